@@ -16,6 +16,9 @@ struct FileError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The most rows, columns or stored entries that a file may declare.
+inline constexpr int64_t max_file_count = int64_t{1} << 40;
+
 enum class Field { pattern, integer, real, complex };
 
 /// A file's matrix: zero-based entries sorted by row and column, with symmetry expanded and duplicates summed.
@@ -54,6 +57,7 @@ void write_matrix_market(const std::filesystem::path& path, int64_t rows, int64_
 Pattern to_pattern(const FileMatrix& matrix);
 
 /// All rows * cols values in column-major order, with zeros where the file has no entry.
+/// Throws std::length_error if they are more than max_file_count.
 Values to_dense(const FileMatrix& matrix);
 
 }  // namespace client

@@ -1,0 +1,91 @@
+// Splits a file into lines and words in constant memory, however long its lines are.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "common/array.hpp"
+#include "common/files/byte_source.hpp"
+
+namespace client::files {
+
+/// Throws the FileError "FILE:LINE: cause".
+[[noreturn]] void fail_at(const std::filesystem::path& path, int64_t line, std::string_view cause);
+
+/// A word as a message shows it: in quotes, shortened, with unprintable bytes escaped.
+std::string quote(std::string_view word);
+
+/// Lines end in LF, CRLF or CR. Spaces and tabs separate words, and % starts a comment.
+class Scanner {
+ public:
+  static constexpr std::ptrdiff_t max_word_length = 300;
+
+  /// Opens `path` as ByteSource does, and steps over a byte-order mark.
+  Scanner(const std::filesystem::path& path, std::string_view extension);
+
+  /// The next word on this line, or an empty one at its end. It is valid until the scanner next moves.
+  /// A `separator` also ends the word, and is dropped.
+  std::string_view word(char separator = ' ') {
+    peek();
+    const char* const first = next_;
+    const char* last = first;
+    while (!is_blank(*last) && !is_line_end(*last) && *last != separator) ++last;
+    if (last - first > max_word_length) fail_long_word();
+    next_ = *last == separator ? last + 1 : last;
+    return {first, last};
+  }
+
+  /// Steps over blank lines, but not comments.
+  void skip_blank_lines();
+
+  /// Steps over blank lines and comments to the next word. False if the file ends first.
+  bool find_word() {
+    for (; at_line_end(); next_line()) {
+      if (next_ == end_) return false;
+    }
+    return true;
+  }
+
+  /// Fails if this line has another word. `content` names what the line should have ended with.
+  void expect_line_end(std::string_view content) {
+    if (!at_line_end()) fail_extra_word(content);
+  }
+
+  int64_t line() const { return line_; }
+  [[noreturn]] void fail(std::string_view cause) const { fail_at(source_.path(), line_, cause); }
+
+ private:
+  static bool is_blank(char c) { return c == ' ' || c == '\t'; }
+  static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+  /// Steps over blanks and returns the next character, with the whole of any valid word in the buffer.
+  char peek() {
+    while (true) {
+      while (is_blank(*next_)) ++next_;
+      if (end_ - next_ > max_word_length || exhausted_) return *next_;
+      refill();
+    }
+  }
+
+  bool at_line_end() {
+    const char c = peek();
+    return is_line_end(c) || c == '%';
+  }
+
+  void next_line();
+  void refill();
+  [[noreturn]] void fail_long_word() const;
+  [[noreturn]] void fail_extra_word(std::string_view content);
+
+  ByteSource source_;
+  Array<char> buffer_;
+  const char* next_;
+  const char* end_;  ///< Always points at an added LF, which stops every scan.
+  bool exhausted_ = false;
+  int64_t line_ = 1;
+};
+
+}  // namespace client::files
