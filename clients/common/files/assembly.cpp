@@ -8,7 +8,9 @@
 #include <optional>
 #include <span>
 #include <type_traits>
+#include <utility>
 
+#include "common/files/memory.hpp"
 #include "common/files/ordering.hpp"
 #include "common/files/scanner.hpp"
 #include "common/files/value_range.hpp"
@@ -47,108 +49,101 @@ std::optional<Value> mirror(Value value, Symmetry symmetry) {
   return symmetry == Symmetry::skew ? -value : value;
 }
 
+/// Builds a matrix from runs of entries that share a position.
 template <class Value>
-class Assembler {
+class Builder {
  public:
-  Assembler(const std::filesystem::path& path, const Shape& shape, const Array<Entry<Value>>& entries,
-            const ValueRange& range)
-      : path_(path), shape_(shape), entries_(entries), range_(range) {}
+  using Run = std::span<const Entry<Value>>;
 
-  FileMatrix assemble() const {
-    const Array<EntryRef> refs = sorted_refs(entries_, shape_);
-    FileMatrix matrix = reserved_matrix(refs.size());
-    for (size_t begin = 0, end = 0; begin < refs.size(); begin = end) {
-      const auto at = position(entries_, refs[begin]);
-      while (++end < refs.size() && position(entries_, refs[end]) == at) check_same_side(refs[begin], refs[end]);
-      matrix.row_indices.push_back(at.first);
-      matrix.col_indices.push_back(at.second);
-      append_value(matrix, std::span(refs).subspan(begin, end - begin));
-    }
-    return matrix;
+  Builder(std::filesystem::path path, const Shape& shape, const ValueRange& range, size_t capacity)
+      : path_(std::move(path)), symmetry_(shape.symmetry), range_(range) {
+    matrix_.rows = shape.rows;
+    matrix_.cols = shape.cols;
+    matrix_.field = field;
+    matrix_.row_indices = reserved<int64_t>(capacity);
+    matrix_.col_indices = reserved<int64_t>(capacity);
+    matrix_.values.real = reserved<double>(capacity);
+    if constexpr (field == Field::complex) matrix_.values.imag = reserved<double>(capacity);
+    if constexpr (field == Field::integer) matrix_.integers = reserved<int64_t>(capacity);
   }
+
+  void append(Run run) {
+    const Key key = run.front().key;
+    for (const Entry<Value>& duplicate : run.subspan(1)) {
+      if (duplicate.key.is_mirrored() != key.is_mirrored()) fail_both_sides(key, duplicate.key);
+    }
+    matrix_.row_indices.push_back(key.row());
+    matrix_.col_indices.push_back(key.col());
+    if constexpr (field == Field::pattern) {
+      matrix_.values.real.push_back(1);
+    } else {
+      const Value sum = run.size() == 1 ? run.front().value : checked_sum(run);
+      const Value value = key.is_mirrored() ? checked_mirror(sum, run.back().key) : sum;
+      matrix_.values.real.push_back(std::real(value));
+      if constexpr (field == Field::complex) matrix_.values.imag.push_back(value.imag());
+      if constexpr (field == Field::integer) matrix_.integers.push_back(value);
+    }
+  }
+
+  FileMatrix finish() && { return std::move(matrix_); }
 
  private:
   static constexpr Field field = field_of<Value>;
 
-  FileMatrix reserved_matrix(size_t entries) const {
-    FileMatrix matrix;
-    matrix.rows = shape_.rows;
-    matrix.cols = shape_.cols;
-    matrix.field = field;
-    matrix.row_indices.reserve(entries);
-    matrix.col_indices.reserve(entries);
-    matrix.values.real.reserve(entries);
-    if constexpr (field == Field::complex) matrix.values.imag.reserve(entries);
-    if constexpr (field == Field::integer) matrix.integers.reserve(entries);
-    return matrix;
-  }
-
-  void append_value(FileMatrix& matrix, std::span<const EntryRef> duplicates) const {
-    if constexpr (field == Field::pattern) {
-      matrix.values.real.push_back(1);
-    } else {
-      const Value value = total(duplicates);
-      matrix.values.real.push_back(std::real(value));
-      if constexpr (field == Field::complex) matrix.values.imag.push_back(value.imag());
-      if constexpr (field == Field::integer) matrix.integers.push_back(value);
-    }
-  }
-
-  /// The value at the position that `duplicates` share.
-  Value total(std::span<const EntryRef> duplicates) const {
-    Value sum = entry(duplicates.front()).value;
-    for (const EntryRef ref : duplicates.subspan(1)) {
-      const std::optional<Value> next = add(sum, entry(ref).value);
-      if (!next) fail_value(ref, "sum of the entries at", "overflows 64 bits");
+  Value checked_sum(Run run) const {
+    Value sum = run.front().value;
+    for (const Entry<Value>& duplicate : run.subspan(1)) {
+      const std::optional<Value> next = add(sum, duplicate.value);
+      if (!next) fail(duplicate.key, "sum of the entries at", "overflows 64 bits");
       sum = *next;
     }
-    const EntryRef last = duplicates.back();
-    if (duplicates.size() > 1 && !fits(sum, range_)) fail_value(last, "sum of the entries at", does_not_fit(range_));
-    if (!last.mirrored()) return sum;
+    if (!fits(sum, range_)) fail(run.back().key, "sum of the entries at", does_not_fit(range_));
+    return sum;
+  }
 
-    const std::optional<Value> image = mirror(sum, shape_.symmetry);
-    if (!image) fail_value(last, "mirror image of", "overflows 64 bits");
-    if (!fits(*image, range_)) fail_value(last, "mirror image of", does_not_fit(range_));
+  Value checked_mirror(Value value, Key key) const {
+    const std::optional<Value> image = mirror(value, symmetry_);
+    if (!image) fail(key, "mirror image of", "overflows 64 bits");
+    if (!fits(*image, range_)) fail(key, "mirror image of", does_not_fit(range_));
     return *image;
   }
 
   /// A file that stores both (i, j) and (j, i) may mean their sum or either one.
-  void check_same_side(EntryRef first, EntryRef second) const {
-    if (first.mirrored() == second.mirrored()) return;
-    const Entry<Value>& later = entry(second);
-    fail_at(path_, later.line,
-            fmt::format("({0}, {1}) mirrors ({1}, {0}) on line {2}; store only one, or declare the matrix general",
-                        later.row + 1, later.col + 1, entry(first).line));
+  [[noreturn]] void fail_both_sides(Key earlier, Key later) const {
+    fail(later, "entry",
+         fmt::format("mirrors the one on line {}; store only one, or declare the matrix general", earlier.line()));
   }
 
-  [[noreturn]] void fail_value(EntryRef ref, std::string_view subject, std::string_view fault) const {
-    const Entry<Value>& stored = entry(ref);
-    fail_at(path_, stored.line, fmt::format("the {} ({}, {}) {}", subject, stored.row + 1, stored.col + 1, fault));
+  [[noreturn]] void fail(Key key, std::string_view subject, std::string_view fault) const {
+    const Key stored = key.stored();
+    fail_at(path_, key.line(), fmt::format("the {} ({}, {}) {}", subject, stored.row() + 1, stored.col() + 1, fault));
   }
 
-  const Entry<Value>& entry(EntryRef ref) const { return entries_[ref.index()]; }
-
-  const std::filesystem::path& path_;
-  Shape shape_;
-  const Array<Entry<Value>>& entries_;
+  std::filesystem::path path_;
+  Symmetry symmetry_;
   ValueRange range_;
+  FileMatrix matrix_;
 };
 
 }  // namespace
 
 template <class Value>
-FileMatrix assemble(const std::filesystem::path& path, const Shape& shape, const Array<Entry<Value>>& entries,
+FileMatrix assemble(const std::filesystem::path& path, const Shape& shape, Array<Entry<Value>> entries,
                     const ValueRange& range) {
-  return Assembler<Value>(path, shape, entries, range).assemble();
+  const Array<Entry<Value>> sorted = expand_and_sort(std::move(entries), shape);
+  Builder<Value> builder(path, shape, range, sorted.size());
+  for (auto first = sorted.begin(); first != sorted.end();) {
+    auto last = first + 1;
+    while (last != sorted.end() && last->key.same_position(first->key)) ++last;
+    builder.append({first, last});
+    first = last;
+  }
+  return std::move(builder).finish();
 }
 
-template FileMatrix assemble(const std::filesystem::path&, const Shape&, const Array<Entry<NoValue>>&,
-                             const ValueRange&);
-template FileMatrix assemble(const std::filesystem::path&, const Shape&, const Array<Entry<int64_t>>&,
-                             const ValueRange&);
-template FileMatrix assemble(const std::filesystem::path&, const Shape&, const Array<Entry<double>>&,
-                             const ValueRange&);
-template FileMatrix assemble(const std::filesystem::path&, const Shape&, const Array<Entry<Number>>&,
-                             const ValueRange&);
+template FileMatrix assemble(const std::filesystem::path&, const Shape&, Array<Entry<NoValue>>, const ValueRange&);
+template FileMatrix assemble(const std::filesystem::path&, const Shape&, Array<Entry<int64_t>>, const ValueRange&);
+template FileMatrix assemble(const std::filesystem::path&, const Shape&, Array<Entry<double>>, const ValueRange&);
+template FileMatrix assemble(const std::filesystem::path&, const Shape&, Array<Entry<Number>>, const ValueRange&);
 
 }  // namespace client::files

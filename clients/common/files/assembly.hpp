@@ -11,7 +11,7 @@ namespace client::files {
 /// Expands symmetry, sorts, and sums duplicates in the order of the file at `path`, which messages name.
 /// `Value` is NoValue, int64_t, double or Number.
 template <class Value>
-FileMatrix assemble(const std::filesystem::path& path, const Shape& shape, const Array<Entry<Value>>& entries,
+FileMatrix assemble(const std::filesystem::path& path, const Shape& shape, Array<Entry<Value>> entries,
                     const ValueRange& range);
 
 }  // namespace client::files

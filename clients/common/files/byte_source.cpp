@@ -73,8 +73,7 @@ void ByteSource::find_member(std::string_view extension) {
 
 void ByteSource::fail() const {
   if (std::ferror(file_.get())) {
-    const std::string cause = std::generic_category().message(archive_errno(archive_.get()));
-    throw FileError(fmt::format("{}: cannot read: {}", path_.string(), cause));
+    throw FileError(fmt::format("{}: cannot read: {}", path_.string(), std::generic_category().message(errno)));
   }
   const char* cause = archive_error_string(archive_.get());
   throw FileError(fmt::format("{}: the file is truncated or damaged: {}", path_.string(), cause ? cause : "bad data"));

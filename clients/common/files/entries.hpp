@@ -1,10 +1,10 @@
 // A matrix as its file stores it: in any order, with duplicates, and with symmetry left implied.
 #pragma once
 
-#include <algorithm>
+#include <compare>
 #include <cstdint>
 
-#include "common/array.hpp"
+#include "common/matrix_file.hpp"
 
 namespace client::files {
 
@@ -17,26 +17,42 @@ struct Shape {
   Symmetry symmetry = Symmetry::general;
 };
 
+/// Where an entry is in the matrix and in its file. Keys compare by row, then column, then line.
+///
+/// From the top, its 128 bits are 40 of row, 40 of column, 47 of line and one that marks a mirror image.
+class Key {
+ public:
+  Key() = default;
+  Key(uint64_t row, uint64_t col, uint64_t line, bool mirrored = false)
+      : high_(row << 24 | col >> 16), low_(col << 48 | line << 1 | static_cast<uint64_t>(mirrored)) {}
+
+  int64_t row() const { return static_cast<int64_t>(high_ >> 24); }
+  int64_t col() const { return static_cast<int64_t>((high_ & 0xFF'FFFF) << 16 | low_ >> 48); }
+  int64_t line() const { return static_cast<int64_t>(low_ << 16 >> 17); }
+  bool is_mirrored() const { return (low_ & 1) != 0; }
+
+  /// The key across the diagonal.
+  Key mirrored() const { return Key(col(), row(), line(), !is_mirrored()); }
+  /// The key as the file gives it.
+  Key stored() const { return is_mirrored() ? mirrored() : *this; }
+
+  bool same_position(Key other) const { return high_ == other.high_ && low_ >> 48 == other.low_ >> 48; }
+  auto operator<=>(const Key&) const = default;
+
+ private:
+  static_assert(max_file_count <= int64_t{1} << 40);
+
+  uint64_t high_;
+  uint64_t low_;
+};
+
 /// The value of a pattern's entry. The other fields' values are int64_t, double and Number.
 struct NoValue {};
 
 template <class Value>
 struct Entry {
-  int64_t row;
-  int64_t col;
-  int64_t line;
-  [[no_unique_address]] Value value;
+  Key key;
+  [[no_unique_address]] Value value;  ///< As stored, even in a mirror image.
 };
-
-/// Appends `item`, growing in long strides to the `promised` size, so that a false promise costs little.
-template <class T>
-void append(Array<T>& items, const T& item, int64_t promised) {
-  if (items.size() == items.capacity()) {
-    int64_t capacity = promised;
-    while (capacity > std::max<int64_t>(16 * std::ssize(items), 4096)) capacity = (capacity + 7) / 8;
-    items.reserve(capacity);
-  }
-  items.push_back(item);
-}
 
 }  // namespace client::files

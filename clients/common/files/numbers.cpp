@@ -27,8 +27,22 @@ std::errc parse(std::string_view word, T& value) {
   scanner.fail(fmt::format("the {} {} is not {}", name, quote(word), kind));
 }
 
-/// Handles what std::from_chars refuses: Fortran's exponent letter D, underflow, and faults.
-double parse_unusual_real(const Scanner& scanner, std::string_view name, std::string_view word) {
+/// Handles what Scanner::take_number leaves: a plus sign, a separator, and faults.
+[[gnu::noinline]] int64_t read_unusual_integer(Scanner& scanner, std::string_view name, int64_t lowest, int64_t highest,
+                                               char separator) {
+  const std::string_view word = scanner.word(separator);
+  int64_t value = 0;
+  const std::errc error = parse(word, value);
+  if (error == std::errc::invalid_argument) fail_malformed(scanner, name, word, "an integer");
+  if (error != std::errc{} || value < lowest || value > highest) {
+    scanner.fail(fmt::format("the {} {} is outside the range {} to {}", name, quote(word), lowest, highest));
+  }
+  return value;
+}
+
+/// Handles what Scanner::take_number leaves: a plus sign, Fortran's exponent letter D, underflow, and faults.
+double read_unusual_real(Scanner& scanner, std::string_view name) {
+  const std::string_view word = scanner.word();
   std::string text(word);
   const size_t exponent = text.find_first_of("DdEe");
   if (exponent != std::string::npos) text[exponent] = 'e';
@@ -46,15 +60,12 @@ double parse_unusual_real(const Scanner& scanner, std::string_view name, std::st
 
 }  // namespace
 
-int64_t read_integer(Scanner& scanner, std::string_view name, int64_t lowest, int64_t highest, char separator) {
-  const std::string_view word = scanner.word(separator);
+// Flattening lets the compiler specialise std::from_chars for base ten.
+[[gnu::flatten]] int64_t read_integer(Scanner& scanner, std::string_view name, int64_t lowest, int64_t highest,
+                                      char separator) {
   int64_t value = 0;
-  const std::errc error = parse(word, value);
-  if (error == std::errc::invalid_argument) fail_malformed(scanner, name, word, "an integer");
-  if (error != std::errc{} || value < lowest || value > highest) {
-    scanner.fail(fmt::format("the {} {} is outside the range {} to {}", name, quote(word), lowest, highest));
-  }
-  return value;
+  if (scanner.take_number(value, lowest, highest)) return value;
+  return read_unusual_integer(scanner, name, lowest, highest, separator);
 }
 
 int64_t read_count(Scanner& scanner, std::string_view name, char separator) {
@@ -62,9 +73,9 @@ int64_t read_count(Scanner& scanner, std::string_view name, char separator) {
 }
 
 double read_real(Scanner& scanner, std::string_view name) {
-  const std::string_view word = scanner.word();
+  constexpr double infinity = std::numeric_limits<double>::infinity();
   double value = 0;
-  return parse(word, value) == std::errc{} ? value : parse_unusual_real(scanner, name, word);
+  return scanner.take_number(value, -infinity, infinity) ? value : read_unusual_real(scanner, name);
 }
 
 }  // namespace client::files

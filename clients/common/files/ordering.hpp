@@ -1,68 +1,92 @@
 // Orders a file's entries and their mirror images by row and column.
+//
+// Two counting sorts deal the entries into bands of rows, then each band into its rows, which keeps most of the work
+// in cache. Both are stable, so a file sorted by row or by column needs no comparison sort, with or without symmetry.
 #pragma once
 
 #include <algorithm>
-#include <compare>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <utility>
 
 #include "common/files/entries.hpp"
+#include "common/files/memory.hpp"
 
 namespace client::files {
 
-/// Refers to a stored entry, or to its mirror image across the diagonal. Compares in the order of the file.
-class EntryRef {
- public:
-  EntryRef() = default;
-  EntryRef(int64_t index, bool mirrored) : bits_(2 * index + (mirrored ? 1 : 0)) {}
+/// Consecutive rows, split into groups of a power of two.
+struct RowGroups {
+  /// At most `most` groups, or two if that is more.
+  RowGroups(int64_t first_row, int64_t rows, int64_t most) : first(first_row) {
+    while ((rows - 1) >> shift >= std::max<int64_t>(most, 2)) ++shift;
+    count = ((rows - 1) >> shift) + 1;
+  }
 
-  int64_t index() const { return bits_ >> 1; }
-  bool mirrored() const { return (bits_ & 1) != 0; }
-  auto operator<=>(const EntryRef&) const = default;
+  int64_t group_of(Key key) const { return (key.row() - first) >> shift; }
 
- private:
-  int64_t bits_;
+  int64_t first;
+  int shift = 0;
+  int64_t count = 0;
 };
 
-/// The row and column of `ref`.
+/// Copies `entries`, and their images if `mirror` is set, into `dealt` by group. Returns the groups' offsets.
 template <class Value>
-std::pair<int64_t, int64_t> position(const Array<Entry<Value>>& entries, EntryRef ref) {
-  const Entry<Value>& entry = entries[ref.index()];
-  return ref.mirrored() ? std::pair(entry.col, entry.row) : std::pair(entry.row, entry.col);
-}
-
-/// Every entry and mirror image, by row, then column, then place in the file.
-///
-/// A counting sort deals them into buckets of one row each, or of several where rows outnumber entries. It is stable,
-/// so a file sorted by row or by column needs nothing more, with or without symmetry.
-template <class Value>
-Array<EntryRef> sorted_refs(const Array<Entry<Value>>& entries, const Shape& shape) {
-  int shift = 0;
-  while ((shape.rows >> shift) > 4 * std::ssize(entries)) ++shift;
-  const auto deal = [&](auto put) {
-    for (int64_t k = 0; k < std::ssize(entries); ++k) {
-      const Entry<Value>& entry = entries[k];
-      put(entry.row >> shift, EntryRef(k, false));
-      if (shape.symmetry != Symmetry::general && entry.row != entry.col) put(entry.col >> shift, EntryRef(k, true));
+Array<int64_t> deal(std::span<const Entry<Value>> entries, bool mirror, const RowGroups groups,
+                    Array<Entry<Value>>& dealt) {
+  const auto for_each_entry = [&](auto visit) {
+    for (const Entry<Value>& entry : entries) {
+      visit(entry);
+      if (mirror && entry.key.row() != entry.key.col()) visit({entry.key.mirrored(), entry.value});
     }
   };
+  // offsets[g + 1] is the size of group g, then its next free place, and so finally its end.
+  Array<int64_t> offsets(groups.count + 1, 0);
+  for_each_entry([&](const Entry<Value>& entry) { ++offsets[groups.group_of(entry.key) + 1]; });
+  const int64_t total = std::reduce(offsets.begin(), offsets.end());
+  std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), int64_t{0});
+  if (dealt.capacity() < static_cast<size_t>(total)) dealt = reserved<Entry<Value>>(total);
+  dealt.resize(total);
+  for_each_entry([&](const Entry<Value>& entry) { dealt[offsets[groups.group_of(entry.key) + 1]++] = entry; });
+  return offsets;
+}
 
-  Array<int64_t> cursors((shape.rows >> shift) + 2, 0);
-  deal([&](int64_t bucket, EntryRef) { ++cursors[bucket + 1]; });
-  std::partial_sum(cursors.begin(), cursors.end(), cursors.begin());
-  Array<EntryRef> refs(cursors.back());
-  deal([&](int64_t bucket, EntryRef ref) { refs[cursors[bucket]++] = ref; });
+template <class Value>
+bool is_sorted(std::span<const Entry<Value>> entries) {
+  return std::ranges::is_sorted(entries, std::less{}, &Entry<Value>::key);
+}
 
-  const auto key = [&](EntryRef ref) { return std::pair(position(entries, ref), ref); };
-  int64_t begin = 0;
-  for (const int64_t end : cursors) {
-    const std::span bucket(refs.data() + begin, refs.data() + end);
-    if (!std::ranges::is_sorted(bucket, {}, key)) std::ranges::sort(bucket, {}, key);
-    begin = end;
+/// Sorts a band of entries that lie in `rows` rows from `first_row`.
+template <class Value>
+void sort_band(std::span<Entry<Value>> band, int64_t first_row, int64_t rows, Array<Entry<Value>>& scratch) {
+  if (is_sorted<Value>(band)) return;
+  const RowGroups groups(first_row, rows, 4 * std::ssize(band));
+  const Array<int64_t> offsets = deal<Value>(band, false, groups, scratch);
+  for (int64_t g = 0; g < groups.count; ++g) {
+    const std::span group(scratch.data() + offsets[g], scratch.data() + offsets[g + 1]);
+    if (!is_sorted<Value>(group)) std::ranges::sort(group, std::less{}, &Entry<Value>::key);
   }
-  return refs;
+  std::ranges::copy(scratch, band.begin());
+}
+
+/// `entries` and the mirror images that the shape's symmetry implies, in the order of their keys.
+template <class Value>
+Array<Entry<Value>> expand_and_sort(Array<Entry<Value>> entries, const Shape& shape) {
+  const bool mirror = shape.symmetry != Symmetry::general;
+  if (!mirror && is_sorted<Value>(entries)) return entries;
+
+  constexpr int64_t most_bands = 512;
+  const RowGroups bands(0, shape.rows, most_bands);
+  Array<Entry<Value>> sorted;
+  const Array<int64_t> offsets = deal<Value>(entries, mirror, bands, sorted);
+  Array<Entry<Value>> scratch = std::move(entries);
+  for (int64_t b = 0; b < bands.count; ++b) {
+    const std::span band(sorted.data() + offsets[b], sorted.data() + offsets[b + 1]);
+    sort_band(band, b << bands.shift, int64_t{1} << bands.shift, scratch);
+  }
+  return sorted;
 }
 
 }  // namespace client::files

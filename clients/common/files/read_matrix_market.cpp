@@ -8,6 +8,7 @@
 
 #include "common/files/assembly.hpp"
 #include "common/files/header.hpp"
+#include "common/files/memory.hpp"
 #include "common/files/numbers.hpp"
 #include "common/files/value_range.hpp"
 #include "common/matrix_file.hpp"
@@ -67,7 +68,7 @@ Array<Entry<Value>> read_entries(Scanner& scanner, const Header& header, const V
   for (int64_t k = 0; k < shape.entries; ++k) {
     if (!scanner.find_word()) scanner.fail(fmt::format("the file ends after {} of {} entries", k, shape.entries));
     if (!header.is_array) at = read_position(scanner, header);
-    append(entries, {at.row, at.col, scanner.line(), read_value<Value>(scanner, range)}, shape.entries);
+    append(entries, {Key(at.row, at.col, scanner.line()), read_value<Value>(scanner, range)}, shape.entries);
     scanner.expect_line_end(content);
     if (header.is_array) at = next_in_array(at, shape);
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "common/files/assembly.hpp"
+#include "common/files/memory.hpp"
 #include "common/files/numbers.hpp"
 #include "common/matrix_file.hpp"
 
@@ -41,7 +42,7 @@ Array<Entry<NoValue>> read_entries(Scanner& scanner, const Shape& shape) {
   for (int64_t row = 0; row < shape.rows; ++row) {
     for (int64_t k = offsets[row]; k < offsets[row + 1]; ++k) {
       const int64_t col = read_integer(scanner, "next column index", 0, shape.cols - 1);
-      append(entries, {row, col, scanner.line(), {}}, shape.entries);
+      append(entries, {Key(row, col, scanner.line()), {}}, shape.entries);
     }
   }
   if (scanner.find_word()) scanner.fail(fmt::format("more column indices than the entry count {}", shape.entries));

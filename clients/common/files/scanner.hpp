@@ -1,6 +1,7 @@
 // Splits a file into lines and words in constant memory, however long its lines are.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -32,10 +33,22 @@ class Scanner {
     peek();
     const char* const first = next_;
     const char* last = first;
-    while (!is_blank(*last) && !is_line_end(*last) && *last != separator) ++last;
+    while (!ends_word(*last) && *last != separator) ++last;
     if (last - first > max_word_length) fail_long_word();
     next_ = *last == separator ? last + 1 : last;
     return {first, last};
+  }
+
+  /// Takes the next word if std::from_chars reads all of it as a `value` from `lowest` to `highest`.
+  /// This is the one pass that nearly every byte of a file gets.
+  template <class T>
+  bool take_number(T& value, T lowest, T highest) {
+    peek();
+    const auto [last, error] = std::from_chars(next_, end_, value);
+    if (error != std::errc{} || !ends_word(*last) || last - next_ > max_word_length) return false;
+    if (value < lowest || value > highest) return false;
+    next_ = last;
+    return true;
   }
 
   /// Steps over blank lines, but not comments.
@@ -60,6 +73,7 @@ class Scanner {
  private:
   static bool is_blank(char c) { return c == ' ' || c == '\t'; }
   static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+  static bool ends_word(char c) { return is_blank(c) || is_line_end(c); }
 
   /// Steps over blanks and returns the next character, with the whole of any valid word in the buffer.
   char peek() {

@@ -1,0 +1,51 @@
+// The .smtx patterns of pruned networks.
+#include "tests/files/fixture.hpp"
+
+namespace client::test {
+namespace {
+
+class Smtx : public FileTest {
+ protected:
+  std::string smtx(std::string_view text) const { return outcome(save(text, "a.smtx")); }
+};
+
+TEST_F(Smtx, ReadsAPattern) {
+  for (const char* text : {"3, 4, 3\n0 2 2 3 \n0 2 1 \n", "3,4,3\r\n0 2 2 3\r\n2 0 1", "3 4 3\n\n0 2 2 3\n0 2 1\n\n"}) {
+    EXPECT_EQ(smtx(text), "3x4 (0,0)=1 (0,2)=1 (2,1)=1") << text;
+  }
+  EXPECT_EQ(read_smtx(path("a.smtx")).field, Field::pattern);
+  EXPECT_EQ(smtx("2, 2, 0\n0 0 0\n"), "2x2");
+}
+
+TEST_F(Smtx, ReadsLongLines) {
+  constexpr int n = 50'000;
+  std::string indices;
+  for (int i = 0; i < n; ++i) indices += fmt::format("{} ", i);
+  const FileMatrix identity = read_smtx(save(fmt::format("{0}, {0}, {0}\n{1}{0}\n{1}\n", n, indices)));
+  EXPECT_EQ(identity.row_indices.size(), n);
+  EXPECT_EQ(identity.row_indices, identity.col_indices);
+}
+
+TEST_F(Smtx, RefusesBadSizes) {
+  EXPECT_EQ(smtx("1, 2\n"), ":1: the entry count is missing");
+  EXPECT_EQ(smtx("1000000000000000, 1, 1\n"),
+            ":1: the row count '1000000000000000' is outside the range 0 to 1099511627776");
+  EXPECT_EQ(smtx("1000000000000, 1, 1\n0 1\n0\n"), ":2: the next row offset is missing");
+  EXPECT_EQ(smtx("1, 1, 1000000000000\n0 1000000000000\n0\n"), ":3: the next column index is missing");
+}
+
+TEST_F(Smtx, RefusesBadOffsets) {
+  EXPECT_EQ(smtx("1, 2, 1\n1 2\n1\n"), ":2: the first row offset '1' is outside the range 0 to 0");
+  EXPECT_EQ(smtx("3, 2, 2\n0 2 1 2\n0 1\n"), ":2: the next row offset '1' is outside the range 2 to 2");
+  EXPECT_EQ(smtx("1, 2, 2\n0 1\n0 1\n"), ":2: the last row offset is 1, not the entry count 2");
+  EXPECT_EQ(smtx("1, 2, 1\n0 1 1\n0\n"), ":2: unexpected '1' after the 2 row offsets");
+}
+
+TEST_F(Smtx, RefusesBadColumns) {
+  EXPECT_EQ(smtx("1, 2, 1\n0 1\n"), ":2: the file ends before the column indices");
+  EXPECT_EQ(smtx("1, 2, 1\n0 1\n2\n"), ":3: the next column index '2' is outside the range 0 to 1");
+  EXPECT_EQ(smtx("1, 2, 1\n0 1\n0 1\n"), ":3: more column indices than the entry count 1");
+}
+
+}  // namespace
+}  // namespace client::test
