@@ -13,7 +13,7 @@
 namespace client::files {
 
 /// An empty array with room for `capacity` items, on huge pages where the system grants them.
-/// With small pages, page faults and address translation take as long as all the parsing.
+/// With small pages, page faults and address translation take a large share of the time.
 template <class T>
 Array<T> reserved(size_t capacity) {
   constexpr size_t huge_page = size_t{2} << 20;

@@ -16,9 +16,8 @@ namespace {
 template <class T>
 std::errc parse(std::string_view word, T& value) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  const char* const last = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), last, value);
-  return stop == last ? error : std::errc::invalid_argument;
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  return stop == word.data() + word.size() ? error : std::errc::invalid_argument;
 }
 
 [[noreturn]] void fail_malformed(const Scanner& scanner, std::string_view name, std::string_view word,

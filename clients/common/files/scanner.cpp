@@ -39,14 +39,6 @@ void Scanner::skip_blank_lines() {
   while (is_line_end(peek()) && next_ != end_) next_line();
 }
 
-void Scanner::next_line() {
-  while (!is_line_end(peek())) ++next_;
-  if (next_ == end_) return;
-  const bool is_crlf = next_[0] == '\r' && next_[1] == '\n' && next_ + 1 != end_;
-  next_ += is_crlf ? 2 : 1;
-  if (next_ != end_) ++line_;  // A fault at the end of the file belongs to its last line.
-}
-
 void Scanner::refill() {
   auto size = static_cast<size_t>(end_ - next_);
   std::memmove(buffer_.data(), next_, size);

@@ -89,7 +89,14 @@ class Scanner {
     return is_line_end(c) || c == '%';
   }
 
-  void next_line();
+  void next_line() {
+    while (!is_line_end(peek())) ++next_;
+    if (next_ == end_) return;
+    const bool is_crlf = next_[0] == '\r' && next_[1] == '\n' && next_ + 1 != end_;
+    next_ += is_crlf ? 2 : 1;
+    if (next_ != end_) ++line_;  // A fault at the end of the file belongs to its last line.
+  }
+
   void refill();
   [[noreturn]] void fail_long_word() const;
   [[noreturn]] void fail_extra_word(std::string_view content);

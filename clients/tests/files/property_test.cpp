@@ -10,6 +10,7 @@
 namespace client::test {
 namespace {
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): GoogleTest adds a parameter to a fixture this way.
 class MatrixFileProperty : public FileTest, public testing::WithParamInterface<int> {
  protected:
   int64_t below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
