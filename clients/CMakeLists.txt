@@ -1,0 +1,53 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+add_library(sparse_files STATIC
+  common/files/assembly.cpp
+  common/files/byte_source.cpp
+  common/files/conversions.cpp
+  common/files/header.cpp
+  common/files/numbers.cpp
+  common/files/read_matrix_market.cpp
+  common/files/read_smtx.cpp
+  common/files/scanner.cpp
+  common/files/write_matrix_market.cpp)
+target_include_directories(sparse_files PUBLIC .)
+target_link_libraries(sparse_files PUBLIC fmt::fmt LibArchive::LibArchive)
+
+add_library(sparse_clients STATIC
+  common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp
+  common/elements.cpp
+  common/generators.cpp
+  common/operands.cpp
+  reference/expected.cpp
+  reference/spmv.cpp)
+target_link_libraries(sparse_clients PUBLIC sparse::sparse sparse_files sparse_runtime OpenMP::OpenMP_CXX)
+# Only for the operations' type tables.
+target_include_directories(sparse_clients INTERFACE ${PROJECT_SOURCE_DIR}/library/src)
+
+add_executable(sparse-bench
+  bench/inputs.cpp
+  bench/main.cpp
+  bench/options.cpp
+  bench/report.cpp
+  bench/spmv.cpp
+  bench/suite.cpp
+  bench/timing.cpp)
+target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(SPARSE_TARGET STREQUAL cuda)
+  target_sources(sparse-bench PRIVATE bench/baseline_cusparse.cpp)
+  target_link_libraries(sparse-bench PRIVATE CUDA::cusparse)
+else()
+  target_sources(sparse-bench PRIVATE bench/baseline_none.cpp)
+endif()
+
+add_executable(example-spmv examples/spmv.c)
+target_link_libraries(example-spmv PRIVATE sparse::sparse sparse_runtime)
+target_compile_definitions(example-spmv PRIVATE EXAMPLE_$<UPPER_CASE:${SPARSE_TARGET}>)
+
+if(SPARSE_TESTS)
+  add_subdirectory(tests)
+endif()

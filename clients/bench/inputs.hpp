@@ -1,0 +1,26 @@
+// The operands that the command line names.
+#pragma once
+
+#include "bench/options.hpp"
+#include "common/matrix_file.hpp"
+
+namespace client::bench {
+
+/// A matrix with values of the type it is to be multiplied in.
+struct Problem {
+  std::string name;
+  Types types;
+  Pattern pattern;
+  Values values;
+  std::optional<Values> x;  ///< Random if absent.
+};
+
+/// A pattern with random values.
+Problem random_problem(std::string name, Pattern pattern, const Types& types);
+
+Problem load_problem(const Options& options);
+
+/// The matrix that -f convert writes: a file's as it was read, rounded only if a type was asked for.
+FileMatrix load_for_conversion(const Options& options);
+
+}  // namespace client::bench

@@ -1,0 +1,76 @@
+// sparse-bench. Exits with 1 if a check failed, and with 2 if it could not do what was asked.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bench/progress.hpp"
+#include "bench/report.hpp"
+#include "bench/spmv.hpp"
+#include "bench/suite.hpp"
+
+namespace client::bench {
+namespace {
+
+void convert(const Options& options) {
+  if (options.output.empty()) throw std::runtime_error("-f convert needs --output FILE");
+  const Progress progress("converting");
+  write_matrix_market(options.output, load_for_conversion(options));
+}
+
+void run_one(const device::Stream& stream, const Options& options, Report& report) {
+  const Problem problem = [&] {
+    const Progress progress("preparing the matrix");
+    return load_problem(options);
+  }();
+  const Progress progress("measuring");
+  SpmvBench bench(stream, problem, options.settings);
+  report.cases.push_back(bench.measure(options.settings.plan));
+  print_case(report, report.cases.back());
+  if (options.output.empty()) return;
+  const ElementInfo& type = element_info(problem.types.output);
+  const Field field = type.is_complex() ? Field::complex : type.is_integer() ? Field::integer : Field::real;
+  write_matrix_market(options.output, bench.result().size(), 1, field, bench.result());
+}
+
+/// Returns whether every check passed.
+bool measure(const Options& options) {
+  const std::string baseline = options.settings.compare ? cusparse_version() : "";
+  device::select(options.device);
+  const device::Info info = device::info();
+  const device::Stream stream;
+  Report report{info.target, info.name, baseline, copy_bandwidth(stream), {}};
+  print_device(report);
+  if (options.suite) {
+    print_row_heading();
+    run_suite(stream, options, [&](Case result) {
+      print_row(report, result);
+      report.cases.push_back(std::move(result));
+    });
+    fmt::print("\n");
+    if (options.settings.compare) print_summary(report);
+  } else {
+    run_one(stream, options, report);
+  }
+  if (!options.json.empty()) write_json(options.json, report);
+  return std::ranges::none_of(report.cases, [](const Case& c) { return c.libsparse.failed(); });
+}
+
+}  // namespace
+}  // namespace client::bench
+
+int main(int argc, char** argv) try {
+  using namespace client::bench;
+  const Options options = parse_options(argc, argv);
+  if (!options.table.empty()) {
+    print_tables(read_json(options.table));
+  } else if (options.function == Function::convert) {
+    convert(options);
+  } else if (!measure(options)) {
+    return 1;
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "sparse-bench: %s\n", error.what());
+  return 2;
+}

@@ -1,0 +1,131 @@
+#include "bench/options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <map>
+
+#include "common/generators.hpp"
+#include "spmv/types.hpp"
+
+namespace client::bench {
+namespace {
+
+/// An option whose value is one of a table's names.
+template <class T, class Target>
+CLI::Option* add_choice(CLI::App& app, const std::string& flag, Target& target, std::map<std::string, T> choices,
+                        const std::string& help) {
+  const auto is_known = CLI::IsMember(choices);
+  return app
+      .add_option_function<std::string>(
+          flag, [&target, choices](const std::string& name) { target = choices.at(name); }, help)
+      ->check(is_known);
+}
+
+std::map<std::string, Types> type_names() {
+  std::map<std::string, Types> names = {{"s", Types::uniform(SPARSE_F32)},
+                                        {"d", Types::uniform(SPARSE_F64)},
+                                        {"c", Types::uniform(SPARSE_C32)},
+                                        {"z", Types::uniform(SPARSE_C64)},
+                                        {"f16", {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32}},
+                                        {"bf16", {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32}},
+                                        {"i8", {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32}}};
+  for (const auto& [matrix, input, output, compute] : sparse::kSpmvTypes) {
+    const Types types{matrix, input, output, compute};
+    names[types.name()] = types;
+  }
+  return names;
+}
+
+const CLI::Range kSize(int64_t{0}, int64_t{1} << 32);
+
+void add_operation(CLI::App& app, Options& options) {
+  Settings& settings = options.settings;
+  add_choice<Function>(app, "-f,--function", options.function,
+                       {{"spmv", Function::spmv}, {"csrmv", Function::spmv}, {"convert", Function::convert}},
+                       "What to run [spmv]; convert writes the matrix to --output as it was read");
+  add_choice(app, "-r,--precision", options.types, type_names(),
+             "One type, or matrix/input/output/compute [f64, or c64 for a complex file]");
+  add_choice<sparse_op>(app, "--transposeA", settings.op,
+                        {{"N", SPARSE_OP_NONE}, {"T", SPARSE_OP_TRANSPOSE}, {"C", SPARSE_OP_CONJUGATE_TRANSPOSE}},
+                        "None, transpose or conjugate transpose [N]");
+  add_choice<sparse_base>(app, "--indexbaseA", settings.format.base, {{"0", SPARSE_BASE_ZERO}, {"1", SPARSE_BASE_ONE}},
+                          "Index base [0]");
+  app.add_option_function<std::string>(
+         "--indextype",
+         [&settings](const std::string& name) {
+           settings.format.offsets = name == "s" ? SPARSE_I32 : SPARSE_I64;
+           settings.format.columns = name == "d" ? SPARSE_I64 : SPARSE_I32;
+         },
+         "32-bit, 64-bit, or 64-bit offsets with 32-bit columns [s]")
+      ->check(CLI::IsMember({"s", "d", "m"}));
+  app.add_option("--alpha", settings.alpha, "The factor of op(A) x, such as 2 or 1+2i [1]")
+      ->type_size(1)
+      ->type_name("NUMBER");
+  app.add_option("--beta", settings.beta, "The factor of the old y [0]")->type_size(1)->type_name("NUMBER");
+  add_choice<PlanMode>(app, "--plan", settings.plan,
+                       {{"live", PlanMode::live}, {"constant", PlanMode::constant}, {"none", PlanMode::none}},
+                       "A plan that reads the values live, one that may copy them, or no plan [live]");
+}
+
+void add_matrix(CLI::App& app, Options& options) {
+  std::vector<std::string> names;
+  for (const NamedPattern& pattern : named_patterns()) names.emplace_back(pattern.name);
+  auto* mtx = app.add_option("--mtx", options.mtx, "A Matrix Market file, which may be compressed");
+  auto* smtx = app.add_option("--smtx", options.smtx, "A pattern in .smtx form")->excludes(mtx);
+  auto* generate = app.add_option("--generate", options.generate, "One of the benchmark's matrices");
+  generate->check(CLI::IsMember(names))->excludes(mtx)->excludes(smtx);
+  auto* dimx =
+      app.add_option("--dimx", options.grid[0], "With --dimy, a 9-point Laplacian; with --dimz too, a 27-point one");
+  auto* dimy = app.add_option("--dimy", options.grid[1])->needs(dimx)->check(kSize);
+  dimx->needs(dimy)->check(kSize);
+  app.add_option("--dimz", options.grid[2])->needs(dimy)->check(kSize);
+  app.add_option("-m,--sizem", options.rows, "Rows of a random matrix [128]")->check(kSize);
+  app.add_option("-n,--sizen", options.cols, "Columns of a random matrix [128]")->check(kSize);
+  app.add_option("-k,--sizek", "The inner size of a matrix product; SpMV has none")->type_name("INT")->check(kSize);
+  app.add_option_function<int64_t>(
+         "-z,--sizennz", [&options](int64_t nnz) { options.nnz = nnz; },
+         "Entries of a random matrix, roughly [16 a row]")
+      ->check(CLI::Range(int64_t{0}, int64_t{1} << 40));
+  app.add_option("--dense", options.dense, "The dense operand x, as a Matrix Market file [random]");
+}
+
+void add_measurement(CLI::App& app, Options& options) {
+  Settings& settings = options.settings;
+  app.add_option("-i,--iters", settings.iterations, "Calls in each timed batch [20; 1 on the host target]")
+      ->check(CLI::Range(1, 1'000'000));
+  app.add_option("-v,--verify", settings.verify, "Check the result against the reference: 0 or 1 [1]");
+  app.add_option("-d,--device", options.device, "The device to use [0]");
+  app.add_flag("--compare", settings.compare, "Also check and time cuSPARSE");
+  app.add_option("--output", options.output, "Write the result as a Matrix Market file");
+  app.add_option("--json", options.json, "Write the measurements as JSON");
+  app.add_option("--table", options.table, "Print a file from --json as Markdown tables, and run nothing");
+  app.add_option("--matrices-dir", options.matrices_dir, "The suite's real matrices [$SPARSE_TEST_DATA/matrices]")
+      ->check(CLI::ExistingDirectory);
+
+  auto* suite = app.add_option_function<std::string>(
+      "--suite", [&options](const std::string& group) { options.suite = group; },
+      "Run the benchmark suite, or the groups whose names start with GROUP");
+  suite->expected(0, 1)->type_name("[GROUP]");
+  for (const char* fixed : {"-r", "--transposeA", "--plan", "--mtx", "--smtx", "--generate", "--dimx", "-m", "-n", "-z",
+                            "--dense", "--output"}) {
+    suite->excludes(fixed);
+  }
+}
+
+}  // namespace
+
+Options parse_options(int argc, char** argv) {
+  Options options;
+  CLI::App app("Runs, checks and times libsparse's operations. Defaults are in brackets.", "sparse-bench");
+  add_operation(app, options);
+  add_matrix(app, options);
+  add_measurement(app, options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    std::exit(app.exit(error) == 0 ? 0 : 2);
+  }
+  return options;
+}
+
+}  // namespace client::bench

@@ -1,0 +1,131 @@
+#include "bench/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <fstream>
+
+namespace client::bench {
+namespace {
+
+double per_second(int64_t amount, const Measurement& m) {
+  return m.seconds > 0 ? static_cast<double>(amount) / m.seconds : 0;
+}
+
+/// The floor is the time that the inputs and outputs would take at the speed of a copy.
+double percent_of_floor(const Report& report, const Case& c, const Measurement& m) {
+  return 100 * per_second(c.bytes, m) / report.copy_bytes_per_second;
+}
+
+std::string speedup_text(const Case& c) { return c.speedup > 0 ? fmt::format("{:.2f}", c.speedup) : "-"; }
+
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const unsigned char c : text) {
+    if (std::string_view("\\`*[]<>|&~").find(static_cast<char>(c)) != std::string_view::npos) escaped += '\\';
+    escaped += std::iscntrl(c) ? ' ' : static_cast<char>(c);
+  }
+  return escaped;
+}
+
+struct GroupCases {
+  std::string name;
+  std::vector<Case> cases;
+};
+
+/// In order of first appearance.
+std::vector<GroupCases> groups_of(const Report& report) {
+  std::vector<GroupCases> groups;
+  for (const Case& c : report.cases) {
+    auto group = std::ranges::find(groups, c.group, &GroupCases::name);
+    if (group == groups.end()) group = groups.insert(group, {c.group, {}});
+    group->cases.push_back(c);
+  }
+  return groups;
+}
+
+void print_measurement(const char* library, const Report& report, const Case& c, const Measurement& m) {
+  fmt::print("{:<10}{:>12.2f}{:>10.1f}{:>9.1f}{:>7.0f}%{:>10.3f}{:>12}  {:<17}{}\n", library, m.seconds * 1e6,
+             per_second(c.flops, m) / 1e9, per_second(c.bytes, m) / 1e9, percent_of_floor(report, c, m),
+             m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check);
+}
+
+}  // namespace
+
+void print_device(const Report& report) {
+  fmt::print("{}, copying at {:.0f} GB/s", report.device, report.copy_bytes_per_second / 1e9);
+  fmt::print("{}\n", report.cusparse_version.empty() ? "" : ", with cuSPARSE " + report.cusparse_version);
+  if (report.target == "host") fmt::print("The kernels are simulated on the CPU: these times are not a GPU's.\n");
+  fmt::print("\n");
+}
+
+void print_case(const Report& report, const Case& result) {
+  fmt::print("{} in {} on {}: {} x {}, {} entries\n\n", result.operation, result.types, result.matrix, result.rows,
+             result.cols, result.nnz);
+  fmt::print("{:<10}{:>12}{:>10}{:>9}{:>8}{:>10}{:>12}  {:<17}{}\n", "", "time (us)", "GFLOP/s", "GB/s", "floor",
+             "plan (ms)", "plan bytes", "kernel", "check");
+  print_measurement("libsparse", report, result, result.libsparse);
+  if (!report.cusparse_version.empty()) print_measurement("cuSPARSE", report, result, result.cusparse);
+  if (result.speedup > 0) fmt::print("\nlibsparse runs at {:.2f} times cuSPARSE's speed.\n", result.speedup);
+}
+
+void print_row_heading() {
+  fmt::print("{:<25}{:<27}{:>10}{:>9}{:>7}{:>6}{:>10}{:>9}{:>10}{:>11}  {:<17}{}\n", "group", "matrix", "time (us)",
+             "GFLOP/s", "GB/s", "floor", "cuSPARSE", "speed-up", "plan (ms)", "plan bytes", "kernel", "check");
+}
+
+void print_row(const Report& report, const Case& result) {
+  const Measurement& m = result.libsparse;
+  fmt::print("{:<25}{:<27}{:>10.2f}{:>9.1f}{:>7.0f}{:>5.0f}%{:>10.2f}{:>9}{:>10.3f}{:>11}  {:<17}{}{}\n", result.group,
+             result.matrix, m.seconds * 1e6, per_second(result.flops, m) / 1e9, per_second(result.bytes, m) / 1e9,
+             percent_of_floor(report, result, m), result.cusparse.seconds * 1e6, speedup_text(result),
+             m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check,
+             result.cusparse.failed() ? "; cuSPARSE " + result.cusparse.check : "");
+  std::fflush(stdout);
+}
+
+void print_summary(const Report& report) {
+  fmt::print("| Group | Cases | Mean speed-up | Worst | Worst on |\n|---|---:|---:|---:|---|\n");
+  for (auto& [name, cases] : groups_of(report)) {
+    std::erase_if(cases, [](const Case& c) { return c.speedup <= 0; });
+    if (cases.empty()) continue;
+    double log_sum = 0;
+    for (const Case& c : cases) log_sum += std::log(c.speedup);
+    const Case& worst = *std::ranges::min_element(cases, {}, &Case::speedup);
+    fmt::print("| {} | {} | {:.2f} | {:.2f} | {} |\n", markdown_text(name), cases.size(),
+               std::exp(log_sum / static_cast<double>(cases.size())), worst.speedup, markdown_text(worst.matrix));
+  }
+}
+
+void print_tables(const Report& report) {
+  print_device(report);
+  print_summary(report);
+  for (const auto& [name, cases] : groups_of(report)) {
+    fmt::print("\n### {}\n\n", markdown_text(name.empty() ? cases[0].operation : name));
+    fmt::print("| Matrix | µs | cuSPARSE µs | Speed-up | Floor | Kernel | Plan, in calls | Plan, bytes an entry |\n");
+    fmt::print("|---|---:|---:|---:|---:|---|---:|---:|\n");
+    for (const Case& c : cases) {
+      const Measurement& m = c.libsparse;
+      fmt::print("| {} | {:.1f} | {:.1f} | {} | {:.0f}% | {} | {:.0f} | {:.2f} |\n", markdown_text(c.matrix),
+                 m.seconds * 1e6, c.cusparse.seconds * 1e6, m.failed() ? "wrong" : speedup_text(c),
+                 percent_of_floor(report, c, m), markdown_text(m.kernel), m.plan_seconds * per_second(1, m),
+                 static_cast<double>(m.plan_bytes) / static_cast<double>(std::max<int64_t>(c.nnz, 1)));
+    }
+  }
+}
+
+void write_json(const std::string& path, const Report& report) {
+  std::ofstream file(path);
+  file << nlohmann::json(report).dump(1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n' << std::flush;
+  if (!file) throw std::runtime_error("cannot write " + path);
+}
+
+Report read_json(const std::string& path) {
+  std::ifstream file(path);
+  if (!file) throw std::runtime_error("cannot read " + path);
+  return nlohmann::json::parse(file).get<Report>();
+}
+
+}  // namespace client::bench

@@ -1,0 +1,47 @@
+// Generated patterns. Each has sorted rows, no duplicates, and is the same on every run.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "common/host_matrix.hpp"
+
+namespace client {
+
+/// The neighbours of a grid point: those along the axes (5 or 7 points), or the whole box (9 or 27).
+enum class Stencil { star, box };
+
+/// A stencil on an nx * ny * nz grid, with `unknowns` fully coupled unknowns at each point.
+Pattern stencil(Stencil shape, int64_t nx, int64_t ny, int64_t nz, int unknowns = 1);
+
+/// Random points in a cube in Morton order, each joined to its 12 nearest.
+Pattern mesh(int64_t points);
+
+/// A side * side grid that keeps each edge with probability 0.6, with no diagonal.
+Pattern road(int64_t side);
+
+/// Three random neighbours within 1000 of each node, and 16 rails, each joined to a sixteenth of the nodes.
+Pattern circuit(int64_t nodes);
+
+/// An R-MAT (0.57, 0.19, 0.19) graph of 2^scale nodes with shuffled labels.
+Pattern rmat(int scale, int edges_per_node);
+
+/// Groups of 256 nodes, with 16 edges a node, 90% of them inside its group.
+Pattern community(int64_t nodes);
+
+/// `per_row` random columns in each row, fewer where two coincide.
+Pattern uniform(int64_t rows, int64_t cols, int64_t per_row);
+
+/// A square matrix that keeps each entry with the given probability.
+Pattern pruned(int64_t side, double density);
+
+struct NamedPattern {
+  std::string_view name;
+  bool large;  ///< One of the ten large matrices of the benchmark.
+  Pattern (*make)();
+};
+
+/// The benchmark's matrices.
+std::span<const NamedPattern> named_patterns();
+
+}  // namespace client

@@ -1,0 +1,107 @@
+#include "common/operands.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace client {
+namespace {
+
+constexpr int64_t kGuardBytes = 256;
+constexpr std::byte kGuard{0xa5};
+
+}  // namespace
+
+Handle make_handle(const device::Stream& stream) {
+  sparse_handle raw = nullptr;
+  check(sparse_handle_create(&raw));
+  Handle handle(raw);
+  check(sparse_handle_set_stream(raw, stream.get()));
+  return handle;
+}
+
+std::string kernel_of(const Plan& plan) {
+  const char* name = nullptr;
+  check(sparse_plan_get_kernel(plan.get(), &name));
+  return name;
+}
+
+size_t bytes_of(const Plan& plan) {
+  size_t bytes = 0;
+  check(sparse_plan_get_bytes(plan.get(), &bytes));
+  return bytes;
+}
+
+DeviceArray::DeviceArray(sparse_type type, int64_t size, Placement placement)
+    : type_(type),
+      size_(size),
+      after_(placement.guarded ? kGuardBytes : 0),
+      before_(after_ + (placement.misaligned ? element_info(type).part_bytes : 0)),
+      memory_(device::allocate(before_ + bytes() + after_)) {
+  const std::vector<std::byte> guard(before_, kGuard);
+  device::copy(start(), guard.data(), before_);
+  device::copy(start() + before_ + bytes(), guard.data(), after_);
+}
+
+DeviceArray::DeviceArray(sparse_type type, const Values& values, Placement placement)
+    : DeviceArray(type, values.size(), placement) {
+  write(values);
+}
+
+DeviceArray::DeviceArray(sparse_type type, std::span<const int64_t> indices, int base, Placement placement)
+    : DeviceArray(type, std::ssize(indices), placement) {
+  const auto upload = [&]<class T>(Array<T> converted) {
+#pragma omp parallel for if (size_ > 10000)
+    for (int64_t i = 0; i < size_; ++i) converted[i] = static_cast<T>(indices[i] + base);
+    device::copy(data(), converted.data(), bytes());
+  };
+  type == SPARSE_I64 ? upload(Array<int64_t>(size_)) : upload(Array<int32_t>(size_));
+}
+
+void DeviceArray::write(const Values& values) const {
+  if (values.size() != size_) throw std::logic_error("the values do not fit the device array");
+  device::copy(data(), encode(type_, values).data(), bytes());
+}
+
+Array<std::byte> DeviceArray::read_bytes() const {
+  Array<std::byte> result(bytes());
+  device::copy(result.data(), data(), bytes());
+  return result;
+}
+
+bool DeviceArray::guards_intact() const {
+  std::vector<std::byte> guards(before_ + after_);
+  device::copy(guards.data(), start(), before_);
+  device::copy(guards.data() + before_, start() + before_ + bytes(), after_);
+  return std::ranges::count(guards, kGuard) == before_ + after_;
+}
+
+DeviceCsr::DeviceCsr(const Pattern& pattern, const Values& host_values, sparse_type type, IndexFormat format,
+                     Placement placement)
+    : rows(pattern.rows),
+      cols(pattern.cols),
+      base(format.base),
+      offsets(format.offsets, pattern.offsets, base, placement),
+      columns(format.columns, pattern.columns, base, placement),
+      values(type, host_values, placement) {
+  sparse_matrix raw = nullptr;
+  check(sparse_matrix_create_csr(&raw, rows, cols, pattern.nnz(), offsets.data(), columns.data(), values.data(),
+                                 format.offsets, format.columns, base, type));
+  descriptor.reset(raw);
+}
+
+DeviceVector::DeviceVector(sparse_type type, const Values& values, Placement placement)
+    : DeviceArray(type, values, placement) {
+  sparse_dense raw = nullptr;
+  check(sparse_dense_create_vector(&raw, size(), data(), type));
+  descriptor.reset(raw);
+}
+
+Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceCsr& a, const DeviceVector& x, const DeviceVector& y,
+               sparse_type compute, uint32_t flags) {
+  sparse_plan raw = nullptr;
+  check(sparse_spmv_plan(handle.get(), op, a.descriptor.get(), x.descriptor.get(), y.descriptor.get(), compute, flags,
+                         &raw));
+  return Plan(raw);
+}
+
+}  // namespace client

@@ -1,0 +1,98 @@
+// Owning forms of the library's objects, and operands in device memory with their descriptors.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+
+#include "common/device.hpp"
+#include "common/elements.hpp"
+#include "sparse/sparse.h"
+
+namespace client {
+
+struct LibraryError : std::runtime_error {
+  explicit LibraryError(sparse_status code) : std::runtime_error(sparse_last_error()), status(code) {}
+  sparse_status status;
+};
+
+inline void check(sparse_status status) {
+  if (status != SPARSE_SUCCESS) throw LibraryError(status);
+}
+
+template <class T, sparse_status (*kDestroy)(T*)>
+struct Destroy {
+  void operator()(T* object) const { kDestroy(object); }
+};
+
+using Handle = std::unique_ptr<sparse_handle_s, Destroy<sparse_handle_s, sparse_handle_destroy>>;
+using Matrix = std::unique_ptr<sparse_matrix_s, Destroy<sparse_matrix_s, sparse_matrix_destroy>>;
+using Dense = std::unique_ptr<sparse_dense_s, Destroy<sparse_dense_s, sparse_dense_destroy>>;
+using Plan = std::unique_ptr<sparse_plan_s, Destroy<sparse_plan_s, sparse_plan_destroy>>;
+
+Handle make_handle(const device::Stream& stream);
+std::string kernel_of(const Plan& plan);
+size_t bytes_of(const Plan& plan);
+
+/// Where an array lies in its allocation. With no guard it ends with it, so that sanitizers see a read past its end.
+struct Placement {
+  bool misaligned = false;  ///< It has only the alignment of its elements.
+  bool guarded = false;     ///< Bytes on both sides must stay as they are.
+};
+
+class DeviceArray {
+ public:
+  DeviceArray(sparse_type type, int64_t size, Placement placement = {});
+  DeviceArray(sparse_type type, const Values& values, Placement placement = {});
+  /// An array of offsets or indices, with `base` added to each.
+  DeviceArray(sparse_type type, std::span<const int64_t> indices, int base, Placement placement = {});
+
+  /// Null if the array is empty.
+  void* data() const { return size_ == 0 ? nullptr : start() + before_; }
+  sparse_type type() const { return type_; }
+  int64_t size() const { return size_; }
+  int64_t bytes() const { return size_ * element_info(type_).bytes(); }
+
+  void write(const Values& values) const;
+  Array<std::byte> read_bytes() const;
+  Values read() const { return decode(type_, read_bytes()); }
+  bool guards_intact() const;
+
+ private:
+  std::byte* start() const { return static_cast<std::byte*>(memory_.get()); }
+
+  sparse_type type_;
+  int64_t size_;
+  int64_t after_;
+  int64_t before_;
+  device::Memory memory_;
+};
+
+struct IndexFormat {
+  sparse_type offsets = SPARSE_I32;
+  sparse_type columns = SPARSE_I32;
+  sparse_base base = SPARSE_BASE_ZERO;
+};
+
+struct DeviceCsr {
+  DeviceCsr(const Pattern& pattern, const Values& host_values, sparse_type type, IndexFormat format = {},
+            Placement placement = {});
+
+  int64_t rows;
+  int64_t cols;
+  sparse_base base;
+  DeviceArray offsets;
+  DeviceArray columns;
+  DeviceArray values;
+  Matrix descriptor;
+};
+
+struct DeviceVector : DeviceArray {
+  DeviceVector(sparse_type type, const Values& values, Placement placement = {});
+
+  Dense descriptor;
+};
+
+Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceCsr& a, const DeviceVector& x, const DeviceVector& y,
+               sparse_type compute, uint32_t flags = 0);
+
+}  // namespace client

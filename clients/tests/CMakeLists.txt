@@ -1,0 +1,51 @@
+find_package(GTest REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp core/*.cpp files/*.cpp harness/*.cpp spmv/*.cpp)
+add_executable(sparse-test ${sources})
+target_link_libraries(sparse-test PRIVATE sparse_clients GTest::gtest_main nlohmann_json::nlohmann_json)
+add_library(wrong-spmv MODULE bench/wrong_spmv.c)
+target_include_directories(wrong-spmv PRIVATE ${PROJECT_SOURCE_DIR}/library/include)
+add_dependencies(sparse-test sparse-bench wrong-spmv)
+
+add_executable(sparse-platform-test platform/layer_test.cu ../common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp)
+if(SPARSE_TARGET STREQUAL host)
+  target_sources(sparse-platform-test PRIVATE platform/simulator_test.cpp)
+endif()
+sparse_compile_kernels(sparse-platform-test)
+target_include_directories(sparse-platform-test PRIVATE ..)
+target_link_libraries(sparse-platform-test PRIVATE sparse_platform GTest::gtest_main)
+
+# Labels: "gpu" needs one, and "huge" needs tens of gigabytes on it. On the host target, "wave64" marks the second run
+# of the kernels' tests, with 64 lanes to a wave and another order of blocks and threads.
+if(NOT SPARSE_TARGET STREQUAL host)
+  set(device_label gpu)
+endif()
+
+function(add_group name program filter)
+  add_test(NAME ${name} COMMAND ${program} --gtest_filter=${filter} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES LABELS "${ARGN}")
+endfunction()
+
+function(add_kernel_group name program filter)
+  add_group(${name} ${program} ${filter} ${device_label})
+  if(SPARSE_TARGET STREQUAL host)
+    add_group(${name}-wave64 ${program} ${filter} wave64)
+    set_tests_properties(${name}-wave64 PROPERTIES ENVIRONMENT "SPARSE_HOST_WAVE=64;SPARSE_HOST_SEED=1")
+  endif()
+endfunction()
+
+add_kernel_group(platform sparse-platform-test *)
+add_kernel_group(spmv-types sparse-test SpmvTypes.*)
+add_kernel_group(spmv-kernels sparse-test SpmvKernels.*)
+add_kernel_group(spmv sparse-test Spmv*-SpmvTypes.*:SpmvKernels.*:SpmvHuge.*)
+add_group(bench sparse-test Bench.* ${device_label})
+add_group(core-and-files sparse-test -Spmv*:Bench.* ${device_label})
+if(device_label)
+  add_group(spmv-huge sparse-test SpmvHuge.* gpu huge)
+  set_tests_properties(spmv-huge PROPERTIES RUN_SERIAL ON)
+endif()
+
+add_test(NAME example-spmv COMMAND example-spmv)
+set_tests_properties(example-spmv PROPERTIES PASS_REGULAR_EXPRESSION "^y = 7 0 22\n$" LABELS "${device_label}")
+add_test(NAME exports
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh $<TARGET_FILE:sparse> ${PROJECT_SOURCE_DIR}/library/include/sparse)

@@ -1,0 +1,138 @@
+// sparse-bench, run as its users run it.
+#include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
+
+#include "common/device.hpp"
+#include "tests/files/fixture.hpp"
+
+namespace client::test {
+namespace {
+
+class Bench : public FileTest {
+ protected:
+  void SetUp() override {
+    FileTest::SetUp();
+    save(mtx("coordinate real general", "3 4 4\n1 1 1\n1 3 2\n3 2 3\n3 4 4\n"));
+    save(mtx("array real general", "4 1\n1\n2\n3\n4\n"), "x.mtx");
+    save(mtx("coordinate complex general", "2 2 3\n1 1 1 1\n2 1 0 2\n2 2 3 0\n"), "z.mtx");
+  }
+
+  /// Runs it in the test's folder, and returns its exit status.
+  int run(const std::string& arguments, const std::string& environment = "") {
+    const std::string command = fmt::format("cd '{}' && {} '{}/sparse-bench' {} >log 2>&1", path("").string(),
+                                            environment, bin.string(), arguments);
+    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
+    printed = contents(path("log"));
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+
+  /// The file that a successful run writes with --output.
+  std::string output_of(const std::string& arguments) {
+    EXPECT_EQ(run(arguments + " --output y.mtx"), 0) << printed;
+    return outcome(path("y.mtx"));
+  }
+
+  nlohmann::json json_of(const std::string& arguments) {
+    EXPECT_EQ(run(arguments + " --json out.json"), 0) << printed;
+    return nlohmann::json::parse(contents(path("out.json")));
+  }
+
+  void expect_refused(const std::string& arguments, const std::string& text) {
+    EXPECT_EQ(run(arguments), 2) << arguments;
+    EXPECT_TRUE(says(text)) << printed;
+  }
+
+  bool says(const std::string& text) const { return printed.find(text) != std::string::npos; }
+
+  const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  std::string printed;
+};
+
+TEST_F(Bench, MultipliesFiles) {
+  EXPECT_EQ(output_of("-f csrmv --mtx a.mtx --dense x.mtx"), "3x1 (0,0)=7 (1,0)=0 (2,0)=22");
+  for (const char* text : {"GFLOP/s", "GB/s", "floor", "plan (ms)", "plan bytes", "rows-1", "passed"})
+    EXPECT_TRUE(says(text)) << text;
+  EXPECT_EQ(says("not a GPU's"), !device::info().is_gpu());
+  EXPECT_EQ(
+      output_of(
+          "--mtx a.mtx --dense x.mtx -r i8 --alpha -2 --indexbaseA 1 --indextype m --plan none -i 2 -v 1 -d 0 -k 4"),
+      "3x1 (0,0)=-14 (1,0)=0 (2,0)=-44");
+  save(mtx("array integer general", "1 3\n1\n2\n3\n"), "x3.mtx");
+  EXPECT_EQ(output_of("--mtx a.mtx --dense x3.mtx --transposeA T -r f16"), "4x1 (0,0)=1 (1,0)=9 (2,0)=2 (3,0)=12");
+  save("2, 4, 3\n0 1 3\n3 0 1\n", "a.smtx");
+  EXPECT_EQ(output_of("--smtx a.smtx --dense x.mtx"), "2x1 (0,0)=4 (1,0)=3");
+}
+
+TEST_F(Bench, WritesFullPrecision) {
+  save(mtx("array real general", "1 1\n0.12345678901234568\n"));
+  save(mtx("array real general", "1 1\n1\n"), "x.mtx");
+  EXPECT_EQ(output_of("--mtx a.mtx --dense x.mtx"), "1x1 (0,0)=0.12345678901234568");
+}
+
+TEST_F(Bench, KeepsComplexFilesComplex) {
+  save(mtx("array complex general", "2 1\n1 0\n0 1\n"), "v.mtx");
+  EXPECT_EQ(output_of("--mtx z.mtx --dense v.mtx --transposeA C"), "2x1 (0,0)=3-1i (1,0)=0+3i");
+  EXPECT_TRUE(says("c64"));
+  EXPECT_EQ(output_of("--mtx a.mtx --dense x.mtx -r c --alpha 1+2i"), "3x1 (0,0)=7+14i (1,0)=0+0i (2,0)=22+44i");
+  expect_refused("--mtx z.mtx -r d", "z.mtx is complex, but f64 is real");
+  expect_refused("-f convert --mtx z.mtx -r s --output y.mtx", "z.mtx is complex");
+  expect_refused("-m 2 -n 2 --dense v.mtx -r d", "v.mtx is complex");
+  expect_refused("--mtx a.mtx --alpha 1+2i", "--alpha is not a value of the compute type");
+}
+
+TEST_F(Bench, ConvertsAsRead) {
+  save(mtx("coordinate integer skew-symmetric", "2 2 1\n2 1 9007199254740993\n"));
+  EXPECT_EQ(output_of("-f convert --mtx a.mtx"), "2x2 (0,1)=-9007199254740993 (1,0)=9007199254740993");
+  EXPECT_EQ(output_of("-f convert --dimx 2 --dimy 1"), "2x2 (0,0)=8 (0,1)=-1 (1,0)=-1 (1,1)=8");
+  expect_refused("-f convert --mtx a.mtx", "needs --output");
+}
+
+TEST_F(Bench, GeneratesMatrices) {
+  EXPECT_EQ(json_of("--dimx 4 --dimy 5")["cases"][0]["nnz"], 10 * 13);
+  EXPECT_EQ(json_of("--dimx 3 --dimy 3 --dimz 3 --beta 0.5")["cases"][0]["nnz"], 7 * 7 * 7);
+  const nlohmann::json random = json_of("-m 30 -n 0 -r s")["cases"][0];
+  EXPECT_EQ(random["rows"], 30);
+  EXPECT_EQ(random["types"], "f32");
+  EXPECT_EQ(random["libsparse"]["check"], "passed");
+}
+
+TEST_F(Bench, RunsASuiteAndMakesItsTable) {
+  std::filesystem::create_directory(path("real"));
+  std::filesystem::copy(path("a.mtx"), path("real/one|\"two\xff.mtx"));
+  const bool compare = device::info().target == "cuda";
+  const nlohmann::json report =
+      json_of(fmt::format("--suite spmv-real --matrices-dir real {}", compare ? "--compare" : ""));
+  ASSERT_EQ(report["cases"].size(), 2U);
+  EXPECT_EQ(report["cases"][0]["matrix"], "one|\"two\uFFFD");
+  EXPECT_EQ(report["cases"][0]["cusparse"]["check"], compare ? "passed" : "skipped");
+  EXPECT_EQ(report["cases"][0]["speedup"] > 0, compare);
+  EXPECT_EQ(run("--table out.json"), 0);
+  EXPECT_TRUE(says(device::info().name) && says("| one\\|\"two")) << printed;
+}
+
+TEST_F(Bench, ExitsWithOneOnAWrongResult) {
+  const std::string preload =
+      fmt::format("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='{}/../lib/libwrong-spmv.so'", bin.string());
+  EXPECT_EQ(run("--mtx a.mtx", preload), 1);
+  EXPECT_TRUE(says("FAILED: element 0")) << printed;
+  EXPECT_EQ(run("--mtx a.mtx -v 0", preload), 0);
+}
+
+TEST_F(Bench, NamesWhatItCannotDo) {
+  expect_refused("-f csrsv", "csrsv");
+  expect_refused("--generate nothing", "poisson2d");
+  expect_refused("--suite nothing", "spmv-f64");
+  expect_refused("--mtx missing.mtx", "missing.mtx: cannot open");
+  expect_refused("--mtx a.mtx --dense x.mtx --transposeA T", "x must be a vector of 3");
+  expect_refused("--dimx 1000000 --dimy 1000000", "GB of host memory");
+  save(mtx("coordinate real general", "1 1 1\n1 1 1e39\n"));
+  expect_refused("--mtx a.mtx -r s", "a.mtx:3:");
+  save(mtx("coordinate real general", "1 1 1\n1 1 3.4028235e38\n"));
+  EXPECT_EQ(run("--mtx a.mtx -r s"), 0) << printed;
+  save(mtx("coordinate real general", "900000000000 900000000000 0\n"));
+  expect_refused("--mtx a.mtx", "GB of host memory");
+}
+
+}  // namespace
+}  // namespace client::test

@@ -1,0 +1,89 @@
+// sparse_matrix_check, the same check in plans, and the environment's switches.
+#include <cstdlib>
+
+#include "tests/spmv/product.hpp"
+
+namespace client::test {
+namespace {
+
+constexpr sparse_status kBad = SPARSE_ERROR_INVALID_MATRIX;
+
+void expect_fault(const Pattern& pattern, const char* zero_based, const char* one_based) {
+  for (int i = 0; i < 6; ++i) {
+    Product p(pattern, {.planning = Planning::live, .mode = Mode::number(i)});
+    const char* text = p.a.base == SPARSE_BASE_ZERO ? zero_based : one_based;
+    EXPECT_TRUE(refused(sparse_matrix_check(p.handle.get(), p.a.descriptor.get()), kBad, text));
+    sparse_plan plan = nullptr;
+    EXPECT_TRUE(refused(sparse_spmv_plan(p.handle.get(), SPARSE_OP_NONE, p.a.descriptor.get(), p.x.descriptor.get(),
+                                         p.y.descriptor.get(), SPARSE_F64, 0, &plan),
+                        kBad, text));
+  }
+}
+
+TEST(MatrixCheck, AcceptsTheAwkwardPatterns) {
+  int variant = 0;
+  for (const auto& [name, pattern] : awkward_patterns()) {
+    const Product p(pattern, {.mode = Mode::number(variant++)});
+    EXPECT_EQ(sparse_matrix_check(p.handle.get(), p.a.descriptor.get()), SPARSE_SUCCESS) << name;
+  }
+}
+
+TEST(MatrixCheck, NamesTheBadOffset) {
+  expect_fault({2, 4, {1, 1, 2}, {0, 1}}, "offsets[0] is 1, not the base, 0", "offsets[0] is 2, not the base, 1");
+  expect_fault({3, 4, {0, 2, 1, 2}, {0, 1}}, "offsets[2] is 1, less than the 2 before",
+               "offsets[2] is 2, less than the 3");
+  expect_fault({2, 4, {0, 9, 2}, {0, 1}}, "offsets[1] is 9, but the offsets must end at nnz + base, 2",
+               "offsets[1] is 10");
+  expect_fault({2, 4, {0, 1, 1}, {0, 1}}, "offsets[2] is 1, but", "offsets[2] is 2, but");
+  expect_fault({1, 4, {0, 1}, {}}, "offsets[1] is 1, but", "offsets[1] is 2, but");
+}
+
+TEST(MatrixCheck, NamesTheFirstBadColumn) {
+  expect_fault(from_lists(4, {{0}, {}, {3, 4, -1}}), "columns[2], in row 2, is 4, outside 0 to 3",
+               "columns[2], in row 3, is 5, outside 1 to 4");
+  Pattern many = with_lengths(50, std::vector<int64_t>(3000, 10));
+  for (int64_t k = 12'345; k < many.nnz(); k += 100) many.columns[k] = -1;
+  expect_fault(many, "columns[12345], in row 1234, is -1", "columns[12345], in row 1235, is 0");
+}
+
+/// The library reads its environment once, so each of these runs in a process of its own.
+class EnvironmentDeathTest : public testing::Test {
+ protected:
+  EnvironmentDeathTest() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+
+  [[noreturn]] static void multiply_with(const char* variable, const char* value, const Pattern& pattern,
+                                         const ProductSpec& spec) {
+    setenv(variable, value, 1);
+    try {
+      Product(pattern, spec).run();
+    } catch (const LibraryError& error) {
+      std::fputs(error.what(), stderr);
+      std::_Exit(error.status);
+    }
+    std::_Exit(0);
+  }
+
+  const Pattern good = from_lists(4, {{0, 2}, {}, {1, 3}});
+};
+
+TEST_F(EnvironmentDeathTest, CheckRefusesABadMatrixInEveryCall) {
+  EXPECT_EXIT(multiply_with("SPARSE_CHECK", "1", from_lists(4, {{0, 7}}), {}), testing::ExitedWithCode(kBad),
+              "sparse_spmv: columns\\[1\\], in row 0, is 7");
+}
+
+TEST_F(EnvironmentDeathTest, CheckLeavesGraphsWorking) {
+  EXPECT_EXIT(multiply_with("SPARSE_CHECK", "1", good, {.planning = Planning::live, .mode = {.graph = true}}),
+              testing::ExitedWithCode(0), "^$");
+}
+
+TEST_F(EnvironmentDeathTest, LogTracesCallsAndKernels) {
+  EXPECT_EXIT(multiply_with("SPARSE_LOG", "1", good, {.planning = Planning::live}), testing::ExitedWithCode(0),
+              "libsparse: sparse_spmv\nlibsparse:   3 x 4, 4 entries, op N, f64/f64/f64/f64: rows-1");
+}
+
+TEST_F(EnvironmentDeathTest, NothingIsPrintedUnasked) {
+  EXPECT_EXIT(multiply_with("SPARSE_LOG", "0", good, {}), testing::ExitedWithCode(0), "^$");
+}
+
+}  // namespace
+}  // namespace client::test

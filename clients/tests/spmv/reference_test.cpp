@@ -1,0 +1,148 @@
+// SpMV against the reference: every type on the awkward patterns and in every kernel, and every mode.
+#include "common/matrix_file.hpp"
+#include "spmv/types.hpp"
+#include "tests/spmv/product.hpp"
+
+namespace client::test {
+namespace {
+
+class SpmvTypes : public testing::TestWithParam<Types> {};
+
+TEST_P(SpmvTypes, AwkwardPatterns) {
+  int64_t variant = 7 * (GetParam().matrix + GetParam().output);
+  for (const auto& [name, pattern] : awkward_patterns()) {
+    for (const sparse_op op : kOps) {
+      for (const Planning planning : kPlannings) {
+        EXPECT_TRUE(Product(pattern, ProductSpec{GetParam(), op, planning}.variant(variant++)).matches_reference())
+            << name;
+      }
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, SpmvTypes, testing::ValuesIn(types_in(sparse::kSpmvTypes)),
+                         [](const auto& test) { return test_name(test.param); });
+
+class SpmvKernels : public testing::TestWithParam<size_t> {
+ protected:
+  const KernelCase& kernel_case = kernel_cases()[GetParam()];
+  const Pattern pattern = kernel_case.make();
+};
+
+TEST_P(SpmvKernels, AreChosenAndRightInEveryType) {
+  auto variant = static_cast<int64_t>(GetParam());
+  for (const Types& types : types_in(sparse::kSpmvTypes)) {
+    ProductSpec spec = ProductSpec{types, kernel_case.op, Planning::live}.variant(variant++);
+    if (spec.alpha == 0.0) spec.alpha = -1;  // Or the kernel's sums would go unchecked.
+    Product product(pattern, spec);
+    const bool too_wide = kernel_case.kernel == "hot-columns" && types.compute == SPARSE_C64;
+    EXPECT_EQ(kernel_of(product.plan()), too_wide ? "tiles" : kernel_case.kernel) << spec.name();
+    EXPECT_TRUE(product.matches_reference());
+  }
+}
+
+TEST_P(SpmvKernels, SeeNewValuesAndRepeatTheirBits) {
+  const ProductSpec spec{Types::uniform(SPARSE_F32), kernel_case.op, Planning::live};
+  Product first(pattern, spec);
+  Product second(pattern, spec);
+  first.run();
+  for (Product* product : {&first, &second}) product->a.values.write(random_values(SPARSE_F32, pattern.nnz(), 9));
+  EXPECT_TRUE(first.matches_reference());
+  second.run();
+  EXPECT_TRUE(first.y.read_bytes() == second.y.read_bytes());
+}
+
+TEST_P(SpmvKernels, MatricesAreRightWithOtherPlans) {
+  EXPECT_TRUE(Product(pattern, {.op = kernel_case.op}).matches_reference());
+  EXPECT_TRUE(Product(pattern, {.op = SPARSE_OP_TRANSPOSE, .planning = Planning::constant}).matches_reference());
+}
+
+TEST_P(SpmvKernels, SpreadNoNanBeyondItsRows) {
+  Product product(pattern, {.op = kernel_case.op, .planning = Planning::live});
+  Values x = product.x.read();
+  x.real.front() = x.real.back() = NAN;
+  product.x.write(x);
+  EXPECT_TRUE(product.matches_reference());
+}
+
+TEST_P(SpmvKernels, SurviveEachAllocationFailing) {
+  CountingAllocator allocator;
+  Product product(pattern, {.op = kernel_case.op, .planning = Planning::live, .mode = Mode::number(2)});
+  allocator.attach(product.handle);
+  for (allocator.failing_allocation = 0;; ++allocator.failing_allocation) try {
+      allocator.allocations = 0;
+      product.plan();
+      break;
+    } catch (const LibraryError& error) {
+      ASSERT_TRUE(refused(error.status, SPARSE_ERROR_OUT_OF_MEMORY, "bytes of device memory"));
+      ASSERT_EQ(allocator.live_bytes(), 0U);
+    }
+  EXPECT_EQ(bytes_of(product.plan()), allocator.live_bytes());
+  const int64_t allocations = allocator.allocations;
+  EXPECT_TRUE(product.matches_reference());
+  EXPECT_EQ(allocator.allocations, allocations) << "a planned call allocated";
+  if (kernel_case.op == SPARSE_OP_NONE && pattern.nnz() > 1000) {
+    EXPECT_LE(2 * static_cast<int64_t>(bytes_of(product.plan())), 9 * pattern.nnz() + 8 * pattern.rows);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, SpmvKernels, testing::Range<size_t>(0, kernel_cases().size()),
+                         [](const auto& test) { return kernel_cases()[test.param].name; });
+
+TEST(Spmv, EveryMode) {
+  const Pattern pattern = with_lengths(300, {3, 0, 2500, 40, 0, 1});
+  for (int i = 0; i < Mode::kCount; ++i) {
+    for (const sparse_op op : {SPARSE_OP_NONE, SPARSE_OP_CONJUGATE_TRANSPOSE}) {
+      for (const Planning planning : kPlannings) {
+        EXPECT_TRUE(
+            Product(pattern, ProductSpec{Types::uniform(SPARSE_C64), op, planning}.variant(i)).matches_reference());
+      }
+    }
+  }
+}
+
+/// A row's end takes every place near the first tiles' ends, and its length every value near the one that splits it.
+TEST(Spmv, RowsEitherSideOfTileBoundaries) {
+  for (const int64_t boundary : {256, 512, 1760, 2016, 2048}) {
+    for (int64_t length = boundary - 3; length <= boundary + 3; ++length) {
+      for (const int64_t before : {0, 1, 255}) {
+        const Pattern pattern = with_lengths(50, {before, length, 0, 2});
+        EXPECT_TRUE(Product(pattern, {}).matches_reference()) << before << ", " << length;
+      }
+    }
+  }
+}
+
+/// In a large matrix tiles are full. With rows of every length in turn, their ends fall at every place in a row.
+TEST(Spmv, FullTilesOfEveryAlignment) {
+  const int64_t rows = 300 * device::info().multiprocessors;
+  const Pattern pattern = from_functions(
+      rows, 1000, [](int64_t i) { return i * 37 % 211; }, [](int64_t i, int64_t k) { return (i + 7 * k) % 1000; });
+  for (const sparse_type type : {SPARSE_F64, SPARSE_C64}) {
+    for (const Planning planning : {Planning::none, Planning::live}) {
+      EXPECT_TRUE(Product(pattern, {.types = Types::uniform(type), .planning = planning}).matches_reference());
+    }
+  }
+}
+
+TEST(Spmv, RealMatrices) {
+  const char* data = std::getenv("SPARSE_TEST_DATA");
+  if (data == nullptr) GTEST_SKIP() << "SPARSE_TEST_DATA is not set";
+  int64_t variant = 0;
+  for (const auto& file : std::filesystem::directory_iterator(std::filesystem::path(data) / "matrices")) {
+    if (file.path().extension() != ".gz") continue;
+    if (!device::info().is_gpu() && file.file_size() > 1'200'000) continue;
+    const FileMatrix matrix = read_matrix_market(file.path());
+    const Pattern pattern = to_pattern(matrix);
+    const Types types = Types::uniform(matrix.field == Field::complex ? SPARSE_C64 : SPARSE_F64);
+    for (const sparse_op op : {SPARSE_OP_NONE, SPARSE_OP_CONJUGATE_TRANSPOSE}) {
+      Product product(pattern, {types, op, Planning::live, Mode::number(variant++)});
+      product.a.values.write(matrix.values);
+      EXPECT_TRUE(product.matches_reference()) << file.path();
+    }
+  }
+  EXPECT_GT(variant, 0);
+}
+
+}  // namespace
+}  // namespace client::test

@@ -1,0 +1,20 @@
+if(NOT DEFINED CMAKE_HIP_ARCHITECTURES)
+  set(CMAKE_HIP_ARCHITECTURES gfx90a gfx1030 CACHE STRING "The AMD architectures to compile for")
+endif()
+
+# Debian 12 spreads ROCm over /usr, where CMake finds neither its compiler nor its hip-lang package.
+set(debian_bitcode /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode)
+if(EXISTS ${debian_bitcode} AND NOT EXISTS /opt/rocm AND NOT DEFINED ENV{ROCM_PATH})
+  find_program(CMAKE_HIP_COMPILER clang++-15 REQUIRED)
+  set(CMAKE_HIP_FLAGS_INIT "--rocm-path=/usr --rocm-device-lib-path=${debian_bitcode}")
+  set(CMAKE_HIP_COMPILER_ROCM_ROOT ${CMAKE_CURRENT_LIST_DIR}/debian-rocm)
+endif()
+enable_language(HIP)
+
+set(SPARSE_KERNEL_LANGUAGE HIP)
+add_compile_options("$<$<COMPILE_LANGUAGE:HIP>:-Wall;-Wextra>")
+find_library(SPARSE_HIP_LIBRARY amdhip64 HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib REQUIRED)
+find_path(SPARSE_HIP_INCLUDE hip/hip_runtime_api.h HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/include REQUIRED)
+target_link_libraries(sparse_runtime INTERFACE ${SPARSE_HIP_LIBRARY})
+target_include_directories(sparse_runtime SYSTEM INTERFACE ${SPARSE_HIP_INCLUDE})
+target_compile_definitions(sparse_runtime INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:__HIP_PLATFORM_AMD__>)

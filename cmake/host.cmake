@@ -1,0 +1,4 @@
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+set(SPARSE_KERNEL_LANGUAGE CXX)

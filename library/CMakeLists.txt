@@ -1,0 +1,41 @@
+# The platform layer is a library of its own, so that its tests can run kernels on it.
+add_library(sparse_platform STATIC)
+if(SPARSE_TARGET STREQUAL host)
+  target_sources(sparse_platform PRIVATE
+    src/platform/host/algorithms.cpp src/platform/host/runtime.cpp src/platform/host/simulator.cpp)
+  target_link_libraries(sparse_platform PRIVATE Boost::context OpenMP::OpenMP_CXX)
+else()
+  target_sources(sparse_platform PRIVATE
+    src/platform/gpu_runtime.cu src/platform/${SPARSE_TARGET}/algorithms.cu src/platform/${SPARSE_TARGET}/device.cu)
+endif()
+target_include_directories(sparse_platform PUBLIC include src src/platform/${SPARSE_TARGET})
+target_link_libraries(sparse_platform PUBLIC sparse_runtime)
+sparse_compile_kernels(sparse_platform)
+
+add_library(sparse SHARED
+  src/spmv/launch.cu  # First, as it takes longest to compile.
+  src/core/context.cpp
+  src/core/dense.cpp
+  src/core/entry.cpp
+  src/core/handle.cpp
+  src/core/matrix.cpp
+  src/core/plan.cpp
+  src/primitives/check.cu
+  src/primitives/partition.cu
+  src/convert/transpose.cu
+  src/spmv/analysis/choose.cu
+  src/spmv/analysis/hot_columns.cu
+  src/spmv/analysis/pages.cu
+  src/spmv/analysis/panels.cu
+  src/spmv/analysis/staging.cu
+  src/spmv/analysis/stencils.cu
+  src/spmv/plan.cpp
+  src/spmv/scatter.cu
+  src/spmv/spmv.cpp)
+add_library(sparse::sparse ALIAS sparse)
+sparse_compile_kernels(sparse)
+target_include_directories(sparse PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(sparse PRIVATE sparse_platform)
+target_link_options(sparse PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
+set_target_properties(sparse PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

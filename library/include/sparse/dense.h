@@ -1,0 +1,37 @@
+/** @file
+ * Descriptors of dense vectors and matrices.
+ */
+#ifndef SPARSE_DENSE_H
+#define SPARSE_DENSE_H
+
+#include "sparse/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A dense vector or matrix: its shape, type and the address of its device array, which remains the caller's. */
+typedef struct sparse_dense_s* sparse_dense;
+
+/** Describes `size` consecutive elements, as a matrix of one column. `values` may be null if there are none. */
+SPARSE_API sparse_status sparse_dense_create_vector(sparse_dense* dense, int64_t size, void* values, sparse_type type);
+
+/**
+ * Describes a dense matrix. `values` may be null if it has no elements.
+ *
+ * @param ld  the distance in elements between rows, or between columns for SPARSE_ORDER_COLUMN
+ */
+SPARSE_API sparse_status sparse_dense_create_matrix(sparse_dense* dense, int64_t rows, int64_t cols, int64_t ld,
+                                                    void* values, sparse_order order, sparse_type type);
+
+/** Destroys a descriptor, or does nothing if it is null. Queued work and plans do not need it. */
+SPARSE_API sparse_status sparse_dense_destroy(sparse_dense dense);
+
+/** Attaches another array of the same shape. */
+SPARSE_API sparse_status sparse_dense_set_values(sparse_dense dense, void* values);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

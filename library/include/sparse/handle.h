@@ -1,0 +1,63 @@
+/** @file
+ * The handle: the device, stream and allocator that calls use.
+ */
+#ifndef SPARSE_HANDLE_H
+#define SPARSE_HANDLE_H
+
+#include "sparse/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The state behind a sequence of calls. One thread uses it at a time; separate handles are independent. */
+typedef struct sparse_handle_s* sparse_handle;
+
+/** Where scalars such as alpha and beta live. */
+typedef enum SPARSE_ENUM_BASE {
+  SPARSE_SCALARS_HOST = 0,  /**< In host memory, read before the call returns. The default. */
+  SPARSE_SCALARS_DEVICE = 1 /**< In device memory, read when the work runs. */
+} sparse_scalar_mode;
+
+/**
+ * The caller's source of device memory. Both functions are ordered on `stream`, like cudaMallocAsync and
+ * cudaFreeAsync: work queued there before `release` may still use the memory.
+ */
+typedef struct {
+  /** Returns `bytes` of device memory, never 0, aligned to 16 bytes or more; or null if there is none. */
+  void* (*allocate)(void* user, size_t bytes, void* stream);
+  /** Takes back what `allocate` returned. */
+  void (*release)(void* user, void* memory, size_t bytes, void* stream);
+  /** Passed to both. It must outlive the plans made with this allocator. */
+  void* user;
+} sparse_allocator;
+
+/** Makes a handle for the current device, on the default stream. That device must be current when it is used. */
+SPARSE_API sparse_status sparse_handle_create(sparse_handle* handle);
+
+/** Destroys a handle, or does nothing if it is null. Queued work completes, and its plans stay usable. */
+SPARSE_API sparse_status sparse_handle_destroy(sparse_handle handle);
+
+/** Sets the stream of later calls: a cudaStream_t or hipStream_t, or null for the default stream. */
+SPARSE_API sparse_status sparse_handle_set_stream(sparse_handle handle, void* stream);
+
+/** Gives the handle's stream. */
+SPARSE_API sparse_status sparse_handle_get_stream(sparse_handle handle, void** stream);
+
+/** Sets where later calls find their scalars. */
+SPARSE_API sparse_status sparse_handle_set_scalar_mode(sparse_handle handle, sparse_scalar_mode mode);
+
+/** Gives the handle's scalar mode. */
+SPARSE_API sparse_status sparse_handle_get_scalar_mode(sparse_handle handle, sparse_scalar_mode* mode);
+
+/**
+ * Sets the allocator of later calls, copying the structure. Null restores the default, a stream-ordered pool.
+ * Existing plans keep the allocator they were made with.
+ */
+SPARSE_API sparse_status sparse_handle_set_allocator(sparse_handle handle, const sparse_allocator* allocator);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,51 @@
+/** @file
+ * Plans: the analysis of a pattern that makes repeated calls faster.
+ */
+#ifndef SPARSE_PLAN_H
+#define SPARSE_PLAN_H
+
+#include "sparse/handle.h"
+#include "sparse/matrix.h"
+#include "sparse/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * What a sparse_X_plan function learned about a pattern, with the device memory that sparse_X needs.
+ *
+ * The offsets and indices must not change while the plan is in use; values may. Calls that share a plan must not run
+ * at the same time, since they share its scratch memory: give each concurrent stream its own.
+ */
+typedef struct sparse_plan_s* sparse_plan;
+
+/** Flags for making a plan, combined with |. */
+enum {
+  /** The plan may keep its own copy of the values. Call sparse_plan_update_values after changing them. */
+  SPARSE_PLAN_CONSTANT_VALUES = 1
+};
+
+/**
+ * Destroys a plan, or does nothing if it is null. Like cudaFree, it first waits for the device if the plan holds
+ * memory, so do not call it while a graph is being captured.
+ */
+SPARSE_API sparse_status sparse_plan_destroy(sparse_plan plan);
+
+/** Gives the bytes of device memory that the plan holds. */
+SPARSE_API sparse_status sparse_plan_get_bytes(sparse_plan plan, size_t* bytes);
+
+/** Gives the name of the kernel that the plan chose. The text lives as long as the plan. */
+SPARSE_API sparse_status sparse_plan_get_kernel(sparse_plan plan, const char** name);
+
+/**
+ * Refreshes the plan's copy of the matrix's values, if it keeps one.
+ * Does not allocate or wait, and can be captured in a graph.
+ */
+SPARSE_API sparse_status sparse_plan_update_values(sparse_handle handle, sparse_plan plan, sparse_matrix matrix);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,14 @@
+/** @file
+ * libsparse: sparse linear algebra on GPUs. This header includes all the others.
+ */
+#ifndef SPARSE_SPARSE_H
+#define SPARSE_SPARSE_H
+
+#include "sparse/dense.h"
+#include "sparse/handle.h"
+#include "sparse/matrix.h"
+#include "sparse/plan.h"
+#include "sparse/spmv.h"
+#include "sparse/types.h"
+
+#endif

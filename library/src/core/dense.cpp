@@ -1,0 +1,62 @@
+#include "core/descriptors.hpp"
+#include "core/entry.hpp"
+
+using namespace sparse;
+
+namespace {
+
+/// A dense matrix is a number of lines, `ld` apart, each of consecutive elements.
+struct Lines {
+  int64_t count;
+  int64_t length;
+};
+
+Lines lines_of(const sparse_dense_s& d) {
+  return d.order == SPARSE_ORDER_ROW ? Lines{d.rows, d.cols} : Lines{d.cols, d.rows};
+}
+
+void create(sparse_dense* dense, const sparse_dense_s& d) {
+  sparse_dense& result = deref(dense, "dense");
+  require_enum(d.order, SPARSE_ORDER_COLUMN, "order");
+  require_value_type(d.type, "type");
+  const Lines lines = lines_of(d);
+  require(d.ld >= lines.length, "ld is ", d.ld, ", less than the ", lines.length, " elements it must step over");
+  require(d.ld == 0 || lines.count <= kMaxSize / d.ld, "ld is ", d.ld, ", so the matrix spans more than 2^56 elements");
+  require_array(d.values, d.span(), d.type, "values");
+  result = new sparse_dense_s(d);
+}
+
+}  // namespace
+
+int64_t sparse_dense_s::span() const {
+  const Lines lines = lines_of(*this);
+  return rows == 0 || cols == 0 ? 0 : (lines.count - 1) * ld + lines.length;
+}
+
+sparse_status sparse_dense_create_vector(sparse_dense* dense, int64_t size, void* values, sparse_type type) {
+  return guard(__func__, [&] {
+    require_size(size, "size");
+    create(dense, {size, 1, size, SPARSE_ORDER_COLUMN, values, type});
+  });
+}
+
+sparse_status sparse_dense_create_matrix(sparse_dense* dense, int64_t rows, int64_t cols, int64_t ld, void* values,
+                                         sparse_order order, sparse_type type) {
+  return guard(__func__, [&] {
+    require_size(rows, "rows");
+    require_size(cols, "cols");
+    create(dense, {rows, cols, ld, order, values, type});
+  });
+}
+
+sparse_status sparse_dense_destroy(sparse_dense dense) {
+  return guard(__func__, [&] { delete dense; });
+}
+
+sparse_status sparse_dense_set_values(sparse_dense dense, void* values) {
+  return guard(__func__, [&] {
+    sparse_dense_s& d = deref(dense, "dense");
+    require_array(values, d.span(), d.type, "values");
+    d.values = values;
+  });
+}

@@ -1,0 +1,86 @@
+#include "core/entry.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <string_view>
+
+#include "core/types.hpp"
+
+namespace sparse {
+namespace {
+
+/// An array, so that running out of host memory can be reported too.
+thread_local char last_error[512];
+
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0' && std::string_view(value) != "0";
+}
+
+}  // namespace
+
+bool logging_enabled() {
+  static const bool kEnabled = is_set("SPARSE_LOG");
+  return kEnabled;
+}
+
+bool checking_enabled() {
+  static const bool kEnabled = is_set("SPARSE_CHECK");
+  return kEnabled;
+}
+
+void write_log(const std::string& line) { std::fprintf(stderr, "libsparse: %s\n", line.c_str()); }
+
+sparse_status report_exception(const char* function) noexcept {
+  const auto report = [function](sparse_status status, const char* message) {
+    std::snprintf(last_error, sizeof last_error, "%s: %s", function, message);
+    if (logging_enabled()) std::fprintf(stderr, "libsparse: failed: %s\n", last_error);
+    return status;
+  };
+  try {
+    throw;
+  } catch (const Error& error) {
+    return report(error.status, error.what());
+  } catch (const std::bad_alloc&) {
+    return report(SPARSE_ERROR_OUT_OF_MEMORY, "out of host memory");
+  } catch (const std::exception& error) {
+    return report(SPARSE_ERROR_INTERNAL, error.what());
+  } catch (...) {
+    return report(SPARSE_ERROR_INTERNAL, "unknown exception");
+  }
+}
+
+void require_value_type(sparse_type type, const char* name) {
+  require_enum(type, SPARSE_I64, name);
+  require(type != SPARSE_I64, name, " is i64, which is only for offsets and indices");
+}
+
+void require_array(const void* array, int64_t count, sparse_type type, const char* name) {
+  if (count == 0) return;
+  require(array != nullptr, name, " is null, but must hold ", count, " elements");
+  const int alignment = info(type).alignment();
+  require(reinterpret_cast<uintptr_t>(array) % alignment == 0, name, " is not aligned to ", alignment, " bytes");
+}
+
+}  // namespace sparse
+
+int sparse_version(void) { return 10000 * SPARSE_VERSION_MAJOR + 100 * SPARSE_VERSION_MINOR + SPARSE_VERSION_PATCH; }
+
+const char* sparse_status_name(sparse_status status) {
+  switch (status) {
+    case SPARSE_SUCCESS: return "success";
+    case SPARSE_ERROR_INVALID_ARGUMENT: return "invalid argument";
+    case SPARSE_ERROR_INVALID_MATRIX: return "invalid matrix";
+    case SPARSE_ERROR_NOT_SUPPORTED: return "not supported";
+    case SPARSE_ERROR_PLAN_MISMATCH: return "plan mismatch";
+    case SPARSE_ERROR_OUT_OF_MEMORY: return "out of memory";
+    case SPARSE_ERROR_DEVICE: return "device error";
+    case SPARSE_ERROR_INTERNAL: return "internal error";
+  }
+  return "unknown status";
+}
+
+const char* sparse_type_name(sparse_type type) { return sparse::is_type(type) ? sparse::info(type).name : "unknown"; }
+
+const char* sparse_last_error(void) { return sparse::last_error; }

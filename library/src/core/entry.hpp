@@ -1,0 +1,67 @@
+// What every C entry shares: the guard that turns exceptions into statuses, argument checks, and the log.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "platform/error.hpp"
+
+namespace sparse {
+
+/// SPARSE_LOG and SPARSE_CHECK, read at first use.
+bool logging_enabled();
+bool checking_enabled();
+
+void write_log(const std::string& line);
+
+template <class... Parts>
+void log(const Parts&... parts) {
+  if (logging_enabled()) write_log(concat(parts...));
+}
+
+/// Sets this thread's message from the exception being handled, and returns its status.
+sparse_status report_exception(const char* function) noexcept;
+
+/// Runs the body of the C function named `function`.
+template <class Body>
+sparse_status guard(const char* function, Body body) noexcept {
+  try {
+    log(function);
+    body();
+    return SPARSE_SUCCESS;
+  } catch (...) {
+    return report_exception(function);
+  }
+}
+
+template <class... Parts>
+void require(bool condition, const Parts&... message) {
+  if (!condition) fail(SPARSE_ERROR_INVALID_ARGUMENT, message...);
+}
+
+/// The object behind a pointer argument.
+template <class T>
+T& deref(T* pointer, const char* name) {
+  if (pointer == nullptr) fail(SPARSE_ERROR_INVALID_ARGUMENT, name, " is null");
+  return *pointer;
+}
+
+/// Requires an enumeration's value to lie between 0 and `last`.
+template <class Enum>
+void require_enum(Enum value, Enum last, const char* name) {
+  require(value >= 0 && value <= last, name, " has the unknown value ", static_cast<int>(value));
+}
+
+/// Sizes stay below this, so that sums and byte counts of them fit in 64 bits. No memory comes near it.
+inline constexpr int64_t kMaxSize = int64_t{1} << 56;
+
+inline void require_size(int64_t size, const char* name) {
+  require(size >= 0 && size < kMaxSize, name, " is ", size, size < 0 ? ", which is negative" : ", which is past 2^56");
+}
+
+void require_value_type(sparse_type type, const char* name);
+
+/// Requires an array of `count` elements to exist and be aligned.
+void require_array(const void* array, int64_t count, sparse_type type, const char* name);
+
+}  // namespace sparse

@@ -1,0 +1,60 @@
+#include "core/handle.hpp"
+
+#include "core/entry.hpp"
+
+namespace sparse {
+
+Context& context_of(sparse_handle handle) {
+  Context& context = deref(handle, "handle").context;
+  const int current = current_device_id();
+  require(current == context.device.id, "the handle is for device ", context.device.id, ", but device ", current,
+          " is current");
+  return context;
+}
+
+void require_not_capturing(const Context& context) {
+  if (is_capturing(context.stream)) {
+    fail(SPARSE_ERROR_NOT_SUPPORTED, "this call waits for the device, so it cannot be captured in a graph");
+  }
+}
+
+}  // namespace sparse
+
+using namespace sparse;
+
+sparse_status sparse_handle_create(sparse_handle* handle) {
+  return guard(__func__, [&] {
+    sparse_handle& result = deref(handle, "handle");
+    result = new sparse_handle_s{Context(current_device())};
+  });
+}
+
+sparse_status sparse_handle_destroy(sparse_handle handle) {
+  return guard(__func__, [&] { delete handle; });
+}
+
+sparse_status sparse_handle_set_stream(sparse_handle handle, void* stream) {
+  return guard(__func__, [&] { deref(handle, "handle").context.stream = stream; });
+}
+
+sparse_status sparse_handle_get_stream(sparse_handle handle, void** stream) {
+  return guard(__func__, [&] { deref(stream, "stream") = deref(handle, "handle").context.stream; });
+}
+
+sparse_status sparse_handle_set_scalar_mode(sparse_handle handle, sparse_scalar_mode mode) {
+  return guard(__func__, [&] {
+    require_enum(mode, SPARSE_SCALARS_DEVICE, "mode");
+    deref(handle, "handle").scalar_mode = mode;
+  });
+}
+
+sparse_status sparse_handle_get_scalar_mode(sparse_handle handle, sparse_scalar_mode* mode) {
+  return guard(__func__, [&] { deref(mode, "mode") = deref(handle, "handle").scalar_mode; });
+}
+
+sparse_status sparse_handle_set_allocator(sparse_handle handle, const sparse_allocator* allocator) {
+  return guard(__func__, [&] {
+    require(!allocator || (allocator->allocate && allocator->release), "allocator needs both allocate and release");
+    deref(handle, "handle").context.set_allocator(allocator);
+  });
+}

@@ -1,0 +1,127 @@
+// Element types in kernels: their arithmetic, conversions and loads, and the step from a type table to templates.
+#pragma once
+
+#include <tuple>
+#include <utility>
+
+#include "core/types.hpp"
+#include "platform/kernel.cuh"
+
+namespace sparse {
+
+struct Half {
+  uint16_t bits;
+};
+
+struct BFloat16 {
+  uint16_t bits;
+};
+
+/// Aligned like its parts, as C's and C++'s complex numbers are.
+template <class Real>
+struct Complex {
+  Real re;
+  Real im;
+
+  friend SPARSE_DEVICE Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }
+  friend SPARSE_DEVICE Complex operator*(Real a, Complex b) { return {a * b.re, a * b.im}; }
+  friend SPARSE_DEVICE Complex operator*(Complex a, Complex b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  }
+};
+
+template <class T>
+inline constexpr bool kIsComplex = false;
+template <class Real>
+inline constexpr bool kIsComplex<Complex<Real>> = true;
+
+/// The C++ type of a sparse_type's values. i32 is unsigned here, so that its sums wrap rather than overflow.
+template <sparse_type kType>
+using Element =
+    std::tuple_element_t<kType,
+                         std::tuple<float, double, Complex<float>, Complex<double>, Half, BFloat16, int8_t, uint32_t>>;
+
+template <sparse_type kMatrix, sparse_type kInput, sparse_type kOutput, sparse_type kCompute>
+struct ElementTypes {
+  using Matrix = Element<kMatrix>;
+  using Input = Element<kInput>;
+  using Output = Element<kOutput>;
+  using Compute = Element<kCompute>;
+};
+
+/// Calls visit(ElementTypes<...>{}) for row `row` of a type table, instantiating it for every row.
+template <const auto& kTable, size_t kRow = 0, class Visit>
+void with_types(size_t row, Visit visit) {
+  if constexpr (kRow < std::size(kTable)) {
+    constexpr TypeCombination kTypes = kTable[kRow];
+    if (row == kRow) return visit(ElementTypes<kTypes.matrix, kTypes.input, kTypes.output, kTypes.compute>{});
+    with_types<kTable, kRow + 1>(row, visit);
+  }
+}
+
+/// Converts, rounding to nearest even. A real value stays real, so that it multiplies each part of a complex one.
+template <class To, class From>
+SPARSE_DEVICE auto convert(From v) {
+  if constexpr (std::is_same_v<To, From>) {
+    return v;
+  } else if constexpr (std::is_same_v<From, Half>) {
+    return half_to_float(v.bits);
+  } else if constexpr (std::is_same_v<From, BFloat16>) {
+    return bit_cast<float>(uint32_t{v.bits} << 16);
+  } else if constexpr (std::is_same_v<To, Half>) {
+    return Half{float_to_half(v)};
+  } else if constexpr (std::is_same_v<To, BFloat16>) {
+    const auto bits = bit_cast<uint32_t>(v);
+    const bool is_nan = (bits & 0x7fffffff) > 0x7f800000;
+    return BFloat16{static_cast<uint16_t>(is_nan ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16)};
+  } else if constexpr (kIsComplex<From>) {
+    return To{v.re, v.im};
+  } else if constexpr (kIsComplex<To>) {
+    return static_cast<decltype(To::re)>(v);
+  } else {
+    return static_cast<To>(v);
+  }
+}
+
+template <class T>
+SPARSE_DEVICE bool is_zero(T v) {
+  if constexpr (kIsComplex<T>) {
+    return v.re == 0 && v.im == 0;
+  } else {
+    return v == 0;
+  }
+}
+
+template <class T>
+SPARSE_DEVICE T conjugate_if(bool conjugate, T v) {
+  if constexpr (kIsComplex<T>) v.im = conjugate ? -v.im : v.im;
+  return v;
+}
+
+template <class T>
+SPARSE_DEVICE void atomic_accumulate(T* sum, T term) {
+  if constexpr (kIsComplex<T>) {
+    atomic_add(&sum->re, term.re);
+    atomic_add(&sum->im, term.im);
+  } else {
+    atomic_add(sum, term);
+  }
+}
+
+template <size_t kBytes>
+using Word = std::tuple_element_t<(kBytes >= 2) + (kBytes >= 4) + (kBytes >= 8) + (kBytes >= 16),
+                                  std::tuple<uint8_t, uint16_t, uint32_t, uint64_t, Word16>>;
+
+/// What a load tells the caches about its data.
+enum class Reuse { likely, never };
+
+/// Reads an element from device memory: in one instruction, unless it is a complex one at an odd address.
+template <Reuse kReuse = Reuse::likely, class T>
+SPARSE_DEVICE T load(const T* p) {
+  if constexpr (kIsComplex<T>) {
+    if (reinterpret_cast<uintptr_t>(p) % sizeof(T) != 0) return {load<kReuse>(&p->re), load<kReuse>(&p->im)};
+  }
+  return bit_cast<T>(load_word<kReuse == Reuse::never>(reinterpret_cast<const Word<sizeof(T)>*>(p)));
+}
+
+}  // namespace sparse

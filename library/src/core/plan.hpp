@@ -1,0 +1,44 @@
+// What all plans have in common. Each operation derives its own.
+#pragma once
+
+#include <string>
+
+#include "core/context.hpp"
+#include "core/descriptors.hpp"
+#include "sparse/plan.h"
+
+struct sparse_plan_s {
+  sparse_plan_s(const sparse::Context& made_in, const sparse_matrix_s& a)
+      : context(made_in), pattern(a.pattern), value_type(a.type) {}
+  sparse_plan_s(const sparse_plan_s&) = delete;
+  sparse_plan_s& operator=(const sparse_plan_s&) = delete;
+  virtual ~sparse_plan_s() = default;
+
+  /// Refreshes the plan's copy of the values, if it keeps one.
+  virtual void update_values(const sparse::Queue& queue, const void* values) = 0;
+
+  /// Refuses a device or a matrix that the plan was not made for.
+  void require_match(const sparse::Device& device, const sparse_matrix_s& a) const;
+
+  sparse::Context context;  ///< Owns the plan's memory. A base is destroyed last, so it outlives every buffer.
+  sparse::CsrPattern pattern;
+  sparse_type value_type;
+  std::string kernel;
+};
+
+namespace sparse {
+
+template <class... Parts>
+void require_of_plan(bool condition, const Parts&... made_for) {
+  if (!condition) fail(SPARSE_ERROR_PLAN_MISMATCH, "the plan was made for ", made_for...);
+}
+
+/// A plan as the operation that made it knows it.
+template <class Plan>
+const Plan& plan_cast(const sparse_plan_s& plan) {
+  const auto* derived = dynamic_cast<const Plan*>(&plan);
+  if (derived == nullptr) fail(SPARSE_ERROR_PLAN_MISMATCH, "the plan was made for another operation");
+  return *derived;
+}
+
+}  // namespace sparse

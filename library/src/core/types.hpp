@@ -1,0 +1,53 @@
+// Element types at run time, and the tables of type combinations that operations are dispatched by.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <ostream>
+#include <span>
+
+#include "platform/error.hpp"
+#include "sparse/types.h"
+
+namespace sparse {
+
+struct TypeInfo {
+  const char* name;
+  int bytes;
+  bool complex;
+
+  constexpr int alignment() const { return complex ? bytes / 2 : bytes; }
+};
+
+/// Indexed by sparse_type.
+inline constexpr TypeInfo kTypeInfo[] = {{"f32", 4, false}, {"f64", 8, false}, {"c32", 8, true},
+                                         {"c64", 16, true}, {"f16", 2, false}, {"bf16", 2, false},
+                                         {"i8", 1, false},  {"i32", 4, false}, {"i64", 8, false}};
+
+constexpr bool is_type(sparse_type type) { return type >= 0 && type < std::ssize(kTypeInfo); }
+constexpr const TypeInfo& info(sparse_type type) { return kTypeInfo[type]; }
+
+/// The types of an operation's sparse operand, dense input, output and arithmetic.
+struct TypeCombination {
+  sparse_type matrix;
+  sparse_type input;
+  sparse_type output;
+  sparse_type compute;
+
+  friend bool operator==(const TypeCombination&, const TypeCombination&) = default;
+  friend std::ostream& operator<<(std::ostream& out, const TypeCombination& t) {
+    return out << sparse_type_name(t.matrix) << '/' << sparse_type_name(t.input) << '/' << sparse_type_name(t.output)
+               << '/' << sparse_type_name(t.compute);
+  }
+};
+
+/// The position of a combination in an operation's table.
+inline size_t find_types(std::span<const TypeCombination> table, const TypeCombination& types) {
+  const auto found = std::find(table.begin(), table.end(), types);
+  if (found == table.end()) {
+    fail(SPARSE_ERROR_NOT_SUPPORTED, "the types ", types, " (matrix/input/output/compute) are not supported");
+  }
+  return found - table.begin();
+}
+
+}  // namespace sparse

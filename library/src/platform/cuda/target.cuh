@@ -1,0 +1,84 @@
+// kernel.cuh's layer for CUDA.
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include "platform/gpu_common.cuh"
+
+namespace sparse {
+
+inline constexpr unsigned kAllLanes = ~0U;
+inline constexpr int64_t kMaxBlocks = INT32_MAX;
+
+SPARSE_DEVICE int wave_size() { return 32; }
+SPARSE_DEVICE void sync_wave() { __syncwarp(); }
+SPARSE_DEVICE uint32_t shuffle_word(uint32_t word, int lane, Site) { return __shfl_sync(kAllLanes, word, lane); }
+SPARSE_DEVICE uint32_t shuffle_xor_word(uint32_t word, int mask, Site) {
+  return __shfl_xor_sync(kAllLanes, word, mask);
+}
+
+using LaneMask = uint32_t;
+SPARSE_DEVICE LaneMask ballot(bool vote) { return __ballot_sync(kAllLanes, vote); }
+SPARSE_DEVICE int first_lane(LaneMask lanes) { return __ffs(static_cast<int>(lanes)) - 1; }
+
+using Word16 = uint4;
+
+template <bool kStreaming, class Word>
+SPARSE_DEVICE Word load_word(const Word* p) {
+  return kStreaming ? __ldcs(p) : __ldca(p);
+}
+
+template <class T>
+SPARSE_DEVICE T* pin(T* p) {
+  asm("" : "+l"(p));
+  return p;
+}
+
+SPARSE_DEVICE float half_to_float(uint16_t bits) { return __half2float(__ushort_as_half(bits)); }
+SPARSE_DEVICE uint16_t float_to_half(float value) { return __half_as_ushort(__float2half_rn(value)); }
+
+template <class T>
+SPARSE_DEVICE T load_acquire(const T* p) {
+  T value;
+  __nv_atomic_load(const_cast<T*>(p), &value, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
+  return value;
+}
+template <class T>
+SPARSE_DEVICE void store_release(T* p, T value) {
+  __nv_atomic_store(p, &value, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_DEVICE);
+}
+SPARSE_DEVICE void spin_pause() { __nanosleep(20); }
+
+/// From Hopper on, a kernel's blocks are placed while the one before drains, and wait here until its writes are
+/// visible. That hides most of the gap between kernels, which is half the time of a small product.
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::kThreads, Kernel::kBlocksPerMultiprocessor)
+    run_kernel(const Kernel kernel, int64_t first_block) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+  kernel(first_block + blockIdx.x);
+}
+
+template <class Kernel>
+void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
+  constexpr size_t kSharedWithoutAsking = 48 << 10;
+  if (queue.load_only || shared_bytes > kSharedWithoutAsking) {
+    check(cudaFuncSetAttribute(run_kernel<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               queue.device.shared_bytes));
+  }
+  if (queue.load_only) return;
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{.gridDim = static_cast<unsigned>(blocks),
+                                  .blockDim = Kernel::kThreads,
+                                  .dynamicSmemBytes = shared_bytes,
+                                  .stream = native(queue.stream),
+                                  .attrs = &overlap,
+                                  .numAttrs = queue.device.overlaps_launches ? 1U : 0U};
+  check(cudaLaunchKernelEx(&config, run_kernel<Kernel>, kernel, first));
+}
+
+}  // namespace sparse

@@ -1,0 +1,65 @@
+// The part of kernel.cuh's layer that CUDA and HIP spell the same way.
+#pragma once
+
+#include <cstdint>
+
+#include "vendor.cuh"
+
+#define SPARSE_DEVICE __device__ __forceinline__
+#define SPARSE_LAMBDA __device__
+#define SPARSE_UNROLL _Pragma("unroll")
+#define SPARSE_NO_UNROLL _Pragma("unroll 1")
+
+namespace sparse {
+
+struct Site {
+  static SPARSE_DEVICE Site here() { return {}; }
+};
+
+SPARSE_DEVICE int thread_index() { return static_cast<int>(threadIdx.x); }
+SPARSE_DEVICE void sync_block() { __syncthreads(); }
+
+template <class T>
+SPARSE_DEVICE T* shared_memory() {
+  extern __shared__ uint4 block_memory[];
+  return reinterpret_cast<T*>(block_memory);
+}
+
+/// The vendors' atomics take long long, where the standard's 64-bit integers are long.
+template <class T>
+struct AtomicWord {
+  using Type = T;
+};
+template <>
+struct AtomicWord<uint64_t> {
+  using Type = unsigned long long;
+};
+template <class T>
+SPARSE_DEVICE auto* atomic_word(T* p) {
+  return reinterpret_cast<typename AtomicWord<T>::Type*>(p);
+}
+
+template <class T>
+SPARSE_DEVICE T atomic_add(T* p, T value) {
+  return atomicAdd(atomic_word(p), *atomic_word(&value));
+}
+template <class T>
+SPARSE_DEVICE T atomic_min(T* p, T value) {
+  return atomicMin(atomic_word(p), *atomic_word(&value));
+}
+template <class T>
+SPARSE_DEVICE T atomic_max(T* p, T value) {
+  return atomicMax(atomic_word(p), *atomic_word(&value));
+}
+template <class T>
+SPARSE_DEVICE T atomic_cas(T* p, T expected, T value) {
+  return atomicCAS(atomic_word(p), *atomic_word(&expected), *atomic_word(&value));
+}
+
+/// Reads what atomics may be changing.
+template <class T>
+SPARSE_DEVICE T atomic_load(const T* p) {
+  return *static_cast<const volatile T*>(p);
+}
+
+}  // namespace sparse

@@ -1,0 +1,96 @@
+// runtime.hpp for CUDA and HIP, whose runtimes differ only in their prefix.
+#include "platform/runtime.hpp"
+
+#include "vendor.cuh"
+
+namespace sparse {
+namespace {
+
+/// Makes a device current for a scope. For cleaning up, so errors are dropped.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int id) {
+    static_cast<void>(VENDOR(GetDevice)(&previous_));
+    static_cast<void>(VENDOR(SetDevice)(id));
+  }
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope() { static_cast<void>(VENDOR(SetDevice)(previous_)); }
+
+ private:
+  int previous_ = 0;
+};
+
+VENDOR(MemPool_t) native_pool(void* pool) { return static_cast<VENDOR(MemPool_t)>(pool); }
+
+}  // namespace
+
+void check(VENDOR(Error_t) error) {
+  if (error == VENDOR(Success)) return;
+  static_cast<void>(VENDOR(GetLastError)());  // Or a later call would report it again.
+  fail(error == VENDOR(ErrorMemoryAllocation) ? SPARSE_ERROR_OUT_OF_MEMORY : SPARSE_ERROR_DEVICE,
+       "the GPU runtime reports: ", VENDOR(GetErrorString)(error));
+}
+
+int current_device_id() {
+  int id = 0;
+  check(VENDOR(GetDevice)(&id));
+  return id;
+}
+
+Device current_device() { return describe_device(current_device_id()); }
+
+bool is_capturing(Stream stream) {
+  VENDOR(StreamCaptureStatus) status{};
+  check(VENDOR(StreamIsCapturing)(native(stream), &status));
+  return status != VENDOR(StreamCaptureStatusNone);
+}
+
+void fill_bytes(Stream stream, void* memory, int byte, size_t bytes) {
+  check(VENDOR(MemsetAsync)(memory, byte, bytes, native(stream)));
+}
+
+void copy_to_host(Stream stream, void* host, const void* device, size_t bytes) {
+  check(VENDOR(MemcpyAsync)(host, device, bytes, VENDOR(MemcpyDeviceToHost), native(stream)));
+  wait_for(stream);
+}
+
+void wait_for(Stream stream) { check(VENDOR(StreamSynchronize)(native(stream))); }
+
+void wait_for_device(int id) noexcept {
+  const DeviceScope scope(id);
+  static_cast<void>(VENDOR(DeviceSynchronize)());
+}
+
+MemoryPool::MemoryPool(int device_id) : device_id_(device_id) {
+  VENDOR(MemPoolProps) properties{};
+  properties.allocType = VENDOR(MemAllocationTypePinned);
+  properties.location.type = VENDOR(MemLocationTypeDevice);
+  properties.location.id = device_id;
+  VENDOR(MemPool_t) pool{};
+  check(VENDOR(MemPoolCreate)(&pool, &properties));
+  pool_ = pool;
+  // By default a pool gives its memory back at every synchronisation, and maps it again at the next call.
+  uint64_t keep = UINT64_MAX;
+  static_cast<void>(VENDOR(MemPoolSetAttribute)(pool, VENDOR(MemPoolAttrReleaseThreshold), &keep));
+}
+
+MemoryPool::~MemoryPool() { static_cast<void>(VENDOR(MemPoolDestroy)(native_pool(pool_))); }
+
+void* MemoryPool::allocate(size_t bytes, Stream stream) {
+  void* memory = nullptr;
+  const auto error = VENDOR(MallocFromPoolAsync)(&memory, bytes, native_pool(pool_), native(stream));
+  if (error == VENDOR(ErrorMemoryAllocation)) {
+    static_cast<void>(VENDOR(GetLastError)());
+    return nullptr;
+  }
+  check(error);
+  return memory;
+}
+
+void MemoryPool::release(void* memory, Stream stream) noexcept {
+  const DeviceScope scope(device_id_);
+  static_cast<void>(VENDOR(FreeAsync)(memory, native(stream)));
+}
+
+}  // namespace sparse

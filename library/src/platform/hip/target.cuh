@@ -1,0 +1,73 @@
+// kernel.cuh's layer for HIP. It uses only what every version from 5.2 on provides.
+#pragma once
+
+#include "platform/gpu_common.cuh"
+
+namespace sparse {
+
+/// A launch has fewer than 2^32 threads, in blocks of up to 1024.
+inline constexpr int64_t kMaxBlocks = (int64_t{1} << 22) - 1;
+
+SPARSE_DEVICE int wave_size() { return warpSize; }
+
+/// Lanes run in lock step, so only memory and the compiler need ordering.
+SPARSE_DEVICE void sync_wave() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+SPARSE_DEVICE uint32_t shuffle_word(uint32_t word, int lane, Site) { return __shfl(word, lane); }
+SPARSE_DEVICE uint32_t shuffle_xor_word(uint32_t word, int mask, Site) { return __shfl_xor(word, mask); }
+
+using LaneMask = unsigned long long;
+SPARSE_DEVICE LaneMask ballot(bool vote) { return __ballot(vote); }
+SPARSE_DEVICE int first_lane(LaneMask lanes) { return __builtin_ctzll(lanes); }
+
+using Word16 = uint32_t __attribute__((ext_vector_type(4)));
+
+template <bool kStreaming, class Word>
+SPARSE_DEVICE Word load_word(const Word* p) {
+  if constexpr (kStreaming) {
+    return __builtin_nontemporal_load(p);
+  } else {
+    return *p;
+  }
+}
+
+template <class T>
+SPARSE_DEVICE T* pin(T* p) {
+  return p;
+}
+
+SPARSE_DEVICE float half_to_float(uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
+SPARSE_DEVICE uint16_t float_to_half(float value) { return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value)); }
+
+template <class T>
+SPARSE_DEVICE T load_acquire(const T* p) {
+  return __atomic_load_n(p, __ATOMIC_ACQUIRE);
+}
+template <class T>
+SPARSE_DEVICE void store_release(T* p, T value) {
+  __atomic_store_n(p, value, __ATOMIC_RELEASE);
+}
+SPARSE_DEVICE void spin_pause() { __builtin_amdgcn_s_sleep(1); }
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::kThreads) run_kernel(const Kernel kernel, int64_t first_block) {
+  kernel(first_block + blockIdx.x);
+}
+
+template <class Kernel>
+void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
+  const auto* entry = reinterpret_cast<const void*>(run_kernel<Kernel>);
+  if (queue.load_only) {
+    hipFuncAttributes code{};
+    check(hipFuncGetAttributes(&code, entry));
+    return;
+  }
+  void* arguments[] = {const_cast<Kernel*>(&kernel), &first};
+  check(hipLaunchKernel(entry, dim3(blocks), dim3(Kernel::kThreads), arguments, shared_bytes, native(queue.stream)));
+}
+
+}  // namespace sparse

@@ -1,0 +1,18 @@
+// The HIP runtime, under the names that the code shared with CUDA uses.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include "platform/error.hpp"
+#include "platform/runtime.hpp"
+
+#define VENDOR(name) hip##name
+
+namespace sparse {
+
+void check(hipError_t error);
+Device describe_device(int id);
+
+inline hipStream_t native(Stream stream) { return static_cast<hipStream_t>(stream); }
+
+}  // namespace sparse

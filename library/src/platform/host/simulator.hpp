@@ -1,0 +1,41 @@
+// Runs GPU kernels on the CPU, one fiber a thread, and aborts with a message on the mistakes it can see.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace sparse::simulator {
+
+/// The byte that fills new memory: NaN as a float, and -1 as an index.
+inline constexpr int kPoison = 0xff;
+
+struct Settings {
+  int wave_size;  ///< SPARSE_HOST_WAVE: 32, the default, or 64.
+  uint64_t seed;  ///< SPARSE_HOST_SEED: chooses the order in which blocks and threads run.
+};
+
+/// Read from the environment at first use.
+const Settings& settings();
+
+/// Where in the source a barrier or exchange is called from.
+struct Site {
+  const char* file;
+  int line;
+
+  static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
+};
+
+void run_grid(int64_t blocks, int threads, size_t shared_bytes, const std::function<void(int64_t)>& body);
+
+// For the body of a kernel:
+
+int thread_index();
+void* shared_memory();
+void block_barrier(Site site);
+/// Waits for the wave, and returns the word that each of its lanes gave.
+const uint32_t* wave_exchange(uint32_t word, Site site);
+/// Lets the block's other threads run.
+void yield();
+
+}  // namespace sparse::simulator

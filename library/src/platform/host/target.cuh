@@ -1,0 +1,117 @@
+// kernel.cuh's layer for the host target, over the simulator.
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <cstdint>
+
+#include "platform/error.hpp"
+#include "platform/runtime.hpp"
+#include "simulator.hpp"
+
+#define SPARSE_DEVICE inline
+#define SPARSE_LAMBDA
+#define SPARSE_UNROLL
+#define SPARSE_NO_UNROLL
+
+namespace sparse {
+
+using simulator::Site;
+
+/// Small, so that tests cross it.
+inline constexpr int64_t kMaxBlocks = 100;
+
+inline int thread_index() { return simulator::thread_index(); }
+inline int wave_size() { return simulator::settings().wave_size; }
+
+template <class T>
+T* shared_memory() {
+  return static_cast<T*>(simulator::shared_memory());
+}
+
+inline void sync_block(Site site = Site::here()) { simulator::block_barrier(site); }
+inline void sync_wave(Site site = Site::here()) { simulator::wave_exchange(0, site); }
+
+inline uint32_t shuffle_word(uint32_t word, int lane, Site site) {
+  return simulator::wave_exchange(word, site)[lane & (wave_size() - 1)];
+}
+inline uint32_t shuffle_xor_word(uint32_t word, int mask, Site site) {
+  return shuffle_word(word, thread_index() ^ mask, site);
+}
+
+using LaneMask = uint64_t;
+inline LaneMask ballot(bool vote, Site site = Site::here()) {
+  const uint32_t* votes = simulator::wave_exchange(vote, site);
+  LaneMask lanes = 0;
+  for (int lane = wave_size() - 1; lane >= 0; --lane) lanes = lanes << 1 | votes[lane];
+  return lanes;
+}
+inline int first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
+
+struct alignas(16) Word16 {
+  uint32_t word[4];
+};
+
+template <bool kStreaming, class Word>
+Word load_word(const Word* p) {
+  Word word;
+  __builtin_memcpy(&word, __builtin_assume_aligned(p, sizeof(Word)), sizeof(Word));
+  return word;
+}
+
+template <class T>
+T* pin(T* p) {
+  return p;
+}
+
+inline float half_to_float(uint16_t bits) { return std::bit_cast<_Float16>(bits); }
+inline uint16_t float_to_half(float value) { return std::bit_cast<uint16_t>(static_cast<_Float16>(value)); }
+
+template <class T>
+T atomic_add(T* p, T value) {
+  return std::atomic_ref(*p).fetch_add(value, std::memory_order_relaxed);
+}
+template <class T>
+T atomic_cas(T* p, T expected, T value) {
+  std::atomic_ref(*p).compare_exchange_strong(expected, value, std::memory_order_relaxed);
+  return expected;
+}
+template <class T>
+T atomic_load(const T* p) {
+  return __atomic_load_n(p, __ATOMIC_RELAXED);
+}
+template <class T>
+T atomic_min(T* p, T value) {
+  T old = atomic_load(p);
+  while (value < old && !std::atomic_ref(*p).compare_exchange_weak(old, value, std::memory_order_relaxed)) {
+  }
+  return old;
+}
+template <class T>
+T atomic_max(T* p, T value) {
+  T old = atomic_load(p);
+  while (value > old && !std::atomic_ref(*p).compare_exchange_weak(old, value, std::memory_order_relaxed)) {
+  }
+  return old;
+}
+
+template <class T>
+T load_acquire(const T* p) {
+  return __atomic_load_n(p, __ATOMIC_ACQUIRE);
+}
+template <class T>
+void store_release(T* p, T value) {
+  __atomic_store_n(p, value, __ATOMIC_RELEASE);
+}
+inline void spin_pause() { simulator::yield(); }
+
+template <class Kernel>
+void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
+  if (shared_bytes > static_cast<size_t>(queue.device.shared_bytes)) {
+    fail(SPARSE_ERROR_DEVICE, "a kernel asks for ", shared_bytes, " bytes of shared memory");
+  }
+  if (queue.load_only) return;
+  simulator::run_grid(blocks, Kernel::kThreads, shared_bytes, [&](int64_t block) { kernel(first + block); });
+}
+
+}  // namespace sparse

@@ -1,0 +1,86 @@
+// Loops and reductions over a range, with a device lambda as the body.
+#pragma once
+
+#include "core/context.hpp"
+#include "core/math.hpp"
+#include "platform/kernel.cuh"
+
+namespace sparse {
+
+template <class Body>
+struct ForEachKernel {
+  static constexpr int kThreads = 256;
+  static constexpr int kBlocksPerMultiprocessor = 1;
+
+  int64_t count;
+  Body body;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t i = block * kThreads + thread_index();
+    if (i < count) body(i);
+  }
+};
+
+/// Calls body(i) for each i below count, a thread each.
+template <class Body>
+void for_each(const Queue& queue, int64_t count, Body body) {
+  launch(queue, ceil_div(count, ForEachKernel<Body>::kThreads), 0, ForEachKernel<Body>{count, body});
+}
+
+enum class Reduction { sum, max };
+
+template <Reduction kReduction, class Term>
+struct ReduceKernel {
+  static constexpr int kThreads = 256;
+  static constexpr int kBlocksPerMultiprocessor = 1;
+
+  int64_t count;
+  int64_t stride;
+  Term term;
+  uint64_t* result;
+
+  static SPARSE_DEVICE uint64_t combine(uint64_t a, uint64_t b) {
+    return kReduction == Reduction::sum ? a + b : std::max(a, b);
+  }
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    uint64_t total = 0;
+    for (int64_t i = block * kThreads + thread_index(); i < count; i += stride) total = combine(total, term(i));
+    for (int mask = 1; mask < wave_size(); mask *= 2) total = combine(total, shuffle_xor(total, mask));
+    if (lane_index() != 0 || total == 0) return;
+    kReduction == Reduction::sum ? atomic_add(result, total) : atomic_max(result, total);
+  }
+};
+
+/// The sum or maximum of term(i), which is never negative, for each i below count. Waits for the stream.
+template <Reduction kReduction, class Term>
+int64_t reduce(Context& context, int64_t count, Term term) {
+  using Kernel = ReduceKernel<kReduction, Term>;
+  const auto result = Buffer<uint64_t>(context, 1).filled(0);
+  const int64_t blocks = std::min<int64_t>(ceil_div(count, Kernel::kThreads), 8 * context.device.multiprocessors);
+  launch(context, blocks, 0, Kernel{count, blocks * Kernel::kThreads, term, result.data()});
+  return static_cast<int64_t>(result.read());
+}
+
+/// The first i below count for which test(i) holds, or count. Waits for the stream.
+template <class Test>
+int64_t find_first(Context& context, int64_t count, Test test) {
+  return count -
+         reduce<Reduction::max>(context, count, [=] SPARSE_LAMBDA(int64_t i) { return test(i) ? count - i : 0; });
+}
+
+/// The first i in [low, high) for which test(i) holds, or high. Once it holds, it must hold from there on.
+template <class Index, class Test>
+SPARSE_DEVICE Index binary_search(Index low, Index high, Test test) {
+  while (low < high) {
+    const Index middle = low + (high - low) / 2;
+    if (test(middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+}  // namespace sparse

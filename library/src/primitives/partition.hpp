@@ -1,0 +1,35 @@
+// Balanced partition: cuts a matrix into tiles of equal work, whatever its row lengths.
+//
+// Rows and entries are laid on one path, each row's entries followed by its end, and the path is cut every `step`
+// items. A cut that falls within `slack` entries of its row's start moves back to that start. So a tile holds at most
+// step + slack items, and only rows longer than `slack` are ever shared between tiles.
+#pragma once
+
+#include "core/context.hpp"
+#include "core/descriptors.hpp"
+
+namespace sparse {
+
+/// A place on the path. Tile t has the entries from bounds[t] to bounds[t + 1], and the rows that end among them.
+struct alignas(16) TileBound {
+  uint64_t splits_row : 1;  ///< Some of the row's entries lie before this place.
+  int64_t row : 63;
+  int64_t entry;
+};
+
+struct TileSpacing {
+  int64_t step;
+  int64_t slack;
+};
+
+struct Partition {
+  TileSpacing spacing{};
+  Buffer<TileBound> bounds;
+
+  int64_t tiles() const { return bounds.size() - 1; }
+};
+
+/// Reads only the offsets, and does not wait.
+Partition partition(Context& context, const CsrPattern& a, TileSpacing spacing);
+
+}  // namespace sparse

@@ -1,0 +1,83 @@
+// Sums across lanes, and sums of the segments of an array in shared memory. The order of the additions depends only on
+// the segments' lengths, so results repeat exactly.
+#pragma once
+
+#include "platform/kernel.cuh"
+
+namespace sparse {
+
+/// The sum over each aligned group of `lanes` lanes, given to all of them.
+template <class T>
+SPARSE_DEVICE T group_sum(T value, int lanes) {
+  SPARSE_UNROLL
+  for (int mask = lanes / 2; mask > 0; mask /= 2) value = value + shuffle_xor(value, mask);
+  return value;
+}
+
+/// The sum of terms[0], terms[stride], ... below terms[count].
+template <class T, class Count>
+SPARSE_DEVICE T strided_sum(const T* terms, Count count, std::type_identity_t<Count> stride) {
+  T sum{};
+  SPARSE_NO_UNROLL
+  for (; count > 3 * stride; count -= 4 * stride, terms += 4 * stride) {
+    sum = sum + ((terms[0] + terms[stride]) + (terms[2 * stride] + terms[3 * stride]));
+  }
+  SPARSE_UNROLL
+  for (int i = 0; i < 3; ++i) {
+    if (i * stride < count) sum = sum + terms[i * stride];
+  }
+  return sum;
+}
+
+/// Each group of kLanes lanes passes one segment and gets its sum. A segment that would hold its group up is left
+/// for the whole wave.
+template <int kLanes, class T, class Count>
+SPARSE_DEVICE T sum_in_groups(const T* terms, Count begin, Count length) {
+  constexpr int kMostPerLane = 32;
+  const int lane = thread_index() % kLanes;
+  const bool is_long = length > kMostPerLane * kLanes;
+  T sum = group_sum(strided_sum(terms + begin + lane, is_long ? 0 : length - lane, kLanes), kLanes);
+  for (LaneMask waiting = ballot(is_long && lane == 0); waiting != 0; waiting &= waiting - 1) {
+    const int owner = first_lane(waiting);
+    const T* first = terms + shuffle(begin, owner) + lane_index();
+    const T total = group_sum(strided_sum(first, shuffle(length, owner) - lane_index(), wave_size()), wave_size());
+    if (lane_index() / kLanes == owner / kLanes) sum = total;
+  }
+  return sum;
+}
+
+/// Threads that work together: a block or a wave.
+struct Team {
+  int rank;
+  int size;
+};
+
+template <int kLanes, class T, class Emit>
+SPARSE_DEVICE void sum_segments_by(Team team, const T* terms, const int16_t* starts, int segments, Emit emit) {
+  SPARSE_NO_UNROLL
+  for (int first = (team.rank - lane_index()) / kLanes; first < segments; first += team.size / kLanes) {
+    const int segment = first + lane_index() / kLanes;
+    const bool exists = segment < segments;
+    const int begin = exists ? starts[segment] : 0;
+    const int end = exists ? starts[segment + 1] : 0;
+    const T sum = sum_in_groups<kLanes>(terms, begin, end - begin);
+    if (exists && team.rank % kLanes == 0) emit(segment, sum);
+  }
+}
+
+/// Calls emit(s, sum) with the sum of the terms from starts[s] to starts[s + 1], which number `count` in all.
+/// A segment gets as few lanes as keep each near 20 terms, since shuffles cost more than loads.
+template <class T, class Emit>
+SPARSE_DEVICE void sum_segments(Team team, const T* terms, int count, const int16_t* starts, int segments, Emit emit) {
+  if (count <= 24 * segments) {
+    sum_segments_by<1>(team, terms, starts, segments, emit);
+  } else if (count <= 48 * segments) {
+    sum_segments_by<2>(team, terms, starts, segments, emit);
+  } else if (count <= 192 * segments) {
+    sum_segments_by<8>(team, terms, starts, segments, emit);
+  } else {
+    sum_segments_by<32>(team, terms, starts, segments, emit);
+  }
+}
+
+}  // namespace sparse

@@ -1,0 +1,130 @@
+// Chooses a kernel from a few measured properties of a matrix: its size, its row lengths, and how its gathers of x
+// fall.
+#include "core/views.cuh"
+#include "primitives/for_each.cuh"
+#include "spmv/schedule.hpp"
+#include "spmv/tuning.hpp"
+
+namespace sparse::spmv {
+namespace {
+
+/// A block counts the 128-byte lines of x that one tile's worth of entries touches, in a hashed bitmap.
+struct LineCountKernel {
+  static constexpr int kThreads = 256;
+  static constexpr int kBlocksPerMultiprocessor = 1;
+  static constexpr int kEntries = 2048;
+  static constexpr int kSlotBits = 13;
+
+  CsrPattern a;
+  int64_t spacing;
+  int per_line;
+  uint64_t* lines;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    int* touched = shared_memory<int>();
+    for (int i = thread_index(); i < 1 << kSlotBits; i += kThreads) touched[i] = 0;
+    sync_block();
+    uint64_t count = 0;
+    for (int k = thread_index(); k < kEntries; k += kThreads) {
+      const auto line = static_cast<uint32_t>(column_of(a, block * spacing + k) / per_line);
+      count += atomic_max(touched + (line * 0x9e3779b1U >> (32 - kSlotBits)), 1) == 0;
+    }
+    if (count > 0) atomic_add(lines, count);
+  }
+};
+
+/// Whether most gathers of x will miss L1, judged on a sample.
+bool is_scattered(Context& context, const CsrPattern& a, sparse_type input) {
+  using Kernel = LineCountKernel;
+  const int64_t samples = std::min<int64_t>(a.nnz / Kernel::kEntries, 128);
+  if (samples == 0) return false;
+  const auto lines = Buffer<uint64_t>(context, 1).filled(0);
+  launch(context, samples, sizeof(int) << Kernel::kSlotBits,
+         Kernel{a, a.nnz / samples, 128 / info(input).bytes, lines.data()});
+  return static_cast<double>(lines.read()) > kScatteredShare * static_cast<double>(samples * Kernel::kEntries);
+}
+
+int64_t longest_row(Context& context, const CsrPattern& a) {
+  return reduce<Reduction::max>(context, a.rows,
+                                [a] SPARSE_LAMBDA(int64_t i) { return row_begin(a, i + 1) - row_begin(a, i); });
+}
+
+/// Gives up the room for partial sums, and with it their kernel, if no row is split.
+void drop_unused_partial_sums(Context& context, Tiles& tiles) {
+  const int64_t count = tiles.partition.tiles();
+  const TileBound* bounds = tiles.partition.bounds.data();
+  if (find_first(context, count, [bounds] SPARSE_LAMBDA(int64_t t) { return bounds[t].splits_row; }) == count) {
+    tiles.partial_sums = {};
+  }
+}
+
+/// The fewest lanes, up to 32, that give each at most `per_lane` of a row's entries.
+int lanes_for(int64_t length, int per_lane) {
+  int lanes = 1;
+  while (lanes < 32 && length > int64_t{lanes} * per_lane) lanes *= 2;
+  return lanes;
+}
+
+/// A small product takes as long as its slowest row, so rows get all the lanes that the device has room for.
+std::optional<RowSchedule> rows_for_latency(const Device& device, const CsrPattern& a, int64_t longest) {
+  int lanes = lanes_for(longest, kRowUnroll);
+  while (lanes > 1 && a.rows * lanes > device.multiprocessors * kSmallThreadsPerMultiprocessor) lanes /= 2;
+  if (longest > kSmallRounds * kRowUnroll * lanes) return {};
+  return RowSchedule{lanes, {}};
+}
+
+/// The schedules that need 32-bit columns.
+std::optional<Schedule> choose_special(Context& context, const CsrPattern& a, const TypeCombination& types,
+                                       bool scattered) {
+  const int64_t longest = longest_row(context, a);
+  const int64_t entries_each = a.nnz / context.device.multiprocessors;
+  if (entries_each < kSmallEntriesPerMultiprocessor) return rows_for_latency(context.device, a, longest);
+
+  const int lanes = lanes_for(a.nnz / a.rows, kEntriesPerLane);
+  if (auto stencils = find_stencils(context, a, longest)) return RowSchedule{lanes, std::move(*stencils)};
+  if (!scattered) {
+    if (a.nnz <= kShortRowMean * a.rows && longest <= kShortRowMost) return RowSchedule{lanes, {}};
+  } else if (entries_each >= kStagingEntriesPerMultiprocessor) {
+    if (auto panels = find_panels(context, a, types)) return std::move(*panels);
+    if (auto hot = find_hot_columns(context, a, types)) return std::move(*hot);
+  }
+  return {};
+}
+
+}  // namespace
+
+Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute) {
+  const int capacity = kTileThreads * entries_per_thread(info(compute).bytes) - kTileAlignment;
+  const int64_t even_share = ceil_div(a.rows + a.nnz, context.device.multiprocessors * kTilesPerMultiprocessor);
+  const int64_t step = std::clamp<int64_t>(even_share, kSmallestTile, capacity - kTileSlack);
+  return make_tiles(context, a, compute, {step, capacity - step});
+}
+
+Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute, TileSpacing spacing) {
+  Partition tiles = partition(context, a, spacing);
+  Bytes partial_sums(context, 2 * tiles.tiles() * info(compute).bytes);
+  return {std::move(tiles), std::move(partial_sums)};
+}
+
+Schedule choose_schedule(Context& context, const CsrPattern& a, const TypeCombination& types, bool fits_32_bits) {
+  const bool large = a.nnz / context.device.multiprocessors >= kSmallEntriesPerMultiprocessor;
+  const bool scattered = large && is_scattered(context, a, types.input);
+  if (fits_32_bits) {
+    if (auto schedule = choose_special(context, a, types, scattered)) return std::move(*schedule);
+  }
+  TileSchedule schedule{make_tiles(context, a, types.compute), {}};
+  drop_unused_partial_sums(context, schedule.tiles);
+  if (fits_32_bits && large && !scattered) {
+    if (auto pages = find_pages(context, a, schedule.tiles.partition)) schedule.pages = std::move(*pages);
+  }
+  return schedule;
+}
+
+Buffer<int32_t> narrow(Context& context, IndexArray indices, int64_t count) {
+  Buffer<int32_t> result(context, count);
+  for_each(context, count,
+           [indices, to = result.data()] SPARSE_LAMBDA(int64_t k) { to[k] = static_cast<int32_t>(load(indices, k)); });
+  return result;
+}
+
+}  // namespace sparse::spmv

@@ -1,0 +1,101 @@
+// Finds the few lists of (column - row) that a grid's rows repeat.
+//
+// Each row hashes its list into a small table, and the first row to claim a slot writes its list down. A second pass
+// compares every row with its slot's list, so a collision of hashes can only cost the kernel, never the result.
+#include "core/views.cuh"
+#include "primitives/for_each.cuh"
+#include "spmv/schedule.hpp"
+#include "spmv/tuning.hpp"
+
+namespace sparse::spmv {
+namespace {
+
+constexpr int kSlots = 4 * kMostStencils;
+
+struct StencilTable {
+  uint64_t hash[kSlots];  ///< 0 while the slot is free.
+  int32_t start[kSlots];
+  int32_t length[kSlots];
+  int32_t stencils;
+  int32_t words;
+};
+
+struct StencilFinder {
+  CsrPattern a;
+  int most_words;
+  StencilTable* table;
+  int32_t* deltas;
+  uint16_t* start_of_row;
+
+  SPARSE_DEVICE int32_t delta(int64_t row, int64_t entry) const {
+    return static_cast<int32_t>(column_of(a, entry) - row);
+  }
+
+  SPARSE_DEVICE bool overflowed() const {
+    return atomic_load(&table->stencils) > kMostStencils || atomic_load(&table->words) > most_words;
+  }
+
+  /// Leaves the row's slot in start_of_row.
+  SPARSE_DEVICE void enter(int64_t row) const {
+    const int64_t begin = row_begin(a, row);
+    const int length = row_begin_from(a, row + 1, begin);
+    uint64_t hash = length + 1;
+    for (int k = 0; k < length; ++k) {
+      hash = (hash ^ hash >> 29 ^ static_cast<uint32_t>(delta(row, begin + k))) * 0x9e3779b97f4a7c15;
+    }
+    hash |= 1;
+    for (int slot = static_cast<int>((hash >> 40) % kSlots);; slot = (slot + 1) % kSlots) {
+      uint64_t found = load(table->hash + slot);  // From L1. A stale 0 only costs the exchange below.
+      if (found != hash && overflowed()) return;
+      if (found == 0) found = atomic_cas<uint64_t>(table->hash + slot, 0, hash);
+      if (found == 0) write_down(slot, row, begin, length);
+      if (found == 0 || found == hash) {
+        start_of_row[row] = static_cast<uint16_t>(slot);
+        return;
+      }
+    }
+  }
+
+  SPARSE_DEVICE void write_down(int slot, int64_t row, int64_t begin, int length) const {
+    atomic_add(&table->stencils, 1);
+    const int start = atomic_add(&table->words, length);
+    table->start[slot] = start;
+    table->length[slot] = length;
+    for (int k = 0; k < length && start + k < most_words; ++k) deltas[start + k] = delta(row, begin + k);
+  }
+
+  /// Replaces the row's slot by its list's start, and says whether the list is not the row's own.
+  SPARSE_DEVICE bool differs(int64_t row) const {
+    const int slot = start_of_row[row];
+    const int start = table->start[slot];
+    start_of_row[row] = static_cast<uint16_t>(start);
+    const int64_t begin = row_begin(a, row);
+    const int length = row_begin_from(a, row + 1, begin);
+    if (length != table->length[slot]) return true;
+    bool different = false;
+    for (int k = 0; k < length; ++k) different |= deltas[start + k] != delta(row, begin + k);
+    return different;
+  }
+};
+
+}  // namespace
+
+std::optional<Stencils> find_stencils(Context& context, const CsrPattern& a, int64_t longest_row) {
+  if (longest_row > kLongestStencil || a.rows > std::min<int64_t>(a.nnz, INT32_MAX)) return {};
+  const int most_words = static_cast<int>(std::min<int64_t>(kMostStencilWords, a.nnz / 8));
+  const auto table = Buffer<StencilTable>(context, 1).filled(0);
+  Stencils stencils{{context, most_words}, {context, a.rows}};
+  const StencilFinder finder{a, most_words, table.data(), stencils.deltas.data(), stencils.start_of_row.data()};
+
+  // The first rows alone rule out most matrices, and fill the table before every thread contends for it.
+  const int64_t first_rows = std::min<int64_t>(a.rows, 2 * kMostStencils);
+  for (const auto& [from, to] : {std::pair<int64_t, int64_t>{0, first_rows}, {first_rows, a.rows}}) {
+    for_each(context, to - from, [finder, first = from] SPARSE_LAMBDA(int64_t i) { finder.enter(first + i); });
+    if (find_first(context, 1, [finder] SPARSE_LAMBDA(int64_t) { return finder.overflowed(); }) == 0) return {};
+  }
+  if (find_first(context, a.rows, [finder] SPARSE_LAMBDA(int64_t row) { return finder.differs(row); }) < a.rows)
+    return {};
+  return stencils;
+}
+
+}  // namespace sparse::spmv

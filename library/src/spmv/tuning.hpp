@@ -1,0 +1,85 @@
+// The constants that shape SpMV's kernels and choose among them, measured on Hopper.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sparse::spmv {
+
+// Small matrices
+
+/// Below this many entries a multiprocessor, a product is bound by latency, not bandwidth.
+inline constexpr int64_t kSmallEntriesPerMultiprocessor = 8192;
+/// The row kernel may then use this many threads, and is chosen if its longest row takes at most so many rounds.
+inline constexpr int64_t kSmallThreadsPerMultiprocessor = 1024;
+inline constexpr int kSmallRounds = 3;
+
+// Tiles
+
+inline constexpr int kTileThreads = 256;
+/// The entries that a thread of a tile has in flight.
+constexpr int entries_per_thread(size_t compute_bytes) { return compute_bytes <= 8 ? 8 : 4; }
+/// The terms' worth of shared memory that a team needs. Row starts take the room that entries leave.
+constexpr int tile_shared_elements(int team_size, int per_thread) { return team_size * per_thread + 1; }
+/// A tile's loads start at a multiple of this many entries, so that each covers whole cache lines.
+inline constexpr int kTileAlignment = 32;
+/// The room a full tile leaves for finishing its last row.
+inline constexpr int kTileSlack = 96;
+/// A small matrix is spread over this many tiles a multiprocessor, none smaller than kSmallestTile.
+inline constexpr int kTilesPerMultiprocessor = 4;
+inline constexpr int kSmallestTile = 256;
+
+/// A paged column is a page of the tile, held one a lane, and 11 bits within the page.
+inline constexpr int kPagesPerTile = 32;
+inline constexpr int kPageBits = 11;
+
+// Rows
+
+inline constexpr int kRowThreads = 256;
+inline constexpr int kRowUnroll = 4;
+/// In a large matrix, a row gets as few lanes as keep each to about this many entries.
+inline constexpr int kEntriesPerLane = 10;
+/// With columns of their own, rows beat tiles only up to this mean and this greatest length.
+inline constexpr int kShortRowMean = 8;
+inline constexpr int kShortRowMost = 32;
+
+/// The most distinct stencils, and the most words for all of them, which should stay in L1.
+inline constexpr int kMostStencils = 1024;
+inline constexpr int kMostStencilWords = 16384;
+inline constexpr int kLongestStencil = 512;
+
+// Matrices whose gathers of x miss the cache
+
+/// From this many entries a multiprocessor, it pays to copy part of x into every multiprocessor's shared memory.
+inline constexpr int64_t kStagingEntriesPerMultiprocessor = 32768;
+/// A matrix is scattered if more than this share of a tile's entries are the first to touch their line of x.
+inline constexpr double kScatteredShare = 0.35;
+
+inline constexpr int kResidentThreads = 1024;
+
+/// Wider terms would leave no room for x.
+inline constexpr int kHotMostComputeBytes = 8;
+inline constexpr int kHotEntriesPerThread = 8;
+inline constexpr int kHotSlack = 16;
+constexpr size_t hot_tile_bytes(int wave_size, size_t compute_bytes) {
+  return compute_bytes * (kResidentThreads / wave_size) * tile_shared_elements(wave_size, kHotEntriesPerThread);
+}
+/// More than this leaves L1 too small for the other gathers in flight.
+inline constexpr int kHotSharedBytes = 163 << 10;
+/// The share of the entries that the hot columns must hold.
+inline constexpr double kHotShare = 0.25;
+
+inline constexpr int kPanelBytes = 192 << 10;
+inline constexpr int kPanelLanes = 16;
+/// The bounds on the mean and the greatest number of entries that a row has in one panel.
+inline constexpr int kPanelRunMean = 24;
+inline constexpr int kPanelRunMost = 2048;
+
+// Transposed products
+
+inline constexpr int kStageThreads = 256;
+inline constexpr int kStageEntries = 2048;
+/// Products are staged if more than this share of the values would be fetched from memory one at a time.
+inline constexpr double kLoneValueShare = 0.35;
+
+}  // namespace sparse::spmv
