@@ -14,7 +14,7 @@ struct IndexArray {
   const void* data = nullptr;
   bool wide = false;
 
-  int64_t element_bytes() const { return wide ? 8 : 4; }
+  constexpr int element_bytes() const { return wide ? 8 : 4; }
   bool operator==(const IndexArray&) const = default;
 };
 

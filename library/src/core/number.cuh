@@ -112,16 +112,13 @@ template <size_t kBytes>
 using Word = std::tuple_element_t<(kBytes >= 2) + (kBytes >= 4) + (kBytes >= 8) + (kBytes >= 16),
                                   std::tuple<uint8_t, uint16_t, uint32_t, uint64_t, Word16>>;
 
-/// What a load tells the caches about its data.
-enum class Reuse { likely, never };
-
 /// Reads an element from device memory: in one instruction, unless it is a complex one at an odd address.
 template <Reuse kReuse = Reuse::likely, class T>
 SPARSE_DEVICE T load(const T* p) {
   if constexpr (kIsComplex<T>) {
     if (reinterpret_cast<uintptr_t>(p) % sizeof(T) != 0) return {load<kReuse>(&p->re), load<kReuse>(&p->im)};
   }
-  return bit_cast<T>(load_word<kReuse == Reuse::never>(reinterpret_cast<const Word<sizeof(T)>*>(p)));
+  return bit_cast<T>(load_word<kReuse>(reinterpret_cast<const Word<sizeof(T)>*>(p)));
 }
 
 }  // namespace sparse

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "platform/reuse.hpp"
 #include "vendor.cuh"
 
 #define SPARSE_DEVICE __device__ __forceinline__

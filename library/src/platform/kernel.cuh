@@ -4,8 +4,9 @@
 //   thread_index(), wave_size()   the thread's place in its block, and the lanes in a wave: 32 or 64
 //   shared_memory<T>()            the block's shared memory, aligned to 16 bytes and holding junk at first
 //   sync_block(), sync_wave()     barriers, which also order memory among their threads
-//   shuffle_word, ballot          exchanges within a wave, with shuffle_xor_word and first_lane
-//   load_word<kStreaming>         a load of 1 to 16 aligned bytes; a streaming one is evicted first
+//   shuffle_word, ballot          exchanges within a wave, with shuffle_xor_word, first_lane and lane_count
+//   load_word<Reuse>              a load of 1 to 16 aligned bytes, with a hint for the caches
+//   prefetch(pointer)             a hint to fetch a line into the shared cache
 //   pin(pointer)                  makes the compiler keep an address rather than recompute it at each use
 //   atomic_add, _min, _max, _cas  relaxed, on global or shared memory; each returns the old value
 //   load_acquire, store_release   for publishing between blocks; spin_pause() goes in the loop that waits

@@ -4,47 +4,74 @@
 #include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "primitives/partition.hpp"
+#include "primitives/strand.cuh"
 
 namespace sparse {
 
+inline constexpr int kEntryLoopItems = 1024;
+
 /// A block puts the ends of its tile's rows in shared memory, where each entry searches for its own.
-template <class Body>
+template <class Fetch, class Body>
 struct EntryLoopKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
+  static constexpr int kBlocksPerMultiprocessor = 6;
+  static constexpr int kCount = kEntryLoopItems / kThreads;
 
   CsrPattern a;
   const TileBound* bounds;
+  Fetch fetch;
   Body body;
 
   SPARSE_DEVICE void operator()(int64_t tile) const {
-    const TileBound first = bounds[tile];
-    const int rows = static_cast<int>(bounds[tile + 1].row - first.row);
-    const int entries = static_cast<int>(bounds[tile + 1].entry - first.entry);
+    const TileBound first = load(bounds + tile);
+    const TileBound last = load(bounds + tile + 1);
+    const int rows = static_cast<int>(last.row() - first.row());
+    const Strand strand{first.entry + thread_index(), kThreads,
+                        static_cast<int>(last.entry - first.entry) - thread_index()};
+    const auto fetched = fetch_each<kCount>(strand, [&](int i) { return fetch(strand.first + i * kThreads); });
+    const NearbyIndices own_ends = row_starts(a, first.row() + 1 + thread_index(), first.entry);
+    const auto end =
+        fetch_each<kCount>({0, kThreads, rows - thread_index()}, [&](int i) { return own_ends.at(i * kThreads); });
     int* ends = shared_memory<int>();
-    for (int r = thread_index(); r < rows; r += kThreads) ends[r] = row_begin_from(a, first.row + r + 1, first.entry);
+    SPARSE_UNROLL
+    for (int i = 0; i < kCount; ++i) ends[thread_index() + i * kThreads] = end[i];
     sync_block();
-    for (int k = thread_index(); k < entries; k += kThreads) {
-      body(first.row + binary_search(0, rows, [=](int r) { return ends[r] > k; }), first.entry + k);
+
+    // The thread's searches step together, so that their loads overlap.
+    Registers<int, kCount> row{};
+    SPARSE_NO_UNROLL
+    for (int width = rows + 1; width > 1; width -= width / 2) {
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) {
+        if (ends[row[i] + width / 2 - 1] <= thread_index() + i * kThreads) row[i] += width / 2;
+      }
+    }
+    SPARSE_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      if (strand.has(i)) body(first.row() + row[i], fetched[i]);
     }
   }
 };
 
-/// Nothing here waits for the device, and only the constructor allocates.
+struct EntryItself {
+  SPARSE_DEVICE int64_t operator()(int64_t entry) const { return entry; }
+};
+
+/// Neighbouring threads get neighbouring entries. Nothing here waits for the device, and only the constructor
+/// allocates.
 class EntryLoop {
  public:
   EntryLoop(Context& context, const CsrPattern& a)
-      : queue_(context), a_(a), tiles_(partition(context, a, {.step = kItems, .slack = 0})) {}
+      : queue_(context), a_(a), tiles_(partition(context, a, {.step = kEntryLoopItems, .slack = 0})) {}
 
-  /// Calls body(row, entry) for each entry. Neighbouring threads get neighbouring entries.
-  template <class Body>
-  void for_each(Body body) const {
-    launch(queue_, tiles_.tiles(), kItems * sizeof(int), EntryLoopKernel<Body>{a_, tiles_.bounds.data(), body});
+  /// Calls body(row, fetch(entry)) for each entry. The loads in `fetch` are in flight while the rows are found.
+  template <class Body, class Fetch = EntryItself>
+  void for_each(Body body, Fetch fetch = {}) const {
+    launch(queue_, tiles_.tiles(), kEntryLoopItems * sizeof(int),
+           EntryLoopKernel<Fetch, Body>{a_, tiles_.bounds.data(), fetch, body});
   }
 
  private:
-  static constexpr int kItems = 1024;
-
   Queue queue_;
   CsrPattern a_;
   Partition tiles_;

@@ -34,7 +34,7 @@ struct PartitionKernel {
     if (lane != 0 || tile >= count) return;
     const int64_t begin = row_begin(a, row);
     const bool splits_row = place - row - begin > spacing.slack;
-    bounds[tile] = {splits_row, row, splits_row ? place - row : begin};
+    bounds[tile] = {2 * row + splits_row, splits_row ? place - row : begin};
   }
 };
 

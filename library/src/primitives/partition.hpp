@@ -12,9 +12,12 @@ namespace sparse {
 
 /// A place on the path. Tile t has the entries from bounds[t] to bounds[t + 1], and the rows that end among them.
 struct alignas(16) TileBound {
-  uint64_t splits_row : 1;  ///< Some of the row's entries lie before this place.
-  int64_t row : 63;
+  int64_t row_and_split;
   int64_t entry;
+
+  constexpr int64_t row() const { return row_and_split >> 1; }
+  /// Whether some of the row's entries lie before this place.
+  constexpr bool splits_row() const { return (row_and_split & 1) != 0; }
 };
 
 struct TileSpacing {

@@ -29,13 +29,15 @@ SPARSE_DEVICE T strided_sum(const T* terms, Count count, std::type_identity_t<Co
   return sum;
 }
 
-/// Each group of kLanes lanes passes one segment and gets its sum. A segment that would hold its group up is left
-/// for the whole wave.
+/// Each group of kLanes lanes passes one segment and gets its sum. A segment that would hold the others up is left for
+/// the whole wave, unless there are so many that taking them in turn would be slower.
 template <int kLanes, class T, class Count>
 SPARSE_DEVICE T sum_in_groups(const T* terms, Count begin, Count length) {
-  constexpr int kMostPerLane = 32;
+  constexpr int kLong = 32 * kLanes;
   const int lane = thread_index() % kLanes;
-  const bool is_long = length > kMostPerLane * kLanes;
+  const LaneMask long_ones = ballot(length > kLong && lane == 0);
+  if (long_ones == 0) return group_sum(strided_sum(terms + begin + lane, length - lane, kLanes), kLanes);
+  const bool is_long = length > kLong * lane_count(long_ones);
   T sum = group_sum(strided_sum(terms + begin + lane, is_long ? 0 : length - lane, kLanes), kLanes);
   for (LaneMask waiting = ballot(is_long && lane == 0); waiting != 0; waiting &= waiting - 1) {
     const int owner = first_lane(waiting);
@@ -53,7 +55,7 @@ struct Team {
 };
 
 template <int kLanes, class T, class Emit>
-SPARSE_DEVICE void sum_segments_by(Team team, const T* terms, const int16_t* starts, int segments, Emit emit) {
+SPARSE_DEVICE void sum_segments_by(Team team, const T* terms, const uint16_t* starts, int segments, Emit emit) {
   SPARSE_NO_UNROLL
   for (int first = (team.rank - lane_index()) / kLanes; first < segments; first += team.size / kLanes) {
     const int segment = first + lane_index() / kLanes;
@@ -65,15 +67,15 @@ SPARSE_DEVICE void sum_segments_by(Team team, const T* terms, const int16_t* sta
   }
 }
 
-/// Calls emit(s, sum) with the sum of the terms from starts[s] to starts[s + 1], which number `count` in all.
-/// A segment gets as few lanes as keep each near 20 terms, since shuffles cost more than loads.
+/// Calls emit(s, sum) with the sum of the terms from starts[s] to starts[s + 1].
+/// A segment gets as few lanes as keep a quarter of the team busy, since shuffles cost more than loads.
 template <class T, class Emit>
-SPARSE_DEVICE void sum_segments(Team team, const T* terms, int count, const int16_t* starts, int segments, Emit emit) {
-  if (count <= 24 * segments) {
+SPARSE_DEVICE void sum_segments(Team team, const T* terms, const uint16_t* starts, int segments, Emit emit) {
+  if (4 * segments >= team.size) {
     sum_segments_by<1>(team, terms, starts, segments, emit);
-  } else if (count <= 48 * segments) {
+  } else if (8 * segments >= team.size) {
     sum_segments_by<2>(team, terms, starts, segments, emit);
-  } else if (count <= 192 * segments) {
+  } else if (32 * segments >= team.size) {
     sum_segments_by<8>(team, terms, starts, segments, emit);
   } else {
     sum_segments_by<32>(team, terms, starts, segments, emit);

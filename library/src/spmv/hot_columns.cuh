@@ -10,18 +10,17 @@
 namespace sparse::spmv {
 
 struct HotColumns {
-  using Index = int32_t;
   const int32_t* codes;
 
   template <int kCount>
   SPARSE_DEVICE auto fetch(int64_t, Strand strand) const {
-    return load_strand<kCount, Reuse::never>(codes, strand);
+    return load_strand<kCount, Reuse::never>(codes, strand, ~0);
   }
 
   template <int kCount, class Input>
-  SPARSE_DEVICE auto gather(const Registers<int32_t, kCount>& code, Strand strand, const Input* x) const {
+  SPARSE_DEVICE auto gather(const Registers<int32_t, kCount>& fetched, Strand, const Input* x) const {
     const Input* hot = shared_memory<Input>();
-    return fetch_each<kCount>(strand, [&](int i) { return code[i] < 0 ? hot[~code[i]] : load(x + code[i]); });
+    return map(fetched, [hot, origin = pin(x)](int32_t code) { return code < 0 ? hot[~code] : load(origin + code); });
   }
 };
 
@@ -43,8 +42,8 @@ struct HotKernel {
     sync_block();
     const int waves = kThreads / wave_size();
     const int wave = thread_index() / wave_size();
-    Compute* terms =
-        reinterpret_cast<Compute*>(hot + hot_count) + wave * tile_shared_elements(wave_size(), kHotEntriesPerThread);
+    const size_t bytes_each = hot_tile_bytes(wave_size(), sizeof(Compute));
+    auto* terms = reinterpret_cast<Compute*>(reinterpret_cast<char*>(hot + hot_count) + wave * bytes_each);
     for (int64_t tile = block * waves + wave; tile < multiply.tiles.count; tile += blocks * waves) {
       multiply(tile, {lane_index(), wave_size()}, terms, [] { sync_wave(); });
     }
@@ -61,7 +60,9 @@ void multiply_hot(const Queue& queue, const CsrPattern& a, const HotSchedule& sc
     hot_x[i] = load(x + column[i]);
   });
   const int blocks = queue.device.multiprocessors;
-  const size_t shared_bytes = hot_count * sizeof(Input) + hot_tile_bytes(queue.device.wave_size, sizeof(Compute));
+  const int wave = queue.device.wave_size;
+  const size_t shared_bytes =
+      hot_count * sizeof(Input) + kResidentThreads / wave * hot_tile_bytes(wave, sizeof(Compute));
   launch(queue, blocks, shared_bytes,
          HotKernel<Types>{
              {product, a, {schedule.codes.data()}, TilesView<Compute>(schedule.tiles)}, hot_x, hot_count, blocks});

@@ -14,43 +14,57 @@ template <class Types>
 struct Launcher {
   const Queue& queue;
   const CsrPattern& a;
-  Product<Types> product;
+  const Operands& operands;
 
-  void operator()(const EmptySchedule&) const { scale_output(queue, a.rows, product.y); }
+  void operator()(const EmptySchedule&) const { scale_output(queue, a.rows, Product<Types>(operands).y); }
 
-  template <int kLanes = 1>
   void operator()(const RowSchedule& schedule) const {
-    if constexpr (kLanes < 32) {
-      if (schedule.lanes > kLanes) return operator()<2 * kLanes>(schedule);
-    }
     const Stencils& stencils = schedule.stencils;
-    launch(queue, ceil_div(a.rows, kRowThreads / kLanes), 0,
-           RowKernel<Types, kLanes>{product, a, stencils.deltas.data(), stencils.start_of_row.data()});
+    with_product<int32_t>([&]<class ProductType>(ProductType product) {
+      multiply_rows(queue, RowMultiplier<ProductType>{product, a, stencils.deltas.data(), stencils.start_of_row.data()},
+                    schedule.lanes);
+    });
   }
 
   void operator()(const TileSchedule& schedule) const {
-    const auto run = [&](auto columns) { multiply_tiles(queue, a, schedule.tiles, product, columns); };
     if (schedule.pages.codes.size() > 0) {
-      run(PagedColumns{schedule.pages.table.data(), schedule.pages.codes.data(), a});
+      multiply_tiles(queue, a, schedule.tiles, Product<Types>(operands),
+                     PagedColumns{schedule.pages.table.data(), schedule.pages.codes.data(), a});
     } else if (a.columns.wide) {
-      run(PlainColumns<int64_t>{static_cast<const int64_t*>(a.columns.data), a.base});
+      tiles<int64_t>(schedule, PlainColumns<int64_t>{static_cast<const int64_t*>(a.columns.data), a.base});
     } else {
-      run(PlainColumns<int32_t>{static_cast<const int32_t*>(a.columns.data), a.base});
+      tiles<int32_t>(schedule, PlainColumns<int32_t>{static_cast<const int32_t*>(a.columns.data), a.base});
     }
   }
 
   void operator()(const HotSchedule& schedule) const {
-    if constexpr (sizeof(typename Types::Compute) <= kHotMostComputeBytes) multiply_hot(queue, a, schedule, product);
+    if constexpr (sizeof(typename Types::Compute) <= kHotMostComputeBytes)
+      multiply_hot(queue, a, schedule, Product<Types>(operands));
   }
-  void operator()(const PanelSchedule& schedule) const { multiply_panels(queue, a, schedule, product); }
-  void operator()(const StagedSchedule& schedule) const { multiply_staged(queue, a, schedule, product); }
+
+  void operator()(const PanelSchedule& schedule) const {
+    multiply_panels(queue, a, schedule, Product<Types>(operands));
+  }
+  void operator()(const StagedSchedule& schedule) const {
+    multiply_staged(queue, a, schedule, Product<Types>(operands));
+  }
+
+  template <class Source, class Columns>
+  void tiles(const TileSchedule& schedule, const Columns& columns) const {
+    with_product<Source>([&](auto product) { multiply_tiles(queue, a, schedule.tiles, product, columns); });
+  }
+
+  template <class Source, class Run>
+  void with_product(Run run) const {
+    operands.sources ? run(Product<Types, Source>(operands)) : run(Product<Types>(operands));
+  }
 };
 
 }  // namespace
 
 void multiply(const Queue& queue, const CsrPattern& a, const Schedule& schedule, const Operands& operands) {
   with_types<kSpmvTypes>(operands.types, [&]<class Types>(Types) {
-    std::visit(Launcher<Types>{queue, a, Product<Types>(operands)}, schedule);
+    std::visit(Launcher<Types>{queue, a, operands}, schedule);
   });
 }
 

@@ -31,8 +31,8 @@ struct PanelKernel {
   Compute* partial_sums;
 
   SPARSE_DEVICE void operator()(int64_t block) const {
-    const int64_t end = shares[block + 1].row;
-    for (int64_t run = shares[block].row; run < end;) {
+    const int64_t end = shares[block + 1].row();
+    for (int64_t run = shares[block].row(); run < end;) {
       const int64_t panel = run / rows;
       const int64_t panel_end = std::min(end, (panel + 1) * rows);
       const int columns = static_cast<int>(std::min(width, cols - panel * width));
@@ -67,7 +67,7 @@ struct PanelKernel {
     SPARSE_NO_UNROLL
     for (; strand.remaining > 0; strand.remaining -= kCount * kPanelLanes, strand.first += kCount * kPanelLanes) {
       const auto code = load_strand<kCount, Reuse::never>(codes, strand);
-      const auto value = product.template load_values<kCount, Reuse::never, int32_t>(strand);
+      const auto value = product.template load_values<kCount, Reuse::never>(strand);
       const auto input = fetch_each<kCount>(strand, [&](int i) { return x[code[i]]; });
       SPARSE_UNROLL
       for (int i = 0; i < kCount; ++i) sum = sum + product.term(value[i], input[i]);

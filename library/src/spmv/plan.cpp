@@ -33,7 +33,7 @@ Plan::Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const
   if (pattern.nnz == 0) {
     if (op != SPARSE_OP_NONE) std::swap(multiplied_.rows, multiplied_.cols);
   } else if (op == SPARSE_OP_NONE) {
-    analyse_plain();
+    analyse({});
   } else {
     analyse_transposed(constant_values);
   }
@@ -47,11 +47,10 @@ Plan::Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const
   wait_for(context.stream);  // So that the plan can be used on any stream.
 }
 
-void Plan::analyse_plain() {
-  const bool fits_32_bits = pattern.cols - 1 + pattern.base <= INT32_MAX;
-  schedule_ = choose_schedule(context, pattern, types_, fits_32_bits);
-  if (pattern.columns.wide && fits_32_bits && takes_plain_columns(schedule_)) {
-    narrow_columns_ = narrow(context, pattern.columns, pattern.nnz);
+void Plan::analyse(IndexArray sources) {
+  schedule_ = choose_schedule(context, multiplied_, types_, sources);
+  if (multiplied_.columns.wide && fits_32_bits(multiplied_) && !sources.wide && takes_plain_columns(schedule_)) {
+    narrow_columns_ = narrow(context, multiplied_.columns, multiplied_.nnz);
     multiplied_.columns = {narrow_columns_.data(), false};
   }
 }
@@ -61,13 +60,14 @@ void Plan::analyse_transposed(bool constant_values) {
   multiplied_ = transpose_.pattern;
   if (constant_values) {
     transposed_values_ = {context, pattern.nnz * info(value_type).bytes};
+    analyse({});
   } else if (auto staged = find_staging(context, pattern, multiplied_, transpose_.sources(), types_)) {
     schedule_ = std::move(*staged);
-    transpose_.columns = {};
     transpose_.permutation = {};
-    return;
+  } else {
+    analyse(transpose_.sources());
   }
-  schedule_ = choose_schedule(context, multiplied_, types_, !multiplied_.columns.wide);
+  // Paged tiles keep the columns for the tiles that do not fit.
   if (!takes_plain_columns(schedule_) && !std::holds_alternative<TileSchedule>(schedule_)) transpose_.columns = {};
 }
 

@@ -17,7 +17,7 @@ class Plan final : public sparse_plan_s {
   void run(const Queue& queue, Operands operands) const;
 
  private:
-  void analyse_plain();
+  void analyse(IndexArray sources);
   void analyse_transposed(bool constant_values);
 
   sparse_op op_;

@@ -12,37 +12,36 @@
 
 namespace sparse::spmv {
 
-template <class Types, int kLanes>
-struct RowKernel {
-  using Compute = typename Types::Compute;
-  static constexpr int kThreads = kRowThreads;
-  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) <= 8 ? 8 : 4;
+/// For matrices of fewer than 2^31 entries, with 32-bit columns.
+template <class ProductType>
+struct RowMultiplier {
+  using Compute = typename ProductType::Compute;
 
-  Product<Types> product;
-  CsrPattern a;           ///< With 32-bit columns.
+  ProductType product;
+  CsrPattern a;
   const int32_t* deltas;  ///< Stencils::deltas, or null.
   const uint16_t* stencil_of_row;
 
-  SPARSE_DEVICE void operator()(int64_t block) const {
-    const int64_t row = block * (kThreads / kLanes) + thread_index() / kLanes;
-    const int lane = thread_index() % kLanes;
-    const Compute sum = group_sum(row < a.rows ? sum_of_lane(row, lane) : Compute{}, kLanes);
-    if (row < a.rows && lane == 0) product.y.update(row, sum);
-  }
-
-  SPARSE_DEVICE Compute sum_of_lane(int64_t row, int lane) const {
-    const int stencil = deltas ? load(stencil_of_row + row) : 0;
-    const int64_t begin = row_begin(a, row);
-    Strand strand{begin + lane, kLanes, row_begin_from(a, row + 1, begin) - lane};
-    const int32_t* columns = (deltas ? deltas + stencil : static_cast<const int32_t*>(a.columns.data) + begin) + lane;
+  /// One lane's share of a row. It also starts fetching what the row `ahead` further on will need first.
+  SPARSE_DEVICE Compute sum_of_lane(int64_t row, int lane, int lanes, int ahead) const {
+    if (row >= a.rows) return {};
+    const NearbyIndices starts = row_starts(a, row, 0);
+    const int begin = starts.at(0);
+    Strand strand{int64_t{begin} + lane, lanes, starts.at(1) - begin - lane};
+    const int32_t* columns = deltas ? deltas + load(stencil_of_row + row) + lane
+                                    : static_cast<const int32_t*>(a.columns.data) + strand.first;
     const auto* x = pin(product.x + (deltas ? row : -a.base));
+    if (prefetches_rows(sizeof(Compute)) && row + ahead < a.rows) {
+      prefetch(starts.address(ahead));
+      if (deltas) prefetch(stencil_of_row + row + ahead);
+    }
 
+    const int step = kRowUnroll * lanes;
     Compute sum{};
     SPARSE_NO_UNROLL
-    for (constexpr int kStep = kRowUnroll * kLanes; strand.remaining > 0;
-         strand.remaining -= kStep, strand.first += kStep, columns += kStep) {
-      const auto column = fetch_each<kRowUnroll>(strand, [=](int i) { return load(columns + i * kLanes); });
-      const auto value = product.template load_values<kRowUnroll, Reuse::likely, int32_t>(strand);
+    for (; strand.remaining > 0; strand.remaining -= step, strand.first += step, columns += step) {
+      const auto column = fetch_each<kRowUnroll>(strand, [=](int i) { return load(columns + i * lanes); });
+      const auto value = product.template load_values<kRowUnroll, Reuse::whole_line>(strand);
       const auto input = fetch_each<kRowUnroll>(strand, [&](int i) { return load(x + column[i]); });
       SPARSE_UNROLL
       for (int i = 0; i < kRowUnroll; ++i) sum = sum + product.term(value[i], input[i]);
@@ -50,5 +49,55 @@ struct RowKernel {
     return sum;
   }
 };
+
+template <class ProductType, int kLanes>
+struct RowKernel : RowMultiplier<ProductType> {
+  using Compute = typename ProductType::Compute;
+  static constexpr int kThreads = row_threads(kLanes);
+  static constexpr int kBlocksPerMultiprocessor = row_residents(sizeof(Compute), kIsComplex<Compute>) / kThreads;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t row = block * (kThreads / kLanes) + thread_index() / kLanes;
+    const int lane = thread_index() % kLanes;
+    const Compute sum = group_sum(this->sum_of_lane(row, lane, kLanes, kRowPrefetch / kLanes), kLanes);
+    if (row < this->a.rows && lane == 0) this->product.y.update(row, sum);
+  }
+};
+
+/// For a few long rows: from 64 lanes to a whole block each, meeting in shared memory.
+template <class ProductType>
+struct LongRowKernel : RowMultiplier<ProductType> {
+  using Compute = typename ProductType::Compute;
+  static constexpr int kThreads = kMostRowLanes;
+  static constexpr int kBlocksPerMultiprocessor = 1;
+  static constexpr int kGroup = 32;
+
+  int lanes;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t row = block * (kThreads / lanes) + thread_index() / lanes;
+    const int lane = thread_index() & (lanes - 1);
+    Compute* own = shared_memory<Compute>() + thread_index() / kGroup;
+    const Compute sum = group_sum(this->sum_of_lane(row, lane, lanes, kRowPrefetch), kGroup);
+    if (lane % kGroup == 0) *own = sum;
+    sync_block();
+    const Compute total = group_sum(lane < lanes / kGroup ? own[lane] : Compute{}, kGroup);
+    if (row < this->a.rows && lane == 0) this->product.y.update(row, total);
+  }
+};
+
+template <int kLanes = 1, class ProductType>
+void multiply_rows(const Queue& queue, const RowMultiplier<ProductType>& rows, int lanes) {
+  if constexpr (kLanes > 32) {
+    using Kernel = LongRowKernel<ProductType>;
+    const size_t shared_bytes = Kernel::kThreads / Kernel::kGroup * sizeof(typename Kernel::Compute);
+    launch(queue, ceil_div(rows.a.rows * lanes, Kernel::kThreads), shared_bytes, Kernel{rows, lanes});
+  } else if (lanes == kLanes) {
+    using Kernel = RowKernel<ProductType, kLanes>;
+    launch(queue, ceil_div(rows.a.rows * lanes, Kernel::kThreads), 0, Kernel{rows});
+  } else {
+    multiply_rows<2 * kLanes>(queue, rows, lanes);
+  }
+}
 
 }  // namespace sparse::spmv

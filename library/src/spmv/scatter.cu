@@ -6,16 +6,32 @@
 namespace sparse::spmv {
 namespace {
 
+template <class Index, class Matrix>
+struct FetchEntry {
+  struct Entry {
+    Index column;
+    Matrix value;
+  };
+
+  const Index* columns;
+  const Matrix* values;
+
+  SPARSE_DEVICE Entry operator()(int64_t k) const {
+    return {load<Reuse::never>(columns + k), load<Reuse::never>(values + k)};
+  }
+};
+
 /// Adds every term, times alpha if `scaled`, to its column's sum.
-template <class Types>
+template <class Index, class Types>
 void add_terms(const EntryLoop& entries, const CsrPattern& a, Product<Types> product, typename Types::Compute* sums,
                bool scaled) {
-  entries.for_each([=] SPARSE_LAMBDA(int64_t row, int64_t k) {
-    const int64_t column = load<Reuse::never>(a.columns, k) - a.base;
-    const auto term = product.term(load<Reuse::never>(product.values + k), load(product.x + row));
-    const auto alpha = product.y.alpha.get();
-    if (!is_zero(alpha)) atomic_accumulate(sums + column, scaled ? alpha * term : term);
-  });
+  using Fetch = FetchEntry<Index, typename Types::Matrix>;
+  const auto add = [=, base = a.base] SPARSE_LAMBDA(int64_t row, typename Fetch::Entry entry) {
+    const auto term = product.term(entry.value, load(product.x + row));
+    const auto alpha = product.y.with_scalars().alpha;
+    if (!is_zero(alpha)) atomic_accumulate(sums + (entry.column - base), scaled ? alpha * term : term);
+  };
+  entries.for_each(add, Fetch{static_cast<const Index*>(a.columns.data), product.values});
 }
 
 template <class Output, class Compute>
@@ -28,12 +44,13 @@ void scatter_as(Context& context, const CsrPattern& a, const Product<Types>& pro
   using Compute = typename Types::Compute;
   // Everything is allocated before y is touched, so that a call that runs out of memory leaves it as it was.
   const EntryLoop entries(context, a);
+  const auto add = a.columns.wide ? add_terms<int64_t, Types> : add_terms<int32_t, Types>;
   if constexpr (std::is_same_v<typename Types::Output, Compute>) {
     scale_output(context, a.cols, product.y);
-    add_terms(entries, a, product, product.y.y, true);
+    add(entries, a, product, product.y.data(), true);
   } else {
     const auto sums = Buffer<Compute>(context, a.cols).filled(0);
-    add_terms(entries, a, product, sums.data(), false);
+    add(entries, a, product, sums.data(), false);
     update_output(context, a.cols, product.y, sums.data());
   }
 }

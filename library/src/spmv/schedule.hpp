@@ -63,8 +63,9 @@ struct PanelSchedule {
 /// For staged.cuh.
 struct StagedSchedule {
   Tiles tiles;
-  Buffer<int32_t> row_of_entry;
-  Buffer<uint16_t> place_in_chunk;
+  int chunk_bits;             ///< A chunk has 2 to this power entries.
+  Buffer<int32_t> first_row;  ///< Of each chunk.
+  Buffer<uint32_t> codes;     ///< For each entry: (row - first_row) << chunk_bits, plus its staged place in its chunk.
   Buffer<int32_t> staged_position;  ///< For each entry of the transpose.
   Bytes products;
 };
@@ -83,12 +84,16 @@ Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute);
 std::optional<Stencils> find_stencils(Context& context, const CsrPattern& a, int64_t longest_row);
 std::optional<Pages> find_pages(Context& context, const CsrPattern& a, const Partition& tiles);
 std::optional<HotSchedule> find_hot_columns(Context& context, const CsrPattern& a, const TypeCombination& types);
-std::optional<PanelSchedule> find_panels(Context& context, const CsrPattern& a, const TypeCombination& types);
+std::optional<PanelSchedule> find_panels(Context& context, const CsrPattern& a, const TypeCombination& types,
+                                         bool scattered);
 std::optional<StagedSchedule> find_staging(Context& context, const CsrPattern& a, const CsrPattern& transposed,
                                            IndexArray sources, const TypeCombination& types);
 
-/// The fastest schedule for y = A x. Only plain tiles are considered unless columns and sources fit in 32 bits.
-Schedule choose_schedule(Context& context, const CsrPattern& a, const TypeCombination& types, bool fits_32_bits);
+/// The fastest schedule for y = A x. `sources` is the permutation that the values are read through, if there is one.
+Schedule choose_schedule(Context& context, const CsrPattern& a, const TypeCombination& types, IndexArray sources);
+
+/// All kernels but plain tiles need this of the columns.
+inline bool fits_32_bits(const CsrPattern& a) { return a.cols - 1 + a.base <= INT32_MAX; }
 
 /// A copy of 64-bit indices that fit in 32.
 Buffer<int32_t> narrow(Context& context, IndexArray indices, int64_t count);

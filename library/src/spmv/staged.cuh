@@ -14,27 +14,28 @@ template <class Types>
 struct StageKernel {
   using Compute = typename Types::Compute;
   static constexpr int kThreads = kStageThreads;
-  static constexpr int kBlocksPerMultiprocessor = 4;
-  static constexpr int kCount = kStageEntries / kThreads;
+  static constexpr int kBlocksPerMultiprocessor = 1;
+  static constexpr int kCount = stage_entries_per_thread(sizeof(Compute));
 
   Product<Types> product;
   int64_t nnz;
-  const int32_t* row_of_entry;
-  const uint16_t* place_in_chunk;
+  int bits;
+  const int32_t* first_row;
+  const uint32_t* codes;
   Compute* products;
 
   SPARSE_DEVICE void operator()(int64_t chunk) const {
-    const int64_t first = chunk * kStageEntries + thread_index();
-    const Strand strand{first, kThreads, static_cast<int>(nnz - first)};
-    const auto row = load_strand<kCount, Reuse::never>(row_of_entry, strand);
+    const int64_t first = (chunk << bits) + thread_index();
+    const Strand strand{first, kThreads, static_cast<int>(std::min(nnz, (chunk + 1) << bits) - first)};
+    const auto code = load_strand<kCount, Reuse::never>(codes, strand);
     const auto value = load_strand<kCount, Reuse::never>(product.values, strand);
-    const auto place = load_strand<kCount, Reuse::never>(place_in_chunk, strand);
+    const auto* x = product.x + load(first_row + chunk);
     sync_wave();
-    const auto input = fetch_each<kCount>(strand, [&](int i) { return load(product.x + row[i]); });
     Compute* sorted = shared_memory<Compute>();
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      if (strand.has(i)) sorted[place[i]] = product.term(value[i], input[i]);
+      const Compute term = product.term(value[i], load(x + (code[i] >> bits)));
+      if (strand.has(i)) sorted[code[i] & ((1U << bits) - 1)] = term;
     }
     sync_block();
     SPARSE_UNROLL
@@ -53,7 +54,7 @@ struct StagedProduct {
   const Compute* x;
   ScaledOutput<Output, Compute> y;
 
-  template <int kCount, Reuse, class>
+  template <int kCount, Reuse>
   SPARSE_DEVICE Registers<One, kCount> load_values(Strand) const {
     return {};
   }
@@ -65,9 +66,9 @@ void multiply_staged(const Queue& queue, const CsrPattern& transposed, const Sta
                      const Product<Types>& product) {
   using Compute = typename Types::Compute;
   auto* products = reinterpret_cast<Compute*>(schedule.products.data());
-  launch(queue, ceil_div(transposed.nnz, kStageEntries), kStageEntries * sizeof(Compute),
-         StageKernel<Types>{product, transposed.nnz, schedule.row_of_entry.data(), schedule.place_in_chunk.data(),
-                            products});
+  launch(queue, schedule.first_row.size(), sizeof(Compute) << schedule.chunk_bits,
+         StageKernel<Types>{product, transposed.nnz, schedule.chunk_bits, schedule.first_row.data(),
+                            schedule.codes.data(), products});
   multiply_tiles(queue, transposed, schedule.tiles, StagedProduct<typename Types::Output, Compute>{products, product.y},
                  PlainColumns<int32_t>{schedule.staged_position.data(), 0});
 }

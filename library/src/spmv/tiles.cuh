@@ -14,29 +14,27 @@
 namespace sparse::spmv {
 
 // A source of columns has two steps: fetch() issues a strand's loads, and gather() turns them into elements of x.
+// Where the strand has no entry, fetch() supplies a valid column, so that gather() need not ask again.
 
 /// The matrix's own columns.
-template <class IndexType>
+template <class Index>
 struct PlainColumns {
-  using Index = IndexType;
   const Index* columns;
-  int base;
+  Index base;
 
   template <int kCount>
   SPARSE_DEVICE auto fetch(int64_t, Strand strand) const {
-    return load_strand<kCount, Reuse::never>(columns, strand);
+    return load_strand<kCount, Reuse::never>(columns, strand, base);
   }
 
   template <int kCount, class Input>
-  SPARSE_DEVICE auto gather(const Registers<Index, kCount>& column, Strand strand, const Input* x) const {
-    const Input* origin = pin(x - base);
-    return fetch_each<kCount>(strand, [&](int i) { return load(origin + column[i]); });
+  SPARSE_DEVICE auto gather(const Registers<Index, kCount>& fetched, Strand, const Input* x) const {
+    return map(fetched, [origin = pin(x - base)](Index column) { return load(origin + column); });
   }
 };
 
 /// Columns in 16 bits. Each lane holds one of the tile's pages, and a shuffle looks it up.
 struct PagedColumns {
-  using Index = int32_t;
   const int32_t* table;
   const uint16_t* codes;
   CsrPattern a;
@@ -49,23 +47,20 @@ struct PagedColumns {
 
   template <int kCount>
   SPARSE_DEVICE Fetched<kCount> fetch(int64_t tile, Strand strand) const {
-    const uint16_t* first = pin(codes + strand.first);
-    return {
-        load<Reuse::never>(table + tile * kPagesPerTile + thread_index() % kPagesPerTile),
-        fetch_each<kCount>(strand, [=](int i) -> int32_t { return load<Reuse::never>(first + i * strand.stride); })};
+    const auto code = [first = pin(codes + strand.first), strand](int i) -> int32_t {
+      return load<Reuse::never>(first + i * strand.stride);
+    };
+    return {load<Reuse::never>(table + tile * kPagesPerTile + thread_index() % kPagesPerTile),
+            fetch_each<kCount>(strand, code)};
   }
 
   template <int kCount, class Input>
   SPARSE_DEVICE auto gather(const Fetched<kCount>& fetched, Strand strand, const Input* x) const {
-    Registers<int32_t, kCount> column = fetched.code;
-    if (ballot(fetched.page == kUnpaged) == 0) {
-      SPARSE_UNROLL
-      for (int32_t& code : column.item) code += shuffle(fetched.page, code >> kPageBits);
-    } else {
-      column = fetch_each<kCount>(
-          strand, [&](int i) { return static_cast<int32_t>(column_of(a, strand.first + i * strand.stride)); });
-    }
-    return PlainColumns<int32_t>{nullptr, 0}.gather(column, strand, x);
+    const auto decode = [&](int32_t code) { return code + shuffle(fetched.page, code >> kPageBits); };
+    const auto read = [&](int i) { return NearbyIndices(a.columns, strand.first, a.base).at(i * strand.stride); };
+    const bool paged = ballot(fetched.page == kUnpaged) == 0;
+    return map(paged ? map(fetched.code, decode) : fetch_each<kCount>(strand, read),
+               [origin = pin(x)](int32_t column) { return load(origin + column); });
   }
 };
 
@@ -102,45 +97,48 @@ struct TileMultiplier {
     const int skipped = static_cast<int>(first.entry & (kTileAlignment - 1));
     const int64_t origin = first.entry - skipped;
     const int count = static_cast<int>(last.entry - origin);
-    const int rows = static_cast<int>(last.row - first.row);
+    const int rows = static_cast<int>(last.row() - first.row());
     const Strand strand{origin + team.rank, team.size, count - team.rank, team.rank < skipped};
-    const auto row_end = [&](int r) { return row_begin_from<Reuse::never>(a, first.row + r + 1, origin); };
+    const NearbyIndices ends = row_starts(a, first.row() + 1 + team.rank, origin);
 
     const auto fetched = columns.template fetch<kCount>(tile, strand);
-    const auto value = product.template load_values<kCount, Reuse::never, typename Columns::Index>(strand);
+    const auto value = product.template load_values<kCount, Reuse::never>(strand);
     constexpr int kEarlyRows = kCount / 4;
     const auto early_end = fetch_each<kEarlyRows>({0, team.size, rows - team.rank},
-                                                  [&](int i) { return row_end(team.rank + i * team.size); });
+                                                  [&](int i) { return ends.at<Reuse::never>(i * team.size); });
     sync_wave();  // Here and below, it keeps the compiler from waiting for one load before issuing the others.
     const auto input = columns.gather(fetched, strand, product.x);
     sync_wave();
 
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      if (strand.has(i)) terms[team.rank + i * team.size] = product.term(value[i], input[i]);
+      const Compute term = product.term(value[i], input[i]);
+      if (team.rank + i * team.size < count) terms[team.rank + i * team.size] = term;
     }
-    auto* starts = reinterpret_cast<int16_t*>(terms + count);
+    auto* starts = reinterpret_cast<uint16_t*>(terms + count);
     if (team.rank == 0) {
-      starts[0] = static_cast<int16_t>(skipped);
-      starts[rows + 1] = static_cast<int16_t>(count);
+      starts[0] = static_cast<uint16_t>(skipped);
+      starts[rows + 1] = static_cast<uint16_t>(count);
     }
     SPARSE_UNROLL
     for (int i = 0, r = team.rank; i < kEarlyRows; ++i, r += team.size) {
-      if (r < rows) starts[r + 1] = static_cast<int16_t>(early_end[i]);
+      if (r < rows) starts[r + 1] = static_cast<uint16_t>(early_end[i]);
     }
     SPARSE_NO_UNROLL
     for (int r = team.rank + kEarlyRows * team.size; r < rows; r += team.size) {
-      starts[r + 1] = static_cast<int16_t>(row_end(r));
+      starts[r + 1] = static_cast<uint16_t>(ends.at<Reuse::never>(r - team.rank));
     }
     sync_team();
 
-    sum_segments(team, terms, count, starts, rows + last.splits_row, [&](int r, Compute sum) {
+    auto y = product.y.with_scalars();
+    y.y += first.row();
+    sum_segments(team, terms, starts, rows + last.splits_row(), [&](int r, Compute sum) {
       if (r == rows) {
         tiles.unfinished()[tile] = sum;
-      } else if (r == 0 && first.splits_row) {
+      } else if (r == 0 && first.splits_row()) {
         tiles.finished()[tile] = sum;
       } else {
-        product.y.update(first.row + r, sum);
+        y.update(r, sum);
       }
     });
   }
@@ -152,14 +150,14 @@ struct TileKernel {
   using Compute = typename ProductType::Compute;
   static constexpr int kCount = entries_per_thread(sizeof(Compute));
   static constexpr int kThreads = kTileThreads;
-  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) + sizeof(typename Columns::Index) <= 8 ? 8
-                                                  : kIsComplex<Compute>                                  ? 4
-                                                                                                         : 5;
-  static constexpr size_t kSharedBytes = tile_shared_elements(kThreads, kCount) * sizeof(Compute);
+  static constexpr int kBlocksPerMultiprocessor = tile_blocks(sizeof(Compute), kIsComplex<Compute>);
+  static constexpr size_t kSharedBytes = tile_shared_bytes(kThreads * kCount, sizeof(Compute));
 
   TileMultiplier<ProductType, Columns, kCount> multiply;
 
   SPARSE_DEVICE void operator()(int64_t tile) const {
+    if (thread_index() == 0 && tile + kTilePrefetch < multiply.tiles.count)
+      prefetch(multiply.tiles.bounds + tile + kTilePrefetch);
     multiply(tile, {thread_index(), kThreads}, shared_memory<Compute>(), [] { sync_block(); });
   }
 };
@@ -178,8 +176,8 @@ struct SplitRowKernel {
   SPARSE_DEVICE void operator()(int64_t block) const {
     const int64_t tile = std::min(block * kThreads + thread_index(), tiles.count);
     const TileBound first = load(tiles.bounds + tile);
-    const int64_t row = first.row;
-    const bool ends_here = first.splits_row && load(tiles.bounds + tile + 1).row > row;
+    const int64_t row = first.row();
+    const bool ends_here = first.splits_row() && load(tiles.bounds + tile + 1).row() > row;
     const int64_t begun_in = ends_here ? (row + row_begin(a, row) + spacing.slack) / spacing.step : tile;
     const Compute sum = sum_in_groups<1>(tiles.unfinished(), begun_in, tile - begun_in);
     if (ends_here) y.update(row, sum + tiles.finished()[tile]);

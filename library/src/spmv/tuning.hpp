@@ -10,23 +10,31 @@ namespace sparse::spmv {
 
 /// Below this many entries a multiprocessor, a product is bound by latency, not bandwidth.
 inline constexpr int64_t kSmallEntriesPerMultiprocessor = 8192;
-/// The row kernel may then use this many threads, and is chosen if its longest row takes at most so many rounds.
-inline constexpr int64_t kSmallThreadsPerMultiprocessor = 1024;
+/// The row kernel may then use this many threads. It is chosen if its longest row takes at most so many rounds, and is
+/// at most so many times the mean.
+inline constexpr int64_t kSmallThreadsPerMultiprocessor = 1536;
 inline constexpr int kSmallRounds = 3;
+inline constexpr int kSmallUnevenness = 4;
+/// A row gets more than 32 lanes only if it is longer than this.
+inline constexpr int kLongRow = 512;
 
 // Tiles
 
 inline constexpr int kTileThreads = 256;
 /// The entries that a thread of a tile has in flight.
 constexpr int entries_per_thread(size_t compute_bytes) { return compute_bytes <= 8 ? 8 : 4; }
-/// The terms' worth of shared memory that a team needs. Row starts take the room that entries leave.
-constexpr int tile_shared_elements(int team_size, int per_thread) { return team_size * per_thread + 1; }
+/// The blocks that a multiprocessor should hold, which limits the registers of each thread.
+constexpr int tile_blocks(size_t compute_bytes, bool complex) { return compute_bytes == 4 ? 6 : complex ? 4 : 5; }
+/// The shared memory for a tile of so many items. Row starts take the room that entries leave.
+constexpr size_t tile_shared_bytes(int items, size_t compute_bytes) { return (items + 1) * compute_bytes; }
+/// How far ahead the bounds of tiles are prefetched.
+inline constexpr int kTilePrefetch = 4096;
 /// A tile's loads start at a multiple of this many entries, so that each covers whole cache lines.
 inline constexpr int kTileAlignment = 32;
 /// The room a full tile leaves for finishing its last row.
 inline constexpr int kTileSlack = 96;
 /// A small matrix is spread over this many tiles a multiprocessor, none smaller than kSmallestTile.
-inline constexpr int kTilesPerMultiprocessor = 4;
+inline constexpr int kTilesPerMultiprocessor = 2;
 inline constexpr int kSmallestTile = 256;
 
 /// A paged column is a page of the tile, held one a lane, and 11 bits within the page.
@@ -35,8 +43,16 @@ inline constexpr int kPageBits = 11;
 
 // Rows
 
-inline constexpr int kRowThreads = 256;
 inline constexpr int kRowUnroll = 4;
+inline constexpr int kMostRowLanes = 1024;
+constexpr int row_threads(int lanes) { return lanes < 4 ? 256 : 128; }
+/// The threads that a multiprocessor should hold.
+constexpr int row_residents(size_t compute_bytes, bool complex) {
+  return complex ? 1024 : compute_bytes == 8 ? 1536 : 2048;
+}
+/// Whether the offsets of rows are prefetched, and how many threads ahead. Wider values saturate memory without it.
+constexpr bool prefetches_rows(size_t compute_bytes) { return compute_bytes <= 4; }
+inline constexpr int kRowPrefetch = 1 << 19;
 /// In a large matrix, a row gets as few lanes as keep each to about this many entries.
 inline constexpr int kEntriesPerLane = 10;
 /// With columns of their own, rows beat tiles only up to this mean and this greatest length.
@@ -50,8 +66,8 @@ inline constexpr int kLongestStencil = 512;
 
 // Matrices whose gathers of x miss the cache
 
-/// From this many entries a multiprocessor, it pays to copy part of x into every multiprocessor's shared memory.
-inline constexpr int64_t kStagingEntriesPerMultiprocessor = 32768;
+/// From this many entries a multiprocessor, it pays to copy the hot part of x into each one's shared memory.
+inline constexpr int64_t kHotEntriesPerMultiprocessor = 32768;
 /// A matrix is scattered if more than this share of a tile's entries are the first to touch their line of x.
 inline constexpr double kScatteredShare = 0.35;
 
@@ -62,7 +78,7 @@ inline constexpr int kHotMostComputeBytes = 8;
 inline constexpr int kHotEntriesPerThread = 8;
 inline constexpr int kHotSlack = 16;
 constexpr size_t hot_tile_bytes(int wave_size, size_t compute_bytes) {
-  return compute_bytes * (kResidentThreads / wave_size) * tile_shared_elements(wave_size, kHotEntriesPerThread);
+  return tile_shared_bytes(wave_size * kHotEntriesPerThread, compute_bytes);
 }
 /// More than this leaves L1 too small for the other gathers in flight.
 inline constexpr int kHotSharedBytes = 163 << 10;
@@ -77,9 +93,10 @@ inline constexpr int kPanelRunMost = 2048;
 
 // Transposed products
 
-inline constexpr int kStageThreads = 256;
-inline constexpr int kStageEntries = 2048;
+inline constexpr int kStageThreads = 1024;
+/// The longer a chunk of staged products, the sooner each of its lines is used up.
+constexpr int stage_entries_per_thread(size_t compute_bytes) { return compute_bytes <= 8 ? 16 : 8; }
 /// Products are staged if more than this share of the values would be fetched from memory one at a time.
-inline constexpr double kLoneValueShare = 0.35;
+inline constexpr double kLoneValueShare = 0.18;
 
 }  // namespace sparse::spmv

@@ -20,13 +20,24 @@ SPARSE_DEVICE uint32_t shuffle_xor_word(uint32_t word, int mask, Site) {
 using LaneMask = uint32_t;
 SPARSE_DEVICE LaneMask ballot(bool vote) { return __ballot_sync(kAllLanes, vote); }
 SPARSE_DEVICE int first_lane(LaneMask lanes) { return __ffs(static_cast<int>(lanes)) - 1; }
+SPARSE_DEVICE int lane_count(LaneMask lanes) { return __popc(lanes); }
 
 using Word16 = uint4;
 
-template <bool kStreaming, class Word>
+template <Reuse kReuse, class Word>
 SPARSE_DEVICE Word load_word(const Word* p) {
-  return kStreaming ? __ldcs(p) : __ldca(p);
+  Word word;
+  if constexpr (kReuse == Reuse::whole_line && sizeof(Word) == 8) {
+    asm volatile("ld.global.L2::128B.b64 %0, [%1];" : "=l"(word) : "l"(p));
+  } else if constexpr (kReuse == Reuse::whole_line && sizeof(Word) == 4) {
+    asm volatile("ld.global.L2::128B.b32 %0, [%1];" : "=r"(word) : "l"(p));
+  } else {
+    word = kReuse == Reuse::never ? __ldcs(p) : __ldca(p);
+  }
+  return word;
 }
+
+SPARSE_DEVICE void prefetch(const void* p) { asm volatile("prefetch.global.L2 [%0];" ::"l"(p)); }
 
 template <class T>
 SPARSE_DEVICE T* pin(T* p) {
@@ -64,11 +75,14 @@ __global__ void __launch_bounds__(Kernel::kThreads, Kernel::kBlocksPerMultiproce
 template <class Kernel>
 void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
   constexpr size_t kSharedWithoutAsking = 48 << 10;
-  if (queue.load_only || shared_bytes > kSharedWithoutAsking) {
+  if (shared_bytes > kSharedWithoutAsking) {
     check(cudaFuncSetAttribute(run_kernel<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                queue.device.shared_bytes));
   }
-  if (queue.load_only) return;
+  if (queue.load_only) {
+    cudaFuncAttributes code{};
+    return check(cudaFuncGetAttributes(&code, run_kernel<Kernel>));
+  }
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;

@@ -23,17 +23,20 @@ SPARSE_DEVICE uint32_t shuffle_xor_word(uint32_t word, int mask, Site) { return 
 using LaneMask = unsigned long long;
 SPARSE_DEVICE LaneMask ballot(bool vote) { return __ballot(vote); }
 SPARSE_DEVICE int first_lane(LaneMask lanes) { return __builtin_ctzll(lanes); }
+SPARSE_DEVICE int lane_count(LaneMask lanes) { return __builtin_popcountll(lanes); }
 
 using Word16 = uint32_t __attribute__((ext_vector_type(4)));
 
-template <bool kStreaming, class Word>
+template <Reuse kReuse, class Word>
 SPARSE_DEVICE Word load_word(const Word* p) {
-  if constexpr (kStreaming) {
+  if constexpr (kReuse == Reuse::never) {
     return __builtin_nontemporal_load(p);
   } else {
     return *p;
   }
 }
+
+SPARSE_DEVICE void prefetch(const void*) {}
 
 template <class T>
 SPARSE_DEVICE T* pin(T* p) {

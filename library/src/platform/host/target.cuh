@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "platform/error.hpp"
+#include "platform/reuse.hpp"
 #include "platform/runtime.hpp"
 #include "simulator.hpp"
 
@@ -47,17 +48,21 @@ inline LaneMask ballot(bool vote, Site site = Site::here()) {
   return lanes;
 }
 inline int first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
+inline int lane_count(LaneMask lanes) { return std::popcount(lanes); }
 
 struct alignas(16) Word16 {
   uint32_t word[4];
 };
 
-template <bool kStreaming, class Word>
+template <Reuse kReuse, class Word>
 Word load_word(const Word* p) {
   Word word;
   __builtin_memcpy(&word, __builtin_assume_aligned(p, sizeof(Word)), sizeof(Word));
   return word;
 }
+
+/// A real read, so that the sanitizer checks the address.
+inline void prefetch(const void* p) { static_cast<void>(*static_cast<const volatile char*>(p)); }
 
 template <class T>
 T* pin(T* p) {

@@ -53,41 +53,34 @@ int64_t longest_row(Context& context, const CsrPattern& a) {
 void drop_unused_partial_sums(Context& context, Tiles& tiles) {
   const int64_t count = tiles.partition.tiles();
   const TileBound* bounds = tiles.partition.bounds.data();
-  if (find_first(context, count, [bounds] SPARSE_LAMBDA(int64_t t) { return bounds[t].splits_row; }) == count) {
+  if (find_first(context, count, [bounds] SPARSE_LAMBDA(int64_t t) { return bounds[t].splits_row(); }) == count) {
     tiles.partial_sums = {};
   }
 }
 
-/// The fewest lanes, up to 32, that give each at most `per_lane` of a row's entries.
-int lanes_for(int64_t length, int per_lane) {
+/// The fewest lanes, up to `most`, that give each at most `per_lane` of a row's entries.
+int lanes_for(int64_t length, int per_lane, int most) {
   int lanes = 1;
-  while (lanes < 32 && length > int64_t{lanes} * per_lane) lanes *= 2;
+  while (lanes < most && length > int64_t{lanes} * per_lane) lanes *= 2;
   return lanes;
 }
 
 /// A small product takes as long as its slowest row, so rows get all the lanes that the device has room for.
 std::optional<RowSchedule> rows_for_latency(const Device& device, const CsrPattern& a, int64_t longest) {
-  int lanes = lanes_for(longest, kRowUnroll);
+  if (longest > kSmallUnevenness * ceil_div(a.nnz, a.rows)) return {};
+  int lanes = lanes_for(longest, kRowUnroll, longest > kLongRow ? kMostRowLanes : 32);
   while (lanes > 1 && a.rows * lanes > device.multiprocessors * kSmallThreadsPerMultiprocessor) lanes /= 2;
   if (longest > kSmallRounds * kRowUnroll * lanes) return {};
   return RowSchedule{lanes, {}};
 }
 
-/// The schedules that need 32-bit columns.
-std::optional<Schedule> choose_special(Context& context, const CsrPattern& a, const TypeCombination& types,
-                                       bool scattered) {
+std::optional<RowSchedule> find_rows(Context& context, const CsrPattern& a, bool large, bool scattered) {
+  if (a.nnz > INT32_MAX) return {};
   const int64_t longest = longest_row(context, a);
-  const int64_t entries_each = a.nnz / context.device.multiprocessors;
-  if (entries_each < kSmallEntriesPerMultiprocessor) return rows_for_latency(context.device, a, longest);
-
-  const int lanes = lanes_for(a.nnz / a.rows, kEntriesPerLane);
+  if (!large) return rows_for_latency(context.device, a, longest);
+  const int lanes = lanes_for(a.nnz / a.rows, kEntriesPerLane, 32);
   if (auto stencils = find_stencils(context, a, longest)) return RowSchedule{lanes, std::move(*stencils)};
-  if (!scattered) {
-    if (a.nnz <= kShortRowMean * a.rows && longest <= kShortRowMost) return RowSchedule{lanes, {}};
-  } else if (entries_each >= kStagingEntriesPerMultiprocessor) {
-    if (auto panels = find_panels(context, a, types)) return std::move(*panels);
-    if (auto hot = find_hot_columns(context, a, types)) return std::move(*hot);
-  }
+  if (!scattered && a.nnz <= kShortRowMean * a.rows && longest <= kShortRowMost) return RowSchedule{lanes, {}};
   return {};
 }
 
@@ -106,15 +99,24 @@ Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute, Til
   return {std::move(tiles), std::move(partial_sums)};
 }
 
-Schedule choose_schedule(Context& context, const CsrPattern& a, const TypeCombination& types, bool fits_32_bits) {
-  const bool large = a.nnz / context.device.multiprocessors >= kSmallEntriesPerMultiprocessor;
+Schedule choose_schedule(Context& context, const CsrPattern& a, const TypeCombination& types, IndexArray sources) {
+  const bool narrow = fits_32_bits(a) && !sources.wide;
+  const int64_t entries_each = a.nnz / context.device.multiprocessors;
+  const bool large = entries_each >= kSmallEntriesPerMultiprocessor;
   const bool scattered = large && is_scattered(context, a, types.input);
-  if (fits_32_bits) {
-    if (auto schedule = choose_special(context, a, types, scattered)) return std::move(*schedule);
+  if (narrow) {
+    if (auto rows = find_rows(context, a, large, scattered)) return std::move(*rows);
+  }
+  const bool may_recode = narrow && large && sources.data == nullptr;
+  if (may_recode) {
+    if (auto panels = find_panels(context, a, types, scattered)) return std::move(*panels);
+  }
+  if (may_recode && scattered && entries_each >= kHotEntriesPerMultiprocessor) {
+    if (auto hot = find_hot_columns(context, a, types)) return std::move(*hot);
   }
   TileSchedule schedule{make_tiles(context, a, types.compute), {}};
   drop_unused_partial_sums(context, schedule.tiles);
-  if (fits_32_bits && large && !scattered) {
+  if (may_recode && !scattered) {
     if (auto pages = find_pages(context, a, schedule.tiles.partition)) schedule.pages = std::move(*pages);
   }
   return schedule;

@@ -10,7 +10,8 @@ namespace sparse::spmv {
 std::optional<HotSchedule> find_hot_columns(Context& context, const CsrPattern& a, const TypeCombination& types) {
   const Device& device = context.device;
   const int64_t room = std::min(kHotSharedBytes, device.shared_bytes) -
-                       static_cast<int64_t>(hot_tile_bytes(device.wave_size, info(types.compute).bytes));
+                       static_cast<int64_t>(kResidentThreads / device.wave_size *
+                                            hot_tile_bytes(device.wave_size, info(types.compute).bytes));
   const int64_t hot_count = std::min(room / info(types.input).bytes, a.cols) / 16 * 16;
   if (info(types.compute).bytes > kHotMostComputeBytes || hot_count <= 0 || a.cols > a.nnz) return {};
 

@@ -46,7 +46,8 @@ struct PageKernel {
     }
     sync_block();
     if (t < kPagesPerTile) {
-      table[tile * kPagesPerTile + t] = shared.overflowed ? kUnpaged : (shared.page[t] - t) * (1 << kPageBits);
+      table[tile * kPagesPerTile + t] =
+          shared.overflowed ? kUnpaged : (std::max(shared.page[t], 0) - t) * (1 << kPageBits);
     }
   }
 };

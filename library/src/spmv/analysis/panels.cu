@@ -6,13 +6,16 @@
 
 namespace sparse::spmv {
 
-std::optional<PanelSchedule> find_panels(Context& context, const CsrPattern& a, const TypeCombination& types) {
+std::optional<PanelSchedule> find_panels(Context& context, const CsrPattern& a, const TypeCombination& types,
+                                         bool scattered) {
   const Device& device = context.device;
   const int64_t widest = std::min(std::min(kPanelBytes, device.shared_bytes) / info(types.input).bytes, 1 << 16);
   const int64_t panels = ceil_div(a.cols, widest);
   const int64_t width = ceil_div(a.cols, panels);
   const int64_t rows = a.rows;
-  if (a.nnz / rows < kPanelRunMean * panels) return {};
+  // Where gathers hit L1 anyway, shared memory is enough faster only if it needs no cutting of rows.
+  if (!scattered && panels > 1) return {};
+  if (a.nnz / rows < kPanelRunMean * panels || a.nnz / device.multiprocessors < width) return {};
 
   const int64_t runs = panels * rows;
   Buffer<int64_t> run_begin(context, runs + rows);

@@ -14,7 +14,7 @@ bool has_lone_values(Context& context, const CsrPattern& a, const CsrPattern& tr
   if (a.nnz * value_bytes < cache_bytes / 2) return false;
   constexpr int kSpacing = 61;
   const int per_sector = 32 / value_bytes;
-  const int64_t remembered = cache_bytes / 128;
+  const int64_t remembered = cache_bytes / 32;
   const int64_t samples = (a.nnz - per_sector) / kSpacing;
   const int64_t lone = reduce<Reduction::sum>(context, samples, [=] SPARSE_LAMBDA(int64_t i) {
     const int64_t distance = row_begin(transposed, column_of(a, i * kSpacing + per_sector)) -
@@ -31,30 +31,48 @@ std::optional<StagedSchedule> find_staging(Context& context, const CsrPattern& a
   if (sources.wide || !has_lone_values(context, a, transposed, info(types.matrix).bytes)) return {};
   const auto* source = static_cast<const int32_t*>(sources.data);
 
+  const int term_bytes = info(types.compute).bytes;
+  const int most =
+      std::min(kStageThreads * stage_entries_per_thread(term_bytes), context.device.shared_bytes / term_bytes);
+  const int bits = static_cast<int>(std::bit_width(static_cast<unsigned>(most))) - 1;
+  const int chunk_size = 1 << bits;
+  const int64_t chunk_count = ceil_div(a.nnz, chunk_size);
+  Buffer<int32_t> first_row(context, chunk_count);
+  const auto row_of = [a] SPARSE_LAMBDA(int64_t k) {
+    return binary_search<int64_t>(0, a.rows, [&](int64_t row) { return row_begin(a, row + 1) > k; });
+  };
+  int32_t* first = first_row.data();
+  const int64_t widest = reduce<Reduction::max>(context, chunk_count, [=] SPARSE_LAMBDA(int64_t chunk) {
+    first[chunk] = static_cast<int32_t>(row_of(chunk * chunk_size));
+    return row_of(std::min(a.nnz, (chunk + 1) * chunk_size) - 1) - first[chunk];
+  });
+  if (widest >= int64_t{1} << (32 - bits)) return {};
+
   // Sorting the transpose's entries by chunk, stably, lists them in their staged order.
   Buffer<int32_t> chunks(context, a.nnz);
   Buffer<int32_t> order(context, a.nnz);
   for_each(context, a.nnz, [=, chunk = chunks.data(), entry = order.data()] SPARSE_LAMBDA(int64_t t) {
-    chunk[t] = source[t] / kStageEntries;
+    chunk[t] = source[t] >> bits;
     entry[t] = static_cast<int32_t>(t);
   });
-  sort_pairs(context, chunks, order, ceil_div(a.nnz, kStageEntries));
+  sort_pairs(context, chunks, order, chunk_count);
 
-  StagedSchedule schedule{make_tiles(context, transposed, types.compute),
-                          {context, a.nnz},
-                          {context, a.nnz},
-                          std::move(chunks),  // Only for its memory.
-                          {context, a.nnz * info(types.compute).bytes}};
-  for_each(context, a.nnz,
-           [=, entry = order.data(), place = schedule.place_in_chunk.data(),
-            position = schedule.staged_position.data()] SPARSE_LAMBDA(int64_t j) {
-             position[entry[j]] = static_cast<int32_t>(j);
-             place[source[entry[j]]] = static_cast<uint16_t>(j % kStageEntries);
-           });
-  EntryLoop(context, a).for_each([row_of = schedule.row_of_entry.data()] SPARSE_LAMBDA(int64_t row, int64_t k) {
-    row_of[k] = static_cast<int32_t>(row);
+  Buffer<int32_t> positions = std::move(chunks);  // The keys have served.
+  Buffer<uint32_t> codes(context, a.nnz);
+  uint32_t* code = codes.data();
+  for_each(context, a.nnz, [=, entry = order.data(), position = positions.data()] SPARSE_LAMBDA(int64_t j) {
+    position[entry[j]] = static_cast<int32_t>(j);
+    code[source[entry[j]]] = j & (chunk_size - 1);
   });
-  return schedule;
+  EntryLoop(context, a).for_each([=] SPARSE_LAMBDA(int64_t row, int64_t k) {
+    code[k] |= static_cast<uint32_t>(row - first[k >> bits]) << bits;
+  });
+  return StagedSchedule{make_tiles(context, transposed, types.compute),
+                        bits,
+                        std::move(first_row),
+                        std::move(codes),
+                        std::move(positions),
+                        {context, a.nnz * info(types.compute).bytes}};
 }
 
 }  // namespace sparse::spmv

@@ -38,7 +38,7 @@ struct StencilFinder {
   /// Leaves the row's slot in start_of_row.
   SPARSE_DEVICE void enter(int64_t row) const {
     const int64_t begin = row_begin(a, row);
-    const int length = row_begin_from(a, row + 1, begin);
+    const int length = row_starts(a, row, begin).at(1);
     uint64_t hash = length + 1;
     for (int k = 0; k < length; ++k) {
       hash = (hash ^ hash >> 29 ^ static_cast<uint32_t>(delta(row, begin + k))) * 0x9e3779b97f4a7c15;
@@ -70,7 +70,7 @@ struct StencilFinder {
     const int start = table->start[slot];
     start_of_row[row] = static_cast<uint16_t>(start);
     const int64_t begin = row_begin(a, row);
-    const int length = row_begin_from(a, row + 1, begin);
+    const int length = row_starts(a, row, begin).at(1);
     if (length != table->length[slot]) return true;
     bool different = false;
     for (int k = 0; k < length; ++k) different |= deltas[start + k] != delta(row, begin + k);
@@ -81,7 +81,7 @@ struct StencilFinder {
 }  // namespace
 
 std::optional<Stencils> find_stencils(Context& context, const CsrPattern& a, int64_t longest_row) {
-  if (longest_row > kLongestStencil || a.rows > std::min<int64_t>(a.nnz, INT32_MAX)) return {};
+  if (longest_row > kLongestStencil || a.rows > a.nnz) return {};
   const int most_words = static_cast<int>(std::min<int64_t>(kMostStencilWords, a.nnz / 8));
   const auto table = Buffer<StencilTable>(context, 1).filled(0);
   Stencils stencils{{context, most_words}, {context, a.rows}};

@@ -1,0 +1,65 @@
+// Several loads of one thread in flight at once, which is what hides the latency of memory.
+#pragma once
+
+#include "core/number.cuh"
+
+namespace sparse {
+
+/// The entries that one thread has in flight: first, first + stride, ... below first + remaining.
+struct Strand {
+  int64_t first;
+  int stride;
+  int remaining;
+  bool skips_first = false;
+
+  SPARSE_DEVICE bool has(int i) const { return i * stride < remaining && (i > 0 || !skips_first); }
+};
+
+template <class T, int kCount>
+struct Registers {
+  T item[kCount];
+
+  SPARSE_DEVICE T& operator[](int i) { return item[i]; }
+  SPARSE_DEVICE const T& operator[](int i) const { return item[i]; }
+};
+
+/// fetch(i) for the entries that a strand has, and `filler` for the rest.
+template <int kCount, class Fetch, class T = decltype(std::declval<Fetch>()(0))>
+SPARSE_DEVICE Registers<T, kCount> fetch_each(Strand strand, Fetch fetch, T filler = {}) {
+  Registers<T, kCount> result;
+  SPARSE_UNROLL
+  for (int i = 0; i < kCount; ++i) result[i] = strand.has(i) ? fetch(i) : filler;
+  return result;
+}
+
+template <class T, int kCount, class Function>
+SPARSE_DEVICE auto map(const Registers<T, kCount>& items, Function function) {
+  Registers<decltype(function(items[0])), kCount> result;
+  SPARSE_UNROLL
+  for (int i = 0; i < kCount; ++i) result[i] = function(items[i]);
+  return result;
+}
+
+/// A strand's elements of an array: one address, and loads at constant distances from it.
+template <int kCount, Reuse kReuse, class T>
+SPARSE_DEVICE Registers<T, kCount> load_strand(const T* array, Strand strand, T filler = {}) {
+  const T* first = pin(array + strand.first);
+  return fetch_each<kCount>(
+      strand, [=](int i) { return load<kReuse>(first + i * strand.stride); }, filler);
+}
+
+/// A block's copy from device memory, with several loads of each thread in flight.
+template <int kThreads, class T>
+SPARSE_DEVICE void copy_to_shared(T* to, const T* from, int count) {
+  constexpr int kCount = 8;
+  for (int k = thread_index(); k < count; k += kCount * kThreads) {
+    const Strand strand{k, kThreads, count - k};
+    const auto items = load_strand<kCount, Reuse::likely>(from, strand);
+    SPARSE_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      if (strand.has(i)) to[k + i * kThreads] = items[i];
+    }
+  }
+}
+
+}  // namespace sparse
