@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(ZLIB REQUIRED)
 
 add_library(sparse_files STATIC
   common/files/assembly.cpp
@@ -15,7 +16,7 @@ add_library(sparse_files STATIC
   common/files/scanner.cpp
   common/files/write_matrix_market.cpp)
 target_include_directories(sparse_files PUBLIC .)
-target_link_libraries(sparse_files PUBLIC fmt::fmt LibArchive::LibArchive)
+target_link_libraries(sparse_files PUBLIC fmt::fmt LibArchive::LibArchive PRIVATE ZLIB::ZLIB)
 
 add_library(sparse_clients STATIC
   common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp

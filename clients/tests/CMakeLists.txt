@@ -7,7 +7,10 @@ add_library(wrong-spmv MODULE bench/wrong_spmv.c)
 target_include_directories(wrong-spmv PRIVATE ${PROJECT_SOURCE_DIR}/library/include)
 add_dependencies(sparse-test sparse-bench wrong-spmv)
 
-add_executable(sparse-platform-test platform/layer_test.cu ../common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp)
+add_executable(sparse-platform-test
+  platform/layer_kernels.cu
+  platform/layer_test.cpp
+  ../common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp)
 if(SPARSE_TARGET STREQUAL host)
   target_sources(sparse-platform-test PRIVATE platform/simulator_test.cpp)
 endif()

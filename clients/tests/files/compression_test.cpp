@@ -68,6 +68,19 @@ TEST_F(Compression, EveryTruncationIsRefused) {
   }
 }
 
+TEST_F(Compression, NoFlippedBitChangesTheMatrix) {
+  std::vector<std::pair<std::string, std::string>> files = {{"f.1.tar.gz", collection_archive()}};
+  for (const int filter : filters) files.emplace_back("a.mtx", compress(filter, scalar(2)));
+  for (const auto& [name, intact] : files) {
+    for (size_t bit = 0; bit < 8 * intact.size(); ++bit) {
+      std::string bytes = intact;
+      bytes[bit / 8] = static_cast<char>(bytes[bit / 8] ^ (1 << (bit % 8)));
+      const std::string result = outcome(save(bytes, name));
+      EXPECT_TRUE(result.starts_with(':') || result == "1x1 (0,0)=2") << name << ", bit " << bit << ": " << result;
+    }
+  }
+}
+
 TEST_F(Compression, ArchiveGivesTheMemberNamedAfterIt) {
   EXPECT_EQ(outcome(save(collection_archive(), "f.1.tar.gz")), "1x1 (0,0)=2");
   EXPECT_EQ(outcome(save(collection_archive(), "f.1.tgz")), "1x1 (0,0)=2");

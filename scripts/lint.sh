@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Runs clang-format, shellcheck and clang-tidy. Needs the host and cuda targets configured, for their compile commands.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+cd "$root"
+
+install_missing clang-format-14=clang-format-14 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck jq=jq
+files() { git ls-files --cached --others --exclude-standard "$@"; }
+
+files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format-14 --dry-run --Werror
+files '*.sh' .ci/run | xargs shellcheck --external-sources
+
+# Takes a build folder and a source. A pass is remembered under a hash of the rules and of all that the source includes.
+tidy() {
+  local command stamp
+  command=$(jq -r --arg file "$PWD/$2" 'first(.[] | select(.file == $file)).command' "$1/compile_commands.json")
+  stamp=$cache/$({ cat .clang-tidy; eval "${command%% -o *} -E -P -C -dD $2"; } | sed "s|$PWD||g" | sha256sum | cut -c-64)
+  [[ -e $stamp ]] || { clang-tidy-22 --quiet -p "$1" "$2" && touch "$stamp"; }
+}
+export -f tidy
+export cache=${XDG_CACHE_HOME:-$HOME/.cache}/libsparse-tidy
+mkdir -p "$cache"
+
+# Kernels are read as the host target compiles them. clang-tidy cannot parse what only nvcc or HIP's compiler builds.
+{
+  jq -r '.[].file' build/host/compile_commands.json | sort -u | sed "s|^$PWD/|build/host |"
+  printf 'build/cuda %s\n' clients/common/device_gpu.cpp clients/bench/baseline_cusparse.cpp
+} | xargs -P "$(nproc)" -n 2 bash -c 'set -o pipefail; tidy "$@"' _
+clang-tidy-22 --quiet clients/tests/fuzz/*.cpp -- -std=c++20 -Iclients
+echo "Lint passed."
