@@ -13,12 +13,12 @@ int64_t large() { return 9'000 * device::info().multiprocessors; }
 int64_t very_large() { return 36'000 * device::info().multiprocessors; }
 
 template <int kLength>
-Pattern few_rows() {
+Pattern few_rows(int) {
   return with_lengths(300, {kLength, 0, 1, kLength - 1, kLength / 2, kLength, 2});
 }
 
 template <int kLength>
-Pattern band() {
+Pattern band(int) {
   const int64_t rows = large() / kLength * 2 + 8 * kLength;
   return from_functions(
       rows, rows + 3 * kLength, [](int64_t i) { return i % 97 == 0 ? 0 : kLength - i % 2; },
@@ -36,7 +36,7 @@ Pattern near_diagonal(int64_t mean, int64_t long_length = 0, bool stray_row = fa
 }
 
 /// Half the entries lie in a few hundred columns, and row lengths have a long tail.
-Pattern power_law() {
+Pattern power_law(int) {
   const int64_t cols = std::max<int64_t>(very_large(), 200'000);
   const int64_t rows = cols / 10;
   Random random(2);
@@ -51,16 +51,18 @@ Pattern long_rows(bool sorted) {
   constexpr int64_t kLength = 1500;
   Random random(3);
   return from_functions(
-      very_large() / kLength + 2, kCols, [](int64_t i) { return i == 5 ? 0 : kLength; },
+      2 * very_large() / kLength, kCols, [](int64_t i) { return i == 5 ? 0 : kLength; },
       [&](int64_t i, int64_t k) {
         return (sorted || i != 9 ? k : kLength - 1 - k) * (kCols / kLength) + random.below(kCols / kLength);
       });
 }
 
-/// More values than the cache holds, even at one byte each.
-Pattern past_the_cache() {
-  const int64_t rows = device::info().is_gpu() ? 4'000'000 : 30'000;
-  return uniform(rows, rows + 11, 10);
+/// More values than the cache holds.
+Pattern past_the_cache(int value_bytes) {
+  const int64_t rows = device::info().is_gpu() ? std::max(3'600'000 / value_bytes, 700'000) : 30'000;
+  Random random(4);
+  return from_functions(
+      rows, rows + 11, [](int64_t) { return 10; }, [&](int64_t, int64_t) { return random.below(rows + 11); });
 }
 
 }  // namespace
@@ -70,7 +72,7 @@ const std::vector<KernelCase>& kernel_cases() {
   constexpr sparse_op kTransposed = SPARSE_OP_CONJUGATE_TRANSPOSE;
   static const std::vector<KernelCase> kCases = {
       {"empty", "scale", kPlain,
-       [] {
+       [](int) {
          return from_lists(3, {{}, {}});
        }},
       {"rows1", "rows-1", kPlain, few_rows<3>},
@@ -79,20 +81,21 @@ const std::vector<KernelCase>& kernel_cases() {
       {"rows8", "rows-8", kPlain, few_rows<31>},
       {"rows16", "rows-16", kPlain, few_rows<63>},
       {"rows32", "rows-32", kPlain, few_rows<300>},
-      {"short_rows", "rows-1", kPlain, [] { return near_diagonal(4); }},
+      {"short_rows", "rows-1", kPlain, [](int) { return near_diagonal(4); }},
       {"narrow_band", "stencil-rows-1", kPlain, band<5>},
       {"wide_band", "stencil-rows-8", kPlain, band<70>},
-      {"transposed_grid", "stencil-rows-1", kTransposed, [] { return stencil(Stencil::star, 50, large() / 200, 1); }},
+      {"transposed_grid", "stencil-rows-1", kTransposed,
+       [](int) { return stencil(Stencil::star, 50, large() / 200, 1); }},
       {"small_uneven", "tiles", kPlain,
-       [] {
+       [](int) {
          return with_lengths(900, {3, 5000, 0, 0, 700, 1});
        }},
-      {"unsorted_long_rows", "tiles", kPlain, [] { return long_rows(false); }},
-      {"local", "paged-tiles", kPlain, [] { return near_diagonal(15, 3000); }},
-      {"local_but_one_row", "paged-tiles", kPlain, [] { return near_diagonal(15, 100, true); }},
-      {"transposed_local", "paged-tiles", kTransposed, [] { return community(large() / 16); }},
+      {"unsorted_long_rows", "tiles", kPlain, [](int) { return long_rows(false); }},
+      {"local", "paged-tiles", kPlain, [](int) { return near_diagonal(15, 3000); }},
+      {"local_but_one_row", "paged-tiles", kPlain, [](int) { return near_diagonal(15, 100, true); }},
+      {"transposed_local", "paged-tiles", kTransposed, [](int) { return community(large() / 16); }},
       {"power_law", "hot-columns", kPlain, power_law},
-      {"long_rows", "panels", kPlain, [] { return long_rows(true); }},
+      {"long_rows", "panels", kPlain, [](int) { return long_rows(true); }},
       {"transposed_scattered", "staged", kTransposed, past_the_cache},
   };
   return kCases;

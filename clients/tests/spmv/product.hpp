@@ -51,7 +51,7 @@ struct KernelCase {
   std::string name;
   std::string kernel;
   sparse_op op;
-  Pattern (*make)();
+  Pattern (*make)(int value_bytes);
 };
 
 const std::vector<KernelCase>& kernel_cases();

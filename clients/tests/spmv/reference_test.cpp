@@ -26,7 +26,7 @@ INSTANTIATE_TEST_SUITE_P(, SpmvTypes, testing::ValuesIn(types_in(sparse::kSpmvTy
 class SpmvKernels : public testing::TestWithParam<size_t> {
  protected:
   const KernelCase& kernel_case = kernel_cases()[GetParam()];
-  const Pattern pattern = kernel_case.make();
+  const Pattern pattern = kernel_case.make(4);
 };
 
 TEST_P(SpmvKernels, AreChosenAndRightInEveryType) {
@@ -34,7 +34,8 @@ TEST_P(SpmvKernels, AreChosenAndRightInEveryType) {
   for (const Types& types : types_in(sparse::kSpmvTypes)) {
     ProductSpec spec = ProductSpec{types, kernel_case.op, Planning::live}.variant(variant++);
     if (spec.alpha == 0.0) spec.alpha = -1;  // Or the kernel's sums would go unchecked.
-    Product product(pattern, spec);
+    const Pattern sized = kernel_case.make(element_info(types.matrix).bytes());
+    Product product(sized, spec);
     const bool too_wide = kernel_case.kernel == "hot-columns" && types.compute == SPARSE_C64;
     EXPECT_EQ(kernel_of(product.plan()), too_wide ? "tiles" : kernel_case.kernel) << spec.name();
     EXPECT_TRUE(product.matches_reference());
