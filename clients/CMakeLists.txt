@@ -20,26 +20,34 @@ target_link_libraries(sparse_files PUBLIC fmt::fmt LibArchive::LibArchive PRIVAT
 
 add_library(sparse_clients STATIC
   common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp
+  common/device_matrix.cpp
   common/elements.cpp
   common/generators.cpp
   common/operands.cpp
+  reference/convert.cpp
   reference/expected.cpp
-  reference/spmv.cpp)
+  reference/formats.cpp
+  reference/spmv.cpp
+  reference/vector.cpp)
 target_link_libraries(sparse_clients PUBLIC sparse::sparse sparse_files sparse_runtime OpenMP::OpenMP_CXX)
 # Only for the operations' type tables.
 target_include_directories(sparse_clients INTERFACE ${PROJECT_SOURCE_DIR}/library/src)
 
 add_executable(sparse-bench
+  bench/conversion.cpp
+  bench/functions.cpp
   bench/inputs.cpp
+  bench/job.cpp
   bench/main.cpp
   bench/options.cpp
   bench/report.cpp
   bench/spmv.cpp
   bench/suite.cpp
-  bench/timing.cpp)
+  bench/timing.cpp
+  bench/vector.cpp)
 target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(SPARSE_TARGET STREQUAL cuda)
-  target_sources(sparse-bench PRIVATE bench/baseline_cusparse.cpp)
+  target_sources(sparse-bench PRIVATE bench/cusparse/conversions.cpp bench/cusparse/products.cpp bench/cusparse/wrap.cpp)
   target_link_libraries(sparse-bench PRIVATE CUDA::cusparse)
 else()
   target_sources(sparse-bench PRIVATE bench/baseline_none.cpp)

@@ -22,13 +22,27 @@ add_library(sparse SHARED
   src/core/plan.cpp
   src/primitives/check.cu
   src/primitives/partition.cu
+  src/primitives/rows.cu
+  src/convert/compress.cu
+  src/convert/conversion.cu
+  src/convert/convert.cpp
+  src/convert/from_dense.cu
+  src/convert/in_place.cu
+  src/convert/percentile.cu
+  src/convert/recipe.cu
+  src/convert/sort_rows.cu
   src/convert/transpose.cu
+  src/convert/values.cu
+  src/vector/elementwise.cu
+  src/vector/products.cu
+  src/vector/vector.cpp
   src/spmv/analysis/choose.cu
   src/spmv/analysis/hot_columns.cu
   src/spmv/analysis/pages.cu
   src/spmv/analysis/panels.cu
   src/spmv/analysis/staging.cu
   src/spmv/analysis/stencils.cu
+  src/spmv/direct.cu
   src/spmv/plan.cpp
   src/spmv/scatter.cu
   src/spmv/spmv.cpp)

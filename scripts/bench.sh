@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 choose_target
 install_for_target
 is_present gtest/gtest.h && tests=ON || tests=OFF
-build_target sparse-bench -DSPARSE_TESTS=$tests
+build_target sparse-bench -DSPARSE_TESTS="$tests"
 
 if (($# == 0)); then
   case $target in

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2191
 # What bench.sh and test.sh share: choosing a target, installing what it needs, and building it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -48,8 +48,8 @@ install_missing() {
   has apt-get || die "Install these Debian packages, or this system's equivalents: ${missing[*]}"
   echo "Installing missing packages: ${missing[*]}" >&2
   ((EUID == 0)) || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq >&2 &&
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
+  "${sudo[@]}" apt-get update -qq >&2 || die "Could not fetch the package lists, to install: ${missing[*]}"
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
     die "Could not install: ${missing[*]}"
 }
 

@@ -1,35 +1,43 @@
 // cuSPARSE, as the library to compare with. Only the cuda target has it.
+// Each function gives its ways of doing the job, or none if it lacks the routine, the types or the layout.
 #pragma once
 
-#include <vector>
-
-#include "bench/options.hpp"
-#include "bench/timing.hpp"
+#include "bench/job.hpp"
 
 namespace client::bench {
 
-/// One way of running an operation, ready to be called.
-struct Contender {
-  std::string kernel;
-  Action call;
-  double plan_seconds = 0;
-  int64_t plan_bytes = 0;
-};
-
 struct SpmvOperands {
   const device::Stream& stream;
-  const DeviceCsr& a;
+  const DeviceMatrix& a;
   const DeviceVector& x;
   const DeviceVector& y;
   sparse_type compute;
   const void* alpha;
   const void* beta;
+  const DeviceArray* mask;  ///< Null but for the masked product.
+};
+
+struct VectorOperands {
+  const device::Stream& stream;
+  const DeviceSparseVector& x;
+  const DeviceVector& y;
+  const DeviceMatrix& a;
+  sparse_type compute;
+  const void* alpha;
+  const void* beta;
+  void* sum;  ///< On the device.
 };
 
 /// Throws on a target that has no cuSPARSE.
 std::string cusparse_version();
 
-/// Each CSR algorithm, preprocessed, or with no plan the default one alone. None if cuSPARSE lacks the types.
+/// Each algorithm, preprocessed, or with no plan the default one alone.
 std::vector<Contender> cusparse_spmv(const SpmvOperands& operands, const Settings& settings);
+std::vector<Contender> cusparse_vector(const VectorOperands& operands, const Settings& settings);
+std::vector<Contender> cusparse_conversion(const device::Stream& stream, const DeviceMatrix& a, const DeviceMatrix& b,
+                                           const Settings& settings);
+std::vector<Contender> cusparse_sort(const device::Stream& stream, const DeviceMatrix& a);
+std::vector<Contender> cusparse_count(const device::Stream& stream, const DeviceMatrix& a, sparse_op op,
+                                      int64_t& total);
 
 }  // namespace client::bench

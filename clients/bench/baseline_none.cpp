@@ -7,5 +7,12 @@ namespace client::bench {
 std::string cusparse_version() { throw std::runtime_error("--compare needs cuSPARSE, which only the cuda target has"); }
 
 std::vector<Contender> cusparse_spmv(const SpmvOperands&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_vector(const VectorOperands&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_conversion(const device::Stream&, const DeviceMatrix&, const DeviceMatrix&,
+                                           const Settings&) {
+  return {};
+}
+std::vector<Contender> cusparse_sort(const device::Stream&, const DeviceMatrix&) { return {}; }
+std::vector<Contender> cusparse_count(const device::Stream&, const DeviceMatrix&, sparse_op, int64_t&) { return {}; }
 
 }  // namespace client::bench

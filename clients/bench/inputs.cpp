@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "common/generators.hpp"
+#include "reference/convert.hpp"
 
 namespace client::bench {
 namespace {
@@ -74,6 +75,13 @@ Problem generated_problem(const Options& options, const Types& types) {
   for (const NamedPattern& named : named_patterns()) {
     if (named.name == options.generate) return random_problem(options.generate, named.make(), types);
   }
+  if (options.settings.function.kind >= Kind::axpby) {  // -z counts the entries of the one row that is used.
+    require_room(options.rows, options.cols, 2 * options.nnz.value_or(0));
+    Pattern row = uniform(1, options.cols, options.nnz.value_or(32));
+    row.rows = std::max<int64_t>(options.rows, 1);
+    row.offsets.resize(row.rows + 1, row.nnz());
+    return random_problem("random", std::move(row), types);
+  }
   const int64_t per_row = options.nnz && options.rows > 0 ? (*options.nnz + options.rows - 1) / options.rows : 16;
   require_room(options.rows, options.cols, 2 * options.rows * per_row);
   return random_problem("random", uniform(options.rows, options.cols, per_row), types);
@@ -123,12 +131,36 @@ FileMatrix load_for_conversion(const Options& options) {
     return file;
   }
   Problem problem = generated_problem(options, options.types.value_or(Types::uniform(SPARSE_F64)));
-  Pattern& a = problem.pattern;
+  return as_file(std::move(problem.pattern), std::move(problem.values));
+}
+
+FileMatrix as_file(Pattern a, Values values) {
   Array<int64_t> rows(a.nnz());
   for (int64_t row = 0; row < a.rows; ++row)
     std::fill(rows.begin() + a.offsets[row], rows.begin() + a.offsets[row + 1], row);
-  const Field field = problem.values.is_complex() ? Field::complex : Field::real;
-  return {a.rows, a.cols, field, std::move(rows), std::move(a.columns), std::move(problem.values), {}};
+  const Field field = values.is_complex() ? Field::complex : Field::real;
+  return {a.rows, a.cols, field, std::move(rows), std::move(a.columns), std::move(values), {}};
+}
+
+void require_room_for(const Pattern& a, const Storage& storage) {
+  const Format format = storage.format;
+  int64_t across = format == Format::dense ? a.cols : format == Format::hyb ? storage.hyb_width : 0;
+  if (format == Format::ell || format == Format::blocked_ell || across == SPARSE_HYB_LONGEST_WIDTH) {
+    for (int64_t row = 0; row < a.rows; ++row) across = std::max(across, a.offsets[row + 1] - a.offsets[row]);
+  }
+  const auto rows = static_cast<double>(a.rows);
+  require_room(rows, static_cast<double>(a.cols), 2 * rows * static_cast<double>(across));
+}
+
+DeviceMatrix upload(const Problem& problem, const Settings& settings) {
+  const Storage storage = settings.storage_of(settings.function.from);
+  require_room_for(problem.pattern, storage);
+  DeviceMatrix a = storage.format == Format::csr
+                       ? DeviceMatrix(problem.pattern, problem.values, problem.types.matrix, settings.format)
+                       : DeviceMatrix(reference::lay_out(problem.pattern, problem.values, storage),
+                                      problem.types.matrix, settings.format);
+  check(sparse_matrix_set_structure(a.descriptor.get(), settings.structure, settings.fill));
+  return a;
 }
 
 }  // namespace client::bench

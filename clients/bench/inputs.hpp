@@ -20,6 +20,14 @@ Problem random_problem(std::string name, Pattern pattern, const Types& types);
 
 Problem load_problem(const Options& options);
 
+/// The matrix on the device, in the function's format and with its structure.
+DeviceMatrix upload(const Problem& problem, const Settings& settings);
+
+/// Refuses a layout whose padding this machine's memory cannot hold.
+void require_room_for(const Pattern& a, const Storage& storage);
+
+FileMatrix as_file(Pattern a, Values values);
+
 /// The matrix that -f convert writes: a file's as it was read, rounded only if a type was asked for.
 FileMatrix load_for_conversion(const Options& options);
 

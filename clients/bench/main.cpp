@@ -3,9 +3,10 @@
 
 #include <algorithm>
 
+#include "bench/baseline.hpp"
 #include "bench/progress.hpp"
 #include "bench/report.hpp"
-#include "bench/spmv.hpp"
+
 #include "bench/suite.hpp"
 
 namespace client::bench {
@@ -23,13 +24,8 @@ void run_one(const device::Stream& stream, const Options& options, Report& repor
     return load_problem(options);
   }();
   const Progress progress("measuring");
-  SpmvBench bench(stream, problem, options.settings);
-  report.cases.push_back(bench.measure(options.settings.plan));
+  report.cases.push_back(bench(stream, problem, options.settings, options.output));
   print_case(report, report.cases.back());
-  if (options.output.empty()) return;
-  const ElementInfo& type = element_info(problem.types.output);
-  const Field field = type.is_complex() ? Field::complex : type.is_integer() ? Field::integer : Field::real;
-  write_matrix_market(options.output, bench.result().size(), 1, field, bench.result());
 }
 
 /// Returns whether every check passed.
@@ -63,7 +59,7 @@ int main(int argc, char** argv) try {
   const Options options = parse_options(argc, argv);
   if (!options.table.empty()) {
     print_tables(read_json(options.table));
-  } else if (options.function == Function::convert) {
+  } else if (options.settings.function.kind == Kind::rewrite_file) {
     convert(options);
   } else if (!measure(options)) {
     return 1;

@@ -40,9 +40,12 @@ const CLI::Range kSize(int64_t{0}, int64_t{1} << 32);
 
 void add_operation(CLI::App& app, Options& options) {
   Settings& settings = options.settings;
-  add_choice<Function>(app, "-f,--function", options.function,
-                       {{"spmv", Function::spmv}, {"csrmv", Function::spmv}, {"convert", Function::convert}},
-                       "What to run [spmv]; convert writes the matrix to --output as it was read");
+  const auto set_function = [&settings](const std::string& name) {
+    const std::optional<Function> function = find_function(name);
+    if (!function) throw CLI::ValidationError("--function", name + " is not one of " + function_names());
+    settings.function = *function;
+  };
+  app.add_option_function<std::string>("-f,--function", set_function, "What to run [spmv]: " + function_names());
   add_choice(app, "-r,--precision", options.types, type_names(),
              "One type, or matrix/input/output/compute [f64, or c64 for a complex file]");
   add_choice<sparse_op>(app, "--transposeA", settings.op,
@@ -65,6 +68,32 @@ void add_operation(CLI::App& app, Options& options) {
   add_choice<PlanMode>(app, "--plan", settings.plan,
                        {{"live", PlanMode::live}, {"constant", PlanMode::constant}, {"none", PlanMode::none}},
                        "A plan that reads the values live, one that may copy them, or no plan [live]");
+}
+
+void add_storage(CLI::App& app, Settings& settings) {
+  const CLI::Range side(1, 1 << 15);
+  app.add_option("--blockdim", settings.square_block, "The side of a block of bsr or bell [2]")->check(side);
+  app.add_option("--row-blockdimA", settings.block[0], "The rows of a block of gebsr [2]")->check(side);
+  app.add_option("--col-blockdimA", settings.block[1], "Its columns [2]")->check(side);
+  app.add_option("--row-blockdimB", settings.result_block[0], "The same for the result of gebsr2gebsr [2]")
+      ->check(side);
+  app.add_option("--col-blockdimB", settings.result_block[1])->check(side);
+  const std::map<std::string, sparse_order> orders = {{"0", SPARSE_ORDER_ROW}, {"1", SPARSE_ORDER_COLUMN}};
+  add_choice(app, "--direction", settings.block_order, orders, "Blocks are stored by rows or by columns [0]");
+  add_choice(app, "--order", settings.dense_order, orders, "A dense matrix is stored by rows or by columns [1]");
+  app.add_option("--slice", settings.slice_rows, "The rows of a slice of sell [32]")->check(side);
+  app.add_option("--hybellwidth", settings.hyb_width, "The width of hyb; -1 for the mean row, -2 for the longest [-1]")
+      ->check(CLI::Range(-2, INT32_MAX));
+  add_choice<sparse_structure>(app, "--matrix_type", settings.structure,
+                               {{"0", SPARSE_GENERAL},
+                                {"1", SPARSE_SYMMETRIC},
+                                {"2", SPARSE_HERMITIAN},
+                                {"3", SPARSE_TRIANGULAR},
+                                {"4", SPARSE_UNIT_TRIANGULAR}},
+                               "General, symmetric, Hermitian, triangular, or that with a unit diagonal [0]");
+  add_choice<sparse_fill>(app, "--uplo", settings.fill, {{"L", SPARSE_LOWER}, {"U", SPARSE_UPPER}}, "The triangle [L]");
+  app.add_option("--threshold", settings.threshold, "For pruning [0.5]");
+  app.add_option("--percentage", settings.percentage, "For pruning by percentage [50]")->check(CLI::Range(0.0, 100.0));
 }
 
 void add_matrix(CLI::App& app, Options& options) {
@@ -104,20 +133,45 @@ void add_measurement(CLI::App& app, Options& options) {
 
   auto* suite = app.add_option_function<std::string>(
       "--suite", [&options](const std::string& group) { options.suite = group; },
-      "Run the benchmark suite, or the groups whose names start with GROUP");
+      "Run the benchmark suite, or the groups whose names start with one of a comma-separated list");
   suite->expected(0, 1)->type_name("[GROUP]");
-  for (const char* fixed : {"-r", "--transposeA", "--plan", "--mtx", "--smtx", "--generate", "--dimx", "-m", "-n", "-z",
-                            "--dense", "--output"}) {
+  for (const char* fixed : {"-f", "-r", "--transposeA", "--plan", "--mtx", "--smtx", "--generate", "--dimx", "-m", "-n",
+                            "-z", "--dense", "--output"}) {
     suite->excludes(fixed);
   }
 }
 
 }  // namespace
 
+Storage Settings::storage_of(Format chosen) const {
+  Storage storage{.format = chosen, .slice_rows = slice_rows, .hyb_width = hyb_width};
+  if (chosen == Format::dense) storage.order = dense_order;
+  if (chosen == Format::bsr) storage.order = block_order;
+  if (storage.is_blocked()) {
+    const bool rectangular = function.rectangular && chosen == Format::bsr;
+    storage.block_rows = rectangular ? block[0] : square_block;
+    storage.block_cols = rectangular ? block[1] : square_block;
+  }
+  return storage;
+}
+
+Storage Settings::result_storage() const {
+  Storage storage = storage_of(function.to);
+  if (function.to_bsc) {
+    std::swap(storage.block_rows, storage.block_cols);
+    storage.order = block_order == SPARSE_ORDER_ROW ? SPARSE_ORDER_COLUMN : SPARSE_ORDER_ROW;
+  } else if (function.from == Format::bsr && function.to == Format::bsr) {
+    storage.block_rows = result_block[0];
+    storage.block_cols = result_block[1];
+  }
+  return storage;
+}
+
 Options parse_options(int argc, char** argv) {
   Options options;
   CLI::App app("Runs, checks and times libsparse's operations. Defaults are in brackets.", "sparse-bench");
   add_operation(app, options);
+  add_storage(app, options.settings);
   add_matrix(app, options);
   add_measurement(app, options);
   try {

@@ -4,15 +4,16 @@
 #include <optional>
 #include <string>
 
+#include "bench/functions.hpp"
 #include "common/operands.hpp"
 
 namespace client::bench {
 
-enum class Function { spmv, convert };
 enum class PlanMode { live, constant, none };
 
 /// How one operation is run and measured.
 struct Settings {
+  Function function;
   sparse_op op = SPARSE_OP_NONE;
   IndexFormat format;
   PlanMode plan = PlanMode::live;
@@ -21,10 +22,24 @@ struct Settings {
   int iterations = 0;  ///< Calls in a timed batch; 0 for the target's default.
   bool verify = true;
   bool compare = false;
+
+  sparse_structure structure = SPARSE_GENERAL;
+  sparse_fill fill = SPARSE_LOWER;
+  int64_t square_block = 2;
+  int64_t block[2] = {2, 2};
+  int64_t result_block[2] = {2, 2};  ///< For gebsr2gebsr.
+  sparse_order block_order = SPARSE_ORDER_ROW;
+  sparse_order dense_order = SPARSE_ORDER_COLUMN;
+  int64_t slice_rows = 32;
+  int64_t hyb_width = SPARSE_HYB_MEAN_WIDTH;
+  double threshold = 0.5;
+  double percentage = 50;
+
+  Storage storage_of(Format chosen) const;
+  Storage result_storage() const;
 };
 
 struct Options {
-  Function function = Function::spmv;
   Settings settings;
   std::optional<Types> types;
   int device = 0;

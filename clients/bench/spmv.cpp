@@ -1,67 +1,50 @@
-#include "bench/spmv.hpp"
-
-#include <fmt/format.h>
+#include "reference/spmv.hpp"
 
 #include <cmath>
 
-#include "reference/spmv.hpp"
+#include "bench/baseline.hpp"
+#include "reference/convert.hpp"
 
 namespace client::bench {
 namespace {
 
-/// A scalar in the compute type, which may round it but not change it otherwise.
-Array<std::byte> encode_scalar(sparse_type type, Number value, const char* flag) {
-  const ElementInfo& info = element_info(type);
-  const Values rounded = constant_values(type, 1, value);
-  const bool lost =
-      info.is_integer() ? rounded[0] != value : std::isfinite(std::abs(rounded[0])) != std::isfinite(std::abs(value));
-  if (lost || (value.imag() != 0 && !info.is_complex())) {
-    throw std::runtime_error(fmt::format("{} is not a value of the compute type, {}", flag, sparse_type_name(type)));
+/// Every second block row.
+Array<int64_t> mask_of(const DeviceMatrix& a) {
+  Array<int64_t> mask;
+  for (int64_t row = 0; row < a.offsets.size() - 1; row += 2) mask.push_back(row);
+  return mask;
+}
+
+reference::Expected expect(const Problem& problem, const Settings& settings, const SpmvOperands& o) {
+  const bool general = settings.structure == SPARSE_GENERAL;
+  const reference::Csr whole =
+      general ? reference::Csr{}
+              : reference::expanded({problem.pattern, problem.values}, settings.structure, settings.fill);
+  const auto scalar = [&](Number value) { return constant_values(o.compute, 1, value)[0]; };
+  const Values y = o.y.read();
+  auto expected = reference::spmv(settings.op, scalar(settings.alpha), general ? problem.pattern : whole.pattern,
+                                  general ? problem.values : whole.values, o.x.read(), scalar(settings.beta), y);
+  for (int64_t row = 0; o.mask != nullptr && row < y.size(); ++row) {
+    if (row / o.a.storage.block_rows % 2 == 1) expected.values.set(row, y[row]);
   }
-  return encode(type, rounded);
+  return expected;
 }
 
-/// With beta = 0 the old y must not be read, so it is NaN.
-Values old_output(sparse_type type, int64_t size, Number beta) {
-  return beta == 0.0 ? constant_values(type, size, NAN) : random_values(type, size, 3);
-}
-
-int64_t input_size(const Pattern& a, sparse_op op) { return op == SPARSE_OP_NONE ? a.cols : a.rows; }
-int64_t output_size(const Pattern& a, sparse_op op) { return op == SPARSE_OP_NONE ? a.rows : a.cols; }
-
-}  // namespace
-
-SpmvBench::SpmvBench(const device::Stream& stream, const Problem& problem, const Settings& settings)
-    : stream_(stream),
-      problem_(problem),
-      settings_(settings),
-      handle_(make_handle(stream)),
-      alpha_(encode_scalar(problem.types.compute, settings.alpha, "--alpha")),
-      beta_(encode_scalar(problem.types.compute, settings.beta, "--beta")),
-      a_(problem.pattern, problem.values, problem.types.matrix, settings.format),
-      x_(problem.types.input,
-         problem.x ? *problem.x : random_values(problem.types.input, input_size(problem.pattern, settings.op), 2)),
-      y_(problem.types.output,
-         old_output(problem.types.output, output_size(problem.pattern, settings.op), settings.beta)),
-      old_y_(y_.type(), y_.size()) {
-  device::copy(old_y_.data(), y_.data(), y_.bytes());
-  if (!settings.verify) return;
-  const sparse_type compute = problem.types.compute;
-  expected_ = reference::spmv(settings.op, decode(compute, alpha_)[0], problem.pattern, problem.values, x_.read(),
-                              decode(compute, beta_)[0], y_.read());
-}
-
-Contender SpmvBench::prepare(PlanMode mode) const {
-  const sparse_type compute = problem_.types.compute;
+Contender prepare(const Handle& handle, const Settings& settings, const SpmvOperands& o) {
+  if (o.mask != nullptr) {
+    return {"direct", [&handle, o] {
+              check(sparse_spmv_masked(handle.get(), o.alpha, o.a.descriptor.get(), o.mask->size(), o.mask->data(),
+                                       nullptr, o.x.descriptor.get(), o.beta, o.y.descriptor.get(), o.compute));
+            }};
+  }
   const auto plan = std::make_shared<Plan>();
-  Contender contender{
-      "no plan", [this, plan, compute] {
-        check(sparse_spmv(handle_.get(), settings_.op, alpha_.data(), a_.descriptor.get(), x_.descriptor.get(),
-                          beta_.data(), y_.descriptor.get(), compute, plan->get()));
-      }};
-  if (mode == PlanMode::none) return contender;
-  const uint32_t flags = mode == PlanMode::constant ? SPARSE_PLAN_CONSTANT_VALUES : 0;
-  const auto make = [&] { *plan = plan_spmv(handle_, settings_.op, a_, x_, y_, compute, flags); };
+  Contender contender{"no plan", [&handle, o, plan, op = settings.op] {
+                        check(sparse_spmv(handle.get(), op, o.alpha, o.a.descriptor.get(), o.x.descriptor.get(), o.beta,
+                                          o.y.descriptor.get(), o.compute, plan->get()));
+                      }};
+  if (settings.plan == PlanMode::none) return contender;
+  const uint32_t flags = settings.plan == PlanMode::constant ? SPARSE_PLAN_CONSTANT_VALUES : 0;
+  const auto make = [&] { *plan = plan_spmv(handle, settings.op, o.a, o.x, o.y, o.compute, flags); };
   make();  // The first one loads the kernels and fills the memory pool.
   plan->reset();
   contender.plan_seconds = time_on_host(make);
@@ -70,47 +53,40 @@ Contender SpmvBench::prepare(PlanMode mode) const {
   return contender;
 }
 
-Measurement SpmvBench::run(const Contender& contender, Values& result) const {
-  const auto restore = [this] { stream_.copy(y_.data(), old_y_.data(), y_.bytes()); };
-  Measurement measurement{contender.kernel, kSkipped, 0, contender.plan_seconds, contender.plan_bytes};
-  restore();
-  contender.call();
-  result = y_.read();
-  if (expected_) {
-    const std::string mismatch = reference::first_mismatch(*expected_, result, problem_.types);
-    measurement.check = mismatch.empty() ? kPassed : "FAILED: " + mismatch;
-  }
-  measurement.seconds = time_calls(stream_, settings_.iterations, contender.call, restore);
-  return measurement;
-}
+}  // namespace
 
-Case SpmvBench::measure(PlanMode plan) {
-  const Types& types = problem_.types;
+Case bench_spmv(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                const std::string& output) {
+  const Types& types = problem.types;
+  const Pattern& pattern = problem.pattern;
+  const bool plain = settings.op == SPARSE_OP_NONE;
+  const bool masked = settings.function.kind == Kind::masked_spmv;
+  if (masked && !plain) throw std::runtime_error("the masked product has no transposed form");
+  const auto alpha = encode_scalar(types.compute, settings.alpha, "--alpha");
+  const auto beta = encode_scalar(types.compute, settings.beta, "--beta");
+  const DeviceMatrix a = upload(problem, settings);
+  const DeviceVector x(types.input,
+                       problem.x ? *problem.x : random_values(types.input, plain ? pattern.cols : pattern.rows, 2));
+  // With beta = 0 the old y must not be read, so it is NaN.
+  const int64_t size = plain ? pattern.rows : pattern.cols;
+  const DeviceVector y(types.output, settings.beta == 0.0 ? constant_values(types.output, size, NAN)
+                                                          : random_values(types.output, size, 3));
+  const Snapshot old_y(stream, {&y});
+  const DeviceArray mask(settings.format.columns, masked ? mask_of(a) : Array<int64_t>{}, settings.format.base);
+  const SpmvOperands operands{stream, a, x, y, types.compute, alpha.data(), beta.data(), masked ? &mask : nullptr};
+  const auto expected = settings.verify ? expect(problem, settings, operands) : reference::Expected{};
+
+  const Handle handle = make_handle(stream);
   const int flops_each = element_info(types.matrix).is_complex() ? 8 : element_info(types.input).is_complex() ? 4 : 2;
-  settings_.plan = plan;
-  Case result;
-  result.matrix = problem_.name;
-  result.operation = fmt::format("spmv {}", "NTC"[settings_.op]);
-  result.types = types.name();
-  result.rows = a_.rows;
-  result.cols = a_.cols;
-  result.nnz = a_.values.size();
-  result.flops = flops_each * result.nnz;
-  result.bytes = a_.offsets.bytes() + a_.columns.bytes() + a_.values.bytes() + x_.bytes() +
-                 y_.bytes() * (settings_.beta == 0.0 ? 1 : 2);
-  result.libsparse = run(prepare(plan), result_);
-  if (!settings_.compare) return result;
-
-  Measurement& best = result.cusparse;
-  best.check = "not supported";
-  for (const Contender& contender :
-       cusparse_spmv({stream_, a_, x_, y_, types.compute, alpha_.data(), beta_.data()}, settings_)) {
-    Values ignored;
-    const Measurement measurement = run(contender, ignored);
-    if (best.failed() || (!measurement.failed() && measurement.seconds < best.seconds)) best = measurement;
-  }
-  if (!best.failed() && !result.libsparse.failed()) result.speedup = best.seconds / result.libsparse.seconds;
-  return result;
+  const int share = masked ? 2 : 1;
+  return measure(stream, problem, settings,
+                 {.flops = flops_each * pattern.nnz() / share,
+                  .bytes = (a.bytes() + y.bytes() * (settings.beta == 0.0 ? 1 : 2)) / share + x.bytes(),
+                  .ours = prepare(handle, settings, operands),
+                  .theirs = [&] { return cusparse_spmv(operands, settings); },
+                  .restore = [&] { old_y.restore(); },
+                  .mismatch = [&] { return reference::first_mismatch(expected, y.read(), types); },
+                  .output = [&] { write_vector(output, y); }});
 }
 
 }  // namespace client::bench

@@ -6,41 +6,56 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "bench/job.hpp"
 #include "bench/progress.hpp"
-#include "bench/spmv.hpp"
+
 #include "common/generators.hpp"
 
 namespace client::bench {
 namespace {
 
-enum class MatrixSet { large, medium, real };
-
 struct Group {
   std::string_view name;
   MatrixSet matrices;
-  sparse_type type;
-  sparse_op op;
-  PlanMode plan;
+  const char* function = "spmv";
+  PlanMode plan = PlanMode::live;
+  sparse_op op = SPARSE_OP_NONE;
+  sparse_type type = SPARSE_F64;
+
+  bool takes(MatrixSet set) const {
+    return set == matrices || (set == MatrixSet::grid && matrices == MatrixSet::large);
+  }
 };
 
-/// Neighbours that differ only in their plan share their operands.
 constexpr Group kGroups[] = {
-    {"spmv-f64", MatrixSet::large, SPARSE_F64, SPARSE_OP_NONE, PlanMode::live},
-    {"spmv-no-plan", MatrixSet::large, SPARSE_F64, SPARSE_OP_NONE, PlanMode::none},
-    {"spmv-transposed", MatrixSet::large, SPARSE_F64, SPARSE_OP_TRANSPOSE, PlanMode::live},
-    {"spmv-transposed-constant", MatrixSet::large, SPARSE_F64, SPARSE_OP_TRANSPOSE, PlanMode::constant},
-    {"spmv-transposed-no-plan", MatrixSet::large, SPARSE_F64, SPARSE_OP_TRANSPOSE, PlanMode::none},
-    {"spmv-f32", MatrixSet::large, SPARSE_F32, SPARSE_OP_NONE, PlanMode::live},
-    {"spmv-medium", MatrixSet::medium, SPARSE_F64, SPARSE_OP_NONE, PlanMode::live},
-    {"spmv-medium-no-plan", MatrixSet::medium, SPARSE_F64, SPARSE_OP_NONE, PlanMode::none},
-    {"spmv-real", MatrixSet::real, SPARSE_F64, SPARSE_OP_NONE, PlanMode::live},
-    {"spmv-real-no-plan", MatrixSet::real, SPARSE_F64, SPARSE_OP_NONE, PlanMode::none},
+    {"spmv-f64", MatrixSet::large},
+    {"spmv-no-plan", MatrixSet::large, "spmv", PlanMode::none},
+    {"spmv-transposed", MatrixSet::large, "spmv", PlanMode::live, SPARSE_OP_TRANSPOSE},
+    {"spmv-transposed-constant", MatrixSet::large, "spmv", PlanMode::constant, SPARSE_OP_TRANSPOSE},
+    {"spmv-transposed-no-plan", MatrixSet::large, "spmv", PlanMode::none, SPARSE_OP_TRANSPOSE},
+    {"spmv-medium", MatrixSet::medium},
+    {"spmv-medium-no-plan", MatrixSet::medium, "spmv", PlanMode::none},
+    {"spmv-real", MatrixSet::real},
+    {"spmv-real-no-plan", MatrixSet::real, "spmv", PlanMode::none},
+    {"formats-coo", MatrixSet::large, "coomv"},
+    {"formats-csc", MatrixSet::large, "cscmv"},
+    {"formats-sell", MatrixSet::grid, "sellmv"},
+    {"formats-ell", MatrixSet::grid, "ellmv"},
+    {"formats-hyb", MatrixSet::grid, "hybmv"},
+    {"formats-bsr", MatrixSet::blocked, "bsrmv"},
+    {"convert-csr2csc", MatrixSet::large, "csr2csc"},
+    {"convert-dense2csr", MatrixSet::dense, "dense2csr"},
+    {"convert-csr2dense", MatrixSet::dense, "csr2dense"},
+    {"sort-coo", MatrixSet::large, "coosort"},
+    {"sort-csr", MatrixSet::large, "csrsort"},
+    {"spmv-f32", MatrixSet::large, "spmv", PlanMode::live, SPARSE_OP_NONE, SPARSE_F32},
 };
 
 struct Source {
   std::string name;
   MatrixSet set;
   std::function<Pattern()> make;
+  int block_size = 0;
 };
 
 std::vector<Source> real_matrices(std::filesystem::path folder) {
@@ -61,11 +76,12 @@ std::vector<Source> real_matrices(std::filesystem::path folder) {
 }
 
 std::vector<Source> sources_for(const std::vector<Group>& groups, const Options& options) {
-  const auto wanted = [&](MatrixSet set) { return std::ranges::count(groups, set, &Group::matrices) > 0; };
+  const auto wanted = [&](MatrixSet set) {
+    return std::ranges::any_of(groups, [set](const Group& group) { return group.takes(set); });
+  };
   std::vector<Source> sources;
   for (const NamedPattern& named : named_patterns()) {
-    const MatrixSet set = named.large ? MatrixSet::large : MatrixSet::medium;
-    if (wanted(set)) sources.push_back({std::string(named.name), set, named.make});
+    if (wanted(named.set)) sources.push_back({std::string(named.name), named.set, named.make, named.block_size});
   }
   if (!wanted(MatrixSet::real)) return sources;
   const std::vector<Source> real = real_matrices(options.matrices_dir);
@@ -76,14 +92,20 @@ std::vector<Source> sources_for(const std::vector<Group>& groups, const Options&
   return sources;
 }
 
-std::vector<Group> select_groups(std::string_view prefix) {
+std::vector<Group> select_groups(const std::string& list) {
+  std::vector<std::string> prefixes(1);
+  for (const char c : list) c == ',' ? void(prefixes.emplace_back()) : prefixes.back().push_back(c);
   std::vector<Group> groups;
   std::string names;
   for (const Group& group : kGroups) {
-    if (group.name.starts_with(prefix)) groups.push_back(group);
+    if (std::ranges::any_of(prefixes, [&](const std::string& prefix) { return group.name.starts_with(prefix); }))
+      groups.push_back(group);
     names += fmt::format(" {}", group.name);
   }
-  if (groups.empty()) throw std::runtime_error(fmt::format("no group starts with \"{}\"; there are:{}", prefix, names));
+  for (const std::string& prefix : prefixes) {
+    if (names.find(' ' + prefix) == std::string::npos)
+      throw std::runtime_error(fmt::format("no group starts with \"{}\"; there are:{}", prefix, names));
+  }
   return groups;
 }
 
@@ -95,17 +117,17 @@ void run_suite(const device::Stream& stream, const Options& options, const std::
   for (size_t i = 0; i < sources.size(); ++i) {
     const Progress progress(fmt::format("{}, matrix {} of {}", sources[i].name, i + 1, sources.size()));
     Problem problem{sources[i].name, {}, sources[i].make(), {}, {}};
-    std::unique_ptr<SpmvBench> bench;
-    Settings settings = options.settings;
     for (const Group& group : groups) {
-      if (group.matrices != sources[i].set) continue;
-      if (!bench || group.type != problem.types.matrix || group.op != settings.op) {
-        bench.reset();
+      if (!group.takes(sources[i].set)) continue;
+      if (problem.values.size() == 0 || group.type != problem.types.matrix)
         problem = random_problem(problem.name, std::move(problem.pattern), Types::uniform(group.type));
-        settings.op = group.op;
-        bench = std::make_unique<SpmvBench>(stream, problem, settings);
-      }
-      Case result = bench->measure(group.plan);
+      Settings settings = options.settings;
+      settings.function = find_function(group.function).value_or(Function{});
+      settings.op = group.op;
+      settings.plan = group.plan;
+      settings.square_block = sources[i].block_size;
+      settings.dense_order = SPARSE_ORDER_ROW;
+      Case result = bench(stream, problem, settings);
       result.group = group.name;
       measured(std::move(result));
     }

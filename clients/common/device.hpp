@@ -34,6 +34,7 @@ class Stream {
 
   void* get() const { return stream_.get(); }
   void copy(void* to, const void* from, size_t bytes) const;
+  void fill(void* memory, int byte, size_t bytes) const;
 
   /// Captures the work that `enqueue` queues here as a graph, and returns a function that launches it.
   std::function<void()> capture(const std::function<void()>& enqueue) const;

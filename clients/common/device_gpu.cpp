@@ -84,6 +84,10 @@ void Stream::copy(void* to, const void* from, size_t bytes) const {
   if (bytes > 0) check(VENDOR(MemcpyAsync)(to, from, bytes, VENDOR(MemcpyDefault), native(*this)));
 }
 
+void Stream::fill(void* memory, int byte, size_t bytes) const {
+  if (bytes > 0) check(VENDOR(MemsetAsync)(memory, byte, bytes, native(*this)));
+}
+
 std::function<void()> Stream::capture(const std::function<void()>& enqueue) const {
   check(VENDOR(StreamBeginCapture)(native(*this), VENDOR(StreamCaptureModeGlobal)));
   enqueue();

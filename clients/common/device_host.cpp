@@ -32,6 +32,10 @@ Stream::Stream() = default;
 // NOLINTBEGIN(readability-convert-member-functions-to-static): on a GPU these use the stream.
 void Stream::copy(void* to, const void* from, size_t bytes) const { device::copy(to, from, bytes); }
 
+void Stream::fill(void* memory, int byte, size_t bytes) const {
+  if (bytes > 0) std::memset(memory, byte, bytes);
+}
+
 std::function<void()> Stream::capture(const std::function<void()>& enqueue) const { return enqueue; }
 
 bool Stream::hold_during(const std::function<void()>& enqueue, double) const {

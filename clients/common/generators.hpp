@@ -35,10 +35,14 @@ Pattern uniform(int64_t rows, int64_t cols, int64_t per_row);
 /// A square matrix that keeps each entry with the given probability.
 Pattern pruned(int64_t side, double density);
 
+/// The grids are four of the ten large matrices.
+enum class MatrixSet { grid, large, medium, blocked, dense, real };
+
 struct NamedPattern {
   std::string_view name;
-  bool large;  ///< One of the ten large matrices of the benchmark.
+  MatrixSet set;
   Pattern (*make)();
+  int block_size = 0;  ///< For the blocked set.
 };
 
 /// The benchmark's matrices.

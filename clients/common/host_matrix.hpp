@@ -17,6 +17,10 @@ struct Values {
   int64_t size() const { return std::ssize(real); }
   bool is_complex() const { return !imag.empty(); }
   Number operator[](int64_t i) const { return {real[i], is_complex() ? imag[i] : 0.0}; }
+  void set(int64_t i, Number value) {
+    real[i] = value.real();
+    if (is_complex()) imag[i] = value.imag();
+  }
 };
 
 /// The positions of a matrix's entries in zero-based CSR.

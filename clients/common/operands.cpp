@@ -51,7 +51,7 @@ DeviceArray::DeviceArray(sparse_type type, std::span<const int64_t> indices, int
     : DeviceArray(type, std::ssize(indices), placement) {
   const auto upload = [&]<class T>(Array<T> converted) {
 #pragma omp parallel for if (size_ > 10000)
-    for (int64_t i = 0; i < size_; ++i) converted[i] = static_cast<T>(indices[i] + base);
+    for (int64_t i = 0; i < size_; ++i) converted[i] = static_cast<T>(indices[i] == -1 ? -1 : indices[i] + base);
     device::copy(data(), converted.data(), bytes());
   };
   type == SPARSE_I64 ? upload(Array<int64_t>(size_)) : upload(Array<int32_t>(size_));
@@ -75,18 +75,14 @@ bool DeviceArray::guards_intact() const {
   return std::ranges::count(guards, kGuard) == before_ + after_;
 }
 
-DeviceCsr::DeviceCsr(const Pattern& pattern, const Values& host_values, sparse_type type, IndexFormat format,
-                     Placement placement)
-    : rows(pattern.rows),
-      cols(pattern.cols),
-      base(format.base),
-      offsets(format.offsets, pattern.offsets, base, placement),
-      columns(format.columns, pattern.columns, base, placement),
-      values(type, host_values, placement) {
-  sparse_matrix raw = nullptr;
-  check(sparse_matrix_create_csr(&raw, rows, cols, pattern.nnz(), offsets.data(), columns.data(), values.data(),
-                                 format.offsets, format.columns, base, type));
-  descriptor.reset(raw);
+Snapshot::Snapshot(device::Stream stream, std::vector<const DeviceArray*> arrays)
+    : stream_(std::move(stream)), arrays_(std::move(arrays)) {
+  for (const DeviceArray* array : arrays_)
+    device::copy(copies_.emplace_back(array->type(), array->size()).data(), array->data(), array->bytes());
+}
+
+void Snapshot::restore() const {
+  for (size_t i = 0; i < arrays_.size(); ++i) stream_.copy(arrays_[i]->data(), copies_[i].data(), copies_[i].bytes());
 }
 
 DeviceVector::DeviceVector(sparse_type type, const Values& values, Placement placement)
@@ -96,7 +92,7 @@ DeviceVector::DeviceVector(sparse_type type, const Values& values, Placement pla
   descriptor.reset(raw);
 }
 
-Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceCsr& a, const DeviceVector& x, const DeviceVector& y,
+Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceMatrix& a, const DeviceVector& x, const DeviceVector& y,
                sparse_type compute, uint32_t flags) {
   sparse_plan raw = nullptr;
   check(sparse_spmv_plan(handle.get(), op, a.descriptor.get(), x.descriptor.get(), y.descriptor.get(), compute, flags,

@@ -3,9 +3,11 @@
 
 #include <memory>
 #include <stdexcept>
+#include <vector>
 
 #include "common/device.hpp"
 #include "common/elements.hpp"
+#include "common/stored.hpp"
 #include "sparse/sparse.h"
 
 namespace client {
@@ -43,7 +45,7 @@ class DeviceArray {
  public:
   DeviceArray(sparse_type type, int64_t size, Placement placement = {});
   DeviceArray(sparse_type type, const Values& values, Placement placement = {});
-  /// An array of offsets or indices, with `base` added to each.
+  /// An array of offsets or indices, with `base` added to each but -1.
   DeviceArray(sparse_type type, std::span<const int64_t> indices, int base, Placement placement = {});
 
   /// Null if the array is empty.
@@ -73,17 +75,54 @@ struct IndexFormat {
   sparse_base base = SPARSE_BASE_ZERO;
 };
 
-struct DeviceCsr {
-  DeviceCsr(const Pattern& pattern, const Values& host_values, sparse_type type, IndexFormat format = {},
-            Placement placement = {});
+struct DeviceMatrix {
+  /// As CSR.
+  DeviceMatrix(const Pattern& pattern, const Values& host_values, sparse_type type, IndexFormat index_format = {},
+               Placement placement = {});
+  DeviceMatrix(const Stored& stored, sparse_type type, IndexFormat index_format = {}, Placement placement = {});
 
+  sparse_sizes sizes() const { return {offsets.size(), row_indices.size(), indices.size(), values.size()}; }
+  int64_t bytes() const { return offsets.bytes() + row_indices.bytes() + indices.bytes() + values.bytes(); }
+  Dense as_dense() const;
+  /// The part of the arrays that the descriptor says is in use.
+  Stored read() const;
+  bool guards_intact() const;
+
+  /// Makes the descriptor anew, for the first part of the arrays.
+  void describe(const sparse_sizes& sizes);
+  /// Replaces the arrays by new ones, to receive a result.
+  void attach(const sparse_sizes& sizes, Placement placement = {});
+
+  Storage storage;
   int64_t rows;
   int64_t cols;
-  sparse_base base;
+  IndexFormat format;
   DeviceArray offsets;
-  DeviceArray columns;
+  DeviceArray row_indices;
+  DeviceArray indices;
   DeviceArray values;
   Matrix descriptor;
+};
+
+struct DeviceSparseVector {
+  DeviceSparseVector(int64_t size, std::span<const int64_t> host_indices, const Values& host_values, sparse_type type,
+                     IndexFormat format = {}, Placement placement = {});
+
+  DeviceArray indices;
+  DeviceArray values;
+  std::unique_ptr<sparse_vector_s, Destroy<sparse_vector_s, sparse_vector_destroy>> descriptor;
+};
+
+/// The contents of some arrays, to be put back after they are overwritten.
+class Snapshot {
+ public:
+  Snapshot(device::Stream stream, std::vector<const DeviceArray*> arrays);
+  void restore() const;
+
+ private:
+  device::Stream stream_;
+  std::vector<const DeviceArray*> arrays_;
+  std::vector<DeviceArray> copies_;
 };
 
 struct DeviceVector : DeviceArray {
@@ -92,7 +131,7 @@ struct DeviceVector : DeviceArray {
   Dense descriptor;
 };
 
-Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceCsr& a, const DeviceVector& x, const DeviceVector& y,
+Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceMatrix& a, const DeviceVector& x, const DeviceVector& y,
                sparse_type compute, uint32_t flags = 0);
 
 }  // namespace client

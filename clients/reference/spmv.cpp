@@ -62,8 +62,7 @@ Expected spmv(sparse_op op, Number alpha, const Pattern& a, const Values& values
       Sum total;
       if (alpha != 0.0) total = {times(alpha, product.value), magnitude_of(alpha) * product.magnitude, product.terms};
       if (beta != 0.0) total.add(beta, y[i]);
-      result.values.real[i] = static_cast<double>(total.value.real());
-      if (y.is_complex()) result.values.imag[i] = static_cast<double>(total.value.imag());
+      result.values.set(i, Number(total.value));
       result.magnitude[i] = total.magnitude;
       result.terms[i++] = total.terms;
     }

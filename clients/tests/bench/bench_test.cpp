@@ -88,6 +88,59 @@ TEST_F(Bench, ConvertsAsRead) {
   expect_refused("-f convert --mtx a.mtx", "needs --output");
 }
 
+/// On cuda, each function that cuSPARSE has must also be compared, and both results right.
+TEST_F(Bench, RunsEveryFunction) {
+  const bool compare = device::info().target == "cuda";
+  const std::vector<std::string> compared = {"cscmv",
+                                             "coomv",
+                                             "sellmv",
+                                             "bsrmv",
+                                             "bsrxmv",
+                                             "csr2csc",
+                                             "csr2coo",
+                                             "coo2csr",
+                                             "csr2gebsr",
+                                             "bsr2csr",
+                                             "gebsr2gebsr",
+                                             "gebsr2gebsc",
+                                             "dense2csr",
+                                             "csc2dense",
+                                             "csrsort",
+                                             "cscsort",
+                                             "coosort",
+                                             "nnz",
+                                             "prune_csr2csr",
+                                             "prune_dense2csr",
+                                             "prune_csr2csr_by_percentage",
+                                             "prune_dense2csr_by_percentage",
+                                             "axpby",
+                                             "doti",
+                                             "dotci",
+                                             "gthr",
+                                             "sctr",
+                                             "roti",
+                                             "gemvi"};
+  const std::vector<std::string> ours_alone = {"coomv_aos", "ellmv",     "hybmv",   "bellmv",  "gebsrmv",
+                                               "csr2hyb",   "sell2bell", "extract", "permute", "gthrz"};
+  for (const auto* names : {&compared, &ours_alone}) {
+    for (const std::string& name : *names) {
+      const bool both = compare && names == &compared;
+      const nlohmann::json result =
+          json_of(fmt::format("-f {} -m 60 -n 48 --col-blockdimA 3 --row-blockdimB 4 --alpha 2 --beta 3 {}", name,
+                              both ? "--compare" : ""))["cases"][0];
+      EXPECT_EQ(result["libsparse"]["check"], "passed") << name;
+      EXPECT_EQ(result["cusparse"]["check"], both ? "passed" : "skipped") << name;
+    }
+  }
+}
+
+TEST_F(Bench, WritesMatrixResults) {
+  EXPECT_EQ(output_of("-f csr2ell --transposeA T --mtx a.mtx"), "4x3 (0,0)=1 (1,2)=3 (2,0)=2 (3,2)=4");
+  EXPECT_EQ(output_of("-f prune_csr2csr --threshold 2 --mtx a.mtx"), "3x4 (2,1)=3 (2,3)=4");
+  EXPECT_EQ(run("-f bsrpad_value --dimx 5 --dimy 1 --blockdim 4 --alpha 7"), 0) << printed;
+  EXPECT_EQ(run("-f coomv --dimx 5 --dimy 4 --matrix_type 1 --uplo U"), 0) << printed;
+}
+
 TEST_F(Bench, GeneratesMatrices) {
   EXPECT_EQ(json_of("--dimx 4 --dimy 5")["cases"][0]["nnz"], 10 * 13);
   EXPECT_EQ(json_of("--dimx 3 --dimy 3 --dimz 3 --beta 0.5")["cases"][0]["nnz"], 7 * 7 * 7);

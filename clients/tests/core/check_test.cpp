@@ -1,6 +1,7 @@
 // sparse_matrix_check, the same check in plans, and the environment's switches.
 #include <cstdlib>
 
+#include "tests/harness/formats.hpp"
 #include "tests/spmv/product.hpp"
 
 namespace client::test {
@@ -11,7 +12,7 @@ constexpr sparse_status kBad = SPARSE_ERROR_INVALID_MATRIX;
 void expect_fault(const Pattern& pattern, const char* zero_based, const char* one_based) {
   for (int i = 0; i < 6; ++i) {
     Product p(pattern, {.planning = Planning::live, .mode = Mode::number(i)});
-    const char* text = p.a.base == SPARSE_BASE_ZERO ? zero_based : one_based;
+    const char* text = p.a.format.base == SPARSE_BASE_ZERO ? zero_based : one_based;
     EXPECT_TRUE(refused(sparse_matrix_check(p.handle.get(), p.a.descriptor.get()), kBad, text));
     sparse_plan plan = nullptr;
     EXPECT_TRUE(refused(sparse_spmv_plan(p.handle.get(), SPARSE_OP_NONE, p.a.descriptor.get(), p.x.descriptor.get(),
@@ -39,11 +40,50 @@ TEST(MatrixCheck, NamesTheBadOffset) {
 }
 
 TEST(MatrixCheck, NamesTheFirstBadColumn) {
-  expect_fault(from_lists(4, {{0}, {}, {3, 4, -1}}), "columns[2], in row 2, is 4, outside 0 to 3",
+  expect_fault(from_lists(4, {{0}, {}, {3, 4, -2}}), "columns[2], in row 2, is 4, outside 0 to 3",
                "columns[2], in row 3, is 5, outside 1 to 4");
   Pattern many = with_lengths(50, std::vector<int64_t>(3000, 10));
-  for (int64_t k = 12'345; k < many.nnz(); k += 100) many.columns[k] = -1;
-  expect_fault(many, "columns[12345], in row 1234, is -1", "columns[12345], in row 1235, is 0");
+  for (int64_t k = 12'345; k < many.nnz(); k += 100) many.columns[k] = -2;
+  expect_fault(many, "columns[12345], in row 1234, is -2", "columns[12345], in row 1235, is -1");
+}
+
+TEST(MatrixCheck, NamesTheFaultInEveryFormat) {
+  const Pattern pattern = from_lists(6, {{0, 2, 5}, {}, {1}, {3, 4}});
+  const device::Stream stream;
+  const Handle handle = make_handle(stream);
+  const auto status = [&](const Storage& storage, const std::function<void(Stored&)>& spoil) {
+    Stored stored = reference::lay_out(pattern, constant_values(SPARSE_F32, 6, 1), storage);
+    spoil(stored);
+    return sparse_matrix_check(handle.get(), DeviceMatrix(stored, SPARSE_F32).descriptor.get());
+  };
+  for (const Storage& storage : all_storages()) {
+    EXPECT_EQ(status(storage, [](Stored&) {}), SPARSE_SUCCESS) << storage.name();
+    if (storage.format == Format::dense) continue;
+    EXPECT_TRUE(refused(status(storage, [](Stored& s) { s.indices[1] = 6; }), kBad, "[1]")) << storage.name();
+    EXPECT_TRUE(refused(status(storage, [](Stored& s) { s.indices[0] = -2; }), kBad, " is -2, outside 0"))
+        << storage.name();
+  }
+  EXPECT_TRUE(refused(status({Format::csc}, [](Stored& s) { s.indices[2] = 4; }), kBad,
+                      "row_indices[2], in column 2, is 4, outside 0 to 3"));
+  EXPECT_TRUE(refused(status({Format::coo}, [](Stored& s) { s.row_indices[5] = 4; }), kBad, "row_indices[5] is 4"));
+  EXPECT_TRUE(refused(status({Format::coo}, [](Stored& s) { s.indices[5] = -1; }), kBad, "columns[5] is -1"));
+  EXPECT_TRUE(
+      refused(status({Format::coo_pairs}, [](Stored& s) { s.indices[4] = 4; }), kBad, "pairs[4] is 4, outside 0 to 3"));
+  EXPECT_TRUE(refused(status({Format::bsr, 2, 2}, [](Stored& s) { s.indices[0] = 3; }), kBad,
+                      "in block row 0, is 3, outside 0 to 2"));
+  EXPECT_TRUE(refused(status({.format = Format::sliced_ell, .slice_rows = 2}, [](Stored& s) { --s.offsets[1]; }), kBad,
+                      "part of a column"));
+  EXPECT_TRUE(refused(status({.format = Format::hyb, .hyb_width = 1}, [](Stored& s) { s.row_indices[0] = 2; }), kBad,
+                      "row_indices[1] is 0, less than the one before"));
+}
+
+TEST(MatrixCheck, NamesTheMemberOfABatch) {
+  const device::Stream stream;
+  DeviceMatrix a({{}, 1, 3, {0, 2, 0, 2}, {}, {0, 1, 2, 3}, constant_values(SPARSE_F32, 4, 1)}, SPARSE_F32);
+  a.describe({2, 0, 2, 2});
+  check(sparse_matrix_set_batch(a.descriptor.get(), 2, 2, 2, 2));
+  EXPECT_TRUE(refused(sparse_matrix_check(make_handle(stream).get(), a.descriptor.get()), kBad,
+                      "columns[1] of matrix 1, in row 0, is 3"));
 }
 
 /// The library reads its environment once, so each of these runs in a process of its own.
@@ -78,7 +118,7 @@ TEST_F(EnvironmentDeathTest, CheckLeavesGraphsWorking) {
 
 TEST_F(EnvironmentDeathTest, LogTracesCallsAndKernels) {
   EXPECT_EXIT(multiply_with("SPARSE_LOG", "1", good, {.planning = Planning::live}), testing::ExitedWithCode(0),
-              "libsparse: sparse_spmv\nlibsparse:   3 x 4, 4 entries, op N, f64/f64/f64/f64: rows-1");
+              "libsparse: sparse_spmv\nlibsparse:   CSR 3 x 4, 4 entries, op N, f64/f64/f64/f64: rows-1");
 }
 
 TEST_F(EnvironmentDeathTest, NothingIsPrintedUnasked) {

@@ -34,6 +34,7 @@ sparse_status create(const CsrArguments& a) {
 
 TEST(Matrix, AcceptsEdgeSizes) {
   EXPECT_EQ(create({.nnz = 100}), SPARSE_SUCCESS);
+  EXPECT_EQ(create({.values = nullptr}), SPARSE_SUCCESS);
   EXPECT_EQ(create({0, 0, 0, nullptr, nullptr, nullptr}), SPARSE_SUCCESS);
   EXPECT_EQ(create({.rows = int64_t{1} << 40, .cols = int64_t{1} << 31, .nnz = INT32_MAX}), SPARSE_SUCCESS);
   EXPECT_EQ(create({.values = some_memory + 8, .type = SPARSE_C64}), SPARSE_SUCCESS);
@@ -46,7 +47,7 @@ TEST(Matrix, RefusesBadArguments) {
   EXPECT_TRUE(refused(create({.cols = 0}), kInvalid, "a 3 x 0 matrix has no entries"));
   EXPECT_TRUE(refused(create({.offsets = nullptr}), kInvalid, "offsets is null"));
   EXPECT_TRUE(refused(create({.columns = nullptr}), kInvalid, "columns is null"));
-  EXPECT_TRUE(refused(create({.values = nullptr}), kInvalid, "values is null"));
+
   EXPECT_TRUE(refused(create({.values = some_memory + 4}), kInvalid, "values is not aligned to 8"));
   EXPECT_TRUE(refused(create({.offset_type = SPARSE_F32}), kInvalid, "offset_type is f32"));
   EXPECT_TRUE(refused(create({.index_type = SPARSE_I64}), SPARSE_ERROR_NOT_SUPPORTED, "offset_type must be too"));
@@ -58,15 +59,15 @@ TEST(Matrix, RefusesBadArguments) {
 }
 
 TEST(Matrix, GivesItsSizeAndRefusesNullValues) {
-  const DeviceCsr a({1, 7, {0, 2}, {3, 4}}, constant_values(SPARSE_F32, 2, 1), SPARSE_F32);
+  const DeviceMatrix a({1, 7, {0, 2}, {3, 4}}, constant_values(SPARSE_F32, 2, 1), SPARSE_F32);
   int64_t rows = 0;
   int64_t cols = 0;
-  int64_t nnz = 0;
+  sparse_sizes sizes{};
   check(sparse_matrix_get_size(a.descriptor.get(), &rows, nullptr, nullptr));
-  check(sparse_matrix_get_size(a.descriptor.get(), nullptr, &cols, &nnz));
-  EXPECT_EQ(std::tuple(rows, cols, nnz), std::tuple(1, 7, 2));
+  check(sparse_matrix_get_size(a.descriptor.get(), nullptr, &cols, &sizes));
+  EXPECT_EQ(std::tuple(rows, cols, sizes.offsets, sizes.indices), std::tuple(1, 7, 2, 2));
   EXPECT_TRUE(refused(sparse_matrix_set_values(a.descriptor.get(), nullptr), kInvalid, "values is null"));
-  EXPECT_TRUE(refused(sparse_matrix_get_size(nullptr, &rows, &cols, &nnz), kInvalid, "matrix is null"));
+  EXPECT_TRUE(refused(sparse_matrix_get_size(nullptr, &rows, &cols, &sizes), kInvalid, "matrix is null"));
 }
 
 TEST(Dense, RefusesBadArguments) {
@@ -110,7 +111,7 @@ TEST(Handle, KeepsItsSettings) {
 TEST(Handle, UsesTheCallersAllocatorUntilItIsReset) {
   const device::Stream stream;
   const Handle handle = make_handle(stream);
-  const DeviceCsr a({1, 1, {0, 1}, {0}}, constant_values(SPARSE_F32, 1, 1), SPARSE_F32);
+  const DeviceMatrix a({1, 1, {0, 1}, {0}}, constant_values(SPARSE_F32, 1, 1), SPARSE_F32);
   CountingAllocator allocator;
   allocator.attach(handle);
   check(sparse_matrix_check(handle.get(), a.descriptor.get()));

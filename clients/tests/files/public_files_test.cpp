@@ -1,7 +1,7 @@
 // Files written by others, in the folder that SPARSE_TEST_DATA names.
 #include <algorithm>
 #include <map>
-#include <regex>
+
 #include <vector>
 
 #include "tests/files/fixture.hpp"
@@ -54,7 +54,11 @@ TEST_F(PublicFiles, SymmetricFilesEqualTheirGeneralTwins) {
 
 TEST_F(PublicFiles, InvalidFilesAreRefusedWithALine) {
   for (const fs::path& file : files_under("matrix-market/invalid")) {
-    EXPECT_TRUE(std::regex_match(outcome(file), std::regex(":[1-9][0-9]*: .+"))) << file;
+    const std::string message = outcome(file);
+    const size_t cause = message.find_first_not_of("0123456789", 1);
+    EXPECT_TRUE(message.starts_with(':') && cause > 1 && message[1] != '0' && message.substr(cause).starts_with(": ") &&
+                message.size() > cause + 2)
+        << file << message;
   }
 }
 

@@ -83,6 +83,7 @@ void* CountingAllocator::allocate(size_t bytes) {
   void* address = memory.get();
   device::copy(address, std::vector<char>(bytes, 0x7f).data(), bytes);
   blocks_.emplace(address, Block{bytes, std::move(memory)});
+  peak_bytes = std::max(peak_bytes, live_bytes());
   return address;
 }
 

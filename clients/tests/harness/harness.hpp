@@ -63,6 +63,7 @@ class CountingAllocator {
 
   int64_t allocations = 0;
   int64_t failing_allocation = -1;
+  size_t peak_bytes = 0;
   size_t live_bytes() const;
 
  private:

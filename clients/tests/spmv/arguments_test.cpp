@@ -98,7 +98,7 @@ TEST_F(SpmvArguments, Shapes) {
 TEST_F(SpmvArguments, Overlaps) {
   EXPECT_TRUE(
       refused(with(&Call::y, dense(3, 1, 1, static_cast<double*>(p.x.data()) + 1)).run(), kInvalid, "y overlaps x"));
-  for (const DeviceArray* array : {&p.a.values, &p.a.columns, &p.a.offsets}) {
+  for (const DeviceArray* array : {&p.a.values, &p.a.indices, &p.a.offsets}) {
     Call call = with(&Call::y, dense(3, 1, 1, array->data()));
     call.x = dense(4, 1, 1, spare.data());
     EXPECT_TRUE(refused(call.run(), kInvalid, "y overlaps"));
@@ -134,10 +134,10 @@ TEST_F(SpmvArguments, PlansForSomethingElse) {
     EXPECT_TRUE(refused(sparse_plan_update_values(valid.handle, plan.get(), other), kMismatch, text));
   };
   void* offsets = p.a.offsets.data();
-  void* columns = p.a.columns.data();
+  void* columns = p.a.indices.data();
   expect_mismatch(3, offsets, columns, SPARSE_BASE_ZERO, SPARSE_F64, "with 4 entries, not 3 x 4 with 3");
   expect_mismatch(4, spare.data(), columns, SPARSE_BASE_ZERO, SPARSE_F64, "another array of offsets");
-  expect_mismatch(4, offsets, spare.data(), SPARSE_BASE_ZERO, SPARSE_F64, "another array of columns");
+  expect_mismatch(4, offsets, spare.data(), SPARSE_BASE_ZERO, SPARSE_F64, "another array of indices");
   expect_mismatch(4, offsets, columns, SPARSE_BASE_ONE, SPARSE_F64, "base 0");
   expect_mismatch(4, offsets, columns, SPARSE_BASE_ZERO, SPARSE_F32, "f64 values, not f32");
 
@@ -158,6 +158,20 @@ TEST_F(SpmvArguments, PlansForSomethingElse) {
                      plan.get(),
                      0};
   EXPECT_TRUE(refused(widened.run(), kMismatch, "the types f64/f64/f64/f64, not f64/c64/c64/c64"));
+}
+
+TEST_F(SpmvArguments, PatternsAndBatches) {
+  sparse_matrix bare = nullptr;
+  check(sparse_matrix_create_csr(&bare, 3, 4, 4, p.a.offsets.data(), p.a.indices.data(), nullptr, SPARSE_I32,
+                                 SPARSE_I32, SPARSE_BASE_ZERO, SPARSE_F64));
+  const Matrix owner(bare);
+  EXPECT_TRUE(refused(with(&Call::a, bare).run(), kInvalid, "A has no values"));
+  check(sparse_matrix_set_batch(bare, 2, 0, 0, 0));
+  expect_refused(with(&Call::a, bare), kInvalid, "A is a batch of 2, y of 1");
+
+  const Call call = with(&Call::y, dense(3, 1, 1, spare.data()));
+  check(sparse_dense_set_batch(call.y, 2, 2));
+  expect_refused(call, kInvalid, "y's stride is 2, so its vectors of 3 overlap");
 }
 
 TEST_F(SpmvArguments, PlanQueries) {

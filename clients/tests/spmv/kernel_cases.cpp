@@ -86,6 +86,10 @@ const std::vector<KernelCase>& kernel_cases() {
       {"wide_band", "stencil-rows-8", kPlain, band<70>},
       {"transposed_grid", "stencil-rows-1", kTransposed,
        [](int) { return stencil(Stencil::star, 50, large() / 200, 1); }},
+      {"few_long_rows", "rows-512", kPlain,
+       [](int) {
+         return with_lengths(900, {1500, 2000, 0, 1999, 1100});
+       }},
       {"small_uneven", "tiles", kPlain,
        [](int) {
          return with_lengths(900, {3, 5000, 0, 0, 700, 1});
@@ -93,7 +97,7 @@ const std::vector<KernelCase>& kernel_cases() {
       {"unsorted_long_rows", "tiles", kPlain, [](int) { return long_rows(false); }},
       {"local", "paged-tiles", kPlain, [](int) { return near_diagonal(15, 3000); }},
       {"local_but_one_row", "paged-tiles", kPlain, [](int) { return near_diagonal(15, 100, true); }},
-      {"transposed_local", "paged-tiles", kTransposed, [](int) { return community(large() / 16); }},
+      {"transposed_local", "tiles", kTransposed, [](int) { return community(large() / 16); }},
       {"power_law", "hot-columns", kPlain, power_law},
       {"long_rows", "panels", kPlain, [](int) { return long_rows(true); }},
       {"transposed_scattered", "staged", kTransposed, past_the_cache},

@@ -35,7 +35,7 @@ class Product {
   const ProductSpec spec;
   device::Stream stream;
   Handle handle;
-  DeviceCsr a;
+  DeviceMatrix a;
   DeviceVector x;
   Values old_y;
   DeviceVector y;

@@ -1,5 +1,6 @@
 // SpMV on seeded random cases.
 #include "spmv/types.hpp"
+#include "tests/harness/formats.hpp"
 #include "tests/spmv/product.hpp"
 
 namespace client::test {
@@ -13,13 +14,6 @@ TEST(SpmvProperties, RandomCasesMatchTheReference) {
     const ProductSpec spec{types[random.below(std::ssize(types))], kOps[random.below(3)], kPlannings[random.below(3)]};
     EXPECT_TRUE(Product(pattern, spec.variant(random.below(240))).matches_reference()) << "seed " << seed;
   }
-}
-
-Values small_integers(int64_t count, Random& random) {
-  std::vector<Number> list(count);
-  for (Number& value : list)
-    value = {static_cast<double>(random.below(9) - 4), static_cast<double>(random.below(9) - 4)};
-  return values_of(SPARSE_C64, list);
 }
 
 Number inner_product(const Values& u, const Values& v) {
@@ -36,10 +30,10 @@ TEST(SpmvProperties, ConjugateTransposeIsTheAdjoint) {
     const Types types = Types::uniform(SPARSE_C64);
     Product forward(pattern, {types, SPARSE_OP_NONE, kPlannings[random.below(3)]});
     Product adjoint(pattern, {types, SPARSE_OP_CONJUGATE_TRANSPOSE, kPlannings[random.below(3)]});
-    const Values values = small_integers(pattern.nnz(), random);
+    const Values values = small_values(SPARSE_C64, pattern.nnz(), random.bits());
     for (Product* product : {&forward, &adjoint}) {
       product->a.values.write(values);
-      product->x.write(small_integers(product->x.size(), random));
+      product->x.write(small_values(SPARSE_C64, product->x.size(), random.bits()));
     }
     EXPECT_EQ(inner_product(forward.run(), adjoint.x.read()), inner_product(forward.x.read(), adjoint.run()))
         << "seed " << seed;

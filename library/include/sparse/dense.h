@@ -27,6 +27,9 @@ SPARSE_API sparse_status sparse_dense_create_matrix(sparse_dense* dense, int64_t
 /** Destroys a descriptor, or does nothing if it is null. Queued work and plans do not need it. */
 SPARSE_API sparse_status sparse_dense_destroy(sparse_dense dense);
 
+/** Makes the descriptor stand for `count` arrays, `stride` elements apart. An input may have a stride of 0. */
+SPARSE_API sparse_status sparse_dense_set_batch(sparse_dense dense, int64_t count, int64_t stride);
+
 /** Attaches another array of the same shape. */
 SPARSE_API sparse_status sparse_dense_set_values(sparse_dense dense, void* values);
 

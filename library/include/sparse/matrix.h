@@ -1,9 +1,14 @@
 /** @file
  * Descriptors of sparse matrices.
+ *
+ * Making one reads none of its arrays. An array of no elements may be null, and so may the values of a matrix that is
+ * only a pattern. Offsets and indices are (i32, i32), (i64, i32) or (i64, i64), and count from the base. Indices may
+ * come in any order and may repeat. An index of -1, in either base, marks padding, whose value is never used.
  */
 #ifndef SPARSE_MATRIX_H
 #define SPARSE_MATRIX_H
 
+#include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/types.h"
 
@@ -11,24 +16,104 @@
 extern "C" {
 #endif
 
-/** A sparse matrix: its shape, types and the addresses of its device arrays, which remain the caller's. */
+/** A sparse matrix: its format, shape, types and the addresses of its device arrays, which remain the caller's. */
 typedef struct sparse_matrix_s* sparse_matrix;
 
-/**
- * Describes a matrix in compressed sparse row form. Reads none of the arrays.
- *
- * Row i holds entries offsets[i] - base up to offsets[i + 1] - base. Its columns may come in any order and may
- * repeat. With nnz = 0 all three arrays may be null.
- *
- * @param offsets      rows + 1 offsets, rising from base to nnz + base
- * @param columns      nnz column indices, counted from base
- * @param values       nnz values
- * @param offset_type  SPARSE_I32 or SPARSE_I64
- * @param index_type   SPARSE_I32, or SPARSE_I64 if the offsets are too
- */
+/** What the stored entries stand for. For all but the first, entries outside the chosen triangle are ignored. */
+typedef enum SPARSE_ENUM_BASE {
+  SPARSE_GENERAL = 0,        /**< Themselves. The default. */
+  SPARSE_SYMMETRIC = 1,      /**< A triangle and its mirror image. */
+  SPARSE_HERMITIAN = 2,      /**< A triangle and its conjugated mirror image; the diagonal is taken as stored. */
+  SPARSE_TRIANGULAR = 3,     /**< A triangle. */
+  SPARSE_UNIT_TRIANGULAR = 4 /**< A triangle with ones on the diagonal, whatever is stored there. */
+} sparse_structure;
+
+/** A triangle, diagonal included. */
+typedef enum SPARSE_ENUM_BASE {
+  SPARSE_LOWER = 0, /**< Columns up to the row */
+  SPARSE_UPPER = 1  /**< Columns from the row on */
+} sparse_fill;
+
+/** The number of elements in each of a matrix's arrays; 0 for those that its format lacks. */
+typedef struct {
+  int64_t offsets;     /**< Offsets of rows, columns, block rows or slices */
+  int64_t row_indices; /**< The rows of COO, and of HYB's overflow */
+  int64_t indices;     /**< Columns or block columns; CSC's rows; both halves of COO's pairs */
+  int64_t values;      /**< Values, padding included */
+} sparse_sizes;
+
+/** Widths for a HYB matrix that a conversion will fill. */
+enum {
+  SPARSE_HYB_MEAN_WIDTH = -1,   /**< The mean row length, rounded up */
+  SPARSE_HYB_LONGEST_WIDTH = -2 /**< The longest row, so that nothing overflows */
+};
+
+/** Compressed sparse rows: row i holds entries offsets[i] - base up to offsets[i + 1] - base, of nnz in all. */
 SPARSE_API sparse_status sparse_matrix_create_csr(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t nnz,
                                                   void* offsets, void* columns, void* values, sparse_type offset_type,
                                                   sparse_type index_type, sparse_base base, sparse_type value_type);
+
+/** Compressed sparse columns: the same with cols + 1 offsets, and the row of each entry. */
+SPARSE_API sparse_status sparse_matrix_create_csc(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t nnz,
+                                                  void* offsets, void* row_indices, void* values,
+                                                  sparse_type offset_type, sparse_type index_type, sparse_base base,
+                                                  sparse_type value_type);
+
+/** Coordinates: the row, column and value of nnz entries. */
+SPARSE_API sparse_status sparse_matrix_create_coo(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t nnz,
+                                                  void* row_indices, void* columns, void* values,
+                                                  sparse_type index_type, sparse_base base, sparse_type value_type);
+
+/** Coordinates with each entry's row and column side by side, in one array of 2 nnz indices. */
+SPARSE_API sparse_status sparse_matrix_create_coo_pairs(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t nnz,
+                                                        void* pairs, void* values, sparse_type index_type,
+                                                        sparse_base base, sparse_type value_type);
+
+/** ELL: each row has `width` slots, and slot p of row i is at p * rows + i. */
+SPARSE_API sparse_status sparse_matrix_create_ell(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t width,
+                                                  void* columns, void* values, sparse_type index_type, sparse_base base,
+                                                  sparse_type value_type);
+
+/**
+ * Sliced ELL: each slice of `slice_rows` rows has its own width. Slot p of row r of slice s is at
+ * offsets[s] - base + p * slice_rows + r, of `slots` in all. The last slice is padded to full height.
+ */
+SPARSE_API sparse_status sparse_matrix_create_sliced_ell(sparse_matrix* matrix, int64_t rows, int64_t cols,
+                                                         int64_t slice_rows, int64_t slots, void* offsets,
+                                                         void* columns, void* values, sparse_type offset_type,
+                                                         sparse_type index_type, sparse_base base,
+                                                         sparse_type value_type);
+
+/**
+ * HYB: in `columns` and `values`, an ELL part of rows * width slots, followed by the `overflow` entries that did not
+ * fit in it. Those are in order of row, and `overflow_rows` has their rows.
+ *
+ * @param width  for the result of a conversion, the width to use, SPARSE_HYB_MEAN_WIDTH or SPARSE_HYB_LONGEST_WIDTH
+ */
+SPARSE_API sparse_status sparse_matrix_create_hyb(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t width,
+                                                  int64_t overflow, void* overflow_rows, void* columns, void* values,
+                                                  sparse_type index_type, sparse_base base, sparse_type value_type);
+
+/**
+ * Block sparse rows: CSR whose `blocks` entries are dense blocks of block_rows x block_cols, each stored in
+ * `block_order`. `rows` and `cols` count single rows and columns; what lies past them in the last blocks is padding.
+ */
+SPARSE_API sparse_status sparse_matrix_create_bsr(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t blocks,
+                                                  int64_t block_rows, int64_t block_cols, sparse_order block_order,
+                                                  void* offsets, void* columns, void* values, sparse_type offset_type,
+                                                  sparse_type index_type, sparse_base base, sparse_type value_type);
+
+/**
+ * Blocked ELL: each block row has `width` square blocks. `columns` is a row-major table of their block columns, and
+ * `values` one row-major array of rows x (width * block_size).
+ */
+SPARSE_API sparse_status sparse_matrix_create_blocked_ell(sparse_matrix* matrix, int64_t rows, int64_t cols,
+                                                          int64_t block_size, int64_t width, void* columns,
+                                                          void* values, sparse_type index_type, sparse_base base,
+                                                          sparse_type value_type);
+
+/** A dense matrix as it is now described, for use as the source or the result of a conversion. */
+SPARSE_API sparse_status sparse_matrix_create_dense(sparse_matrix* matrix, sparse_dense dense);
 
 /** Destroys a descriptor, or does nothing if it is null. Queued work and plans do not need it. */
 SPARSE_API sparse_status sparse_matrix_destroy(sparse_matrix matrix);
@@ -36,8 +121,24 @@ SPARSE_API sparse_status sparse_matrix_destroy(sparse_matrix matrix);
 /** Attaches another array of values. The matrix's plans stay valid. */
 SPARSE_API sparse_status sparse_matrix_set_values(sparse_matrix matrix, void* values);
 
-/** Gives the matrix's size. Any of the three results may be null. */
-SPARSE_API sparse_status sparse_matrix_get_size(sparse_matrix matrix, int64_t* rows, int64_t* cols, int64_t* nnz);
+/** Attaches all the arrays anew, with the sizes that sparse_plan_get_sizes gave. Pass null for those of size 0. */
+SPARSE_API sparse_status sparse_matrix_set_arrays(sparse_matrix matrix, const sparse_sizes* sizes, void* offsets,
+                                                  void* row_indices, void* indices, void* values);
+
+/** Says what the stored entries stand for. A symmetric or Hermitian matrix must be square. */
+SPARSE_API sparse_status sparse_matrix_set_structure(sparse_matrix matrix, sparse_structure structure,
+                                                     sparse_fill fill);
+
+/**
+ * Makes the descriptor stand for `count` matrices of the same sizes, whose arrays lie so many elements apart.
+ * A stride of 0 shares that array. `indices_stride` serves both arrays of indices.
+ */
+SPARSE_API sparse_status sparse_matrix_set_batch(sparse_matrix matrix, int64_t count, int64_t offsets_stride,
+                                                 int64_t indices_stride, int64_t values_stride);
+
+/** Gives the matrix's shape and the sizes of its arrays. Any of the three results may be null. */
+SPARSE_API sparse_status sparse_matrix_get_size(sparse_matrix matrix, int64_t* rows, int64_t* cols,
+                                                sparse_sizes* sizes);
 
 /**
  * Checks the offsets and indices, and names the first bad one with SPARSE_ERROR_INVALID_MATRIX.

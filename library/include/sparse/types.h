@@ -30,7 +30,8 @@ typedef enum SPARSE_ENUM_BASE {
   SPARSE_ERROR_PLAN_MISMATCH = 4,    /**< The plan was made for other arguments. */
   SPARSE_ERROR_OUT_OF_MEMORY = 5,    /**< An allocation failed, on the device or the host. */
   SPARSE_ERROR_DEVICE = 6,           /**< The GPU runtime reported an error. */
-  SPARSE_ERROR_INTERNAL = 7          /**< A fault in the library. */
+  SPARSE_ERROR_OVERFLOW = 7,         /**< A result has more entries than its offsets can count. */
+  SPARSE_ERROR_INTERNAL = 8          /**< A fault in the library. */
 } sparse_status;
 
 /** The type of values, indices or arithmetic. A complex number is its real part followed by its imaginary part. */

@@ -33,6 +33,16 @@ int64_t sparse_dense_s::span() const {
   return rows == 0 || cols == 0 ? 0 : (lines.count - 1) * ld + lines.length;
 }
 
+void sparse_dense_s::require_vector(const char* name, int64_t size, const char* of, const char* unit) const {
+  require(cols == 1, name, " has ", cols, " columns, but must be a vector");
+  require(rows == size, name, " has ", rows, " elements, ", of, size, unit);
+  if (span() != rows) fail(SPARSE_ERROR_NOT_SUPPORTED, name, " has ld ", ld, ", but its elements must be consecutive");
+}
+
+void sparse_dense_s::require_single(const char* name) const {
+  if (count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, name, " is a batch, which this operation does not take");
+}
+
 sparse_status sparse_dense_create_vector(sparse_dense* dense, int64_t size, void* values, sparse_type type) {
   return guard(__func__, [&] {
     require_size(size, "size");
@@ -51,6 +61,17 @@ sparse_status sparse_dense_create_matrix(sparse_dense* dense, int64_t rows, int6
 
 sparse_status sparse_dense_destroy(sparse_dense dense) {
   return guard(__func__, [&] { delete dense; });
+}
+
+sparse_status sparse_dense_set_batch(sparse_dense dense, int64_t count, int64_t stride) {
+  return guard(__func__, [&] {
+    sparse_dense_s& d = deref(dense, "dense");
+    require_size(count, "count");
+    require_size(stride, "stride");
+    require_product(count, std::max(stride, d.span()), "count * stride");
+    d.count = count;
+    d.stride = stride;
+  });
 }
 
 sparse_status sparse_dense_set_values(sparse_dense dense, void* values) {

@@ -1,31 +1,16 @@
 // What the public descriptors hold. Their arrays are the caller's.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
+#include "core/layout.hpp"
 #include "core/types.hpp"
 #include "sparse/dense.h"
 #include "sparse/matrix.h"
+#include "sparse/vector.h"
 
 namespace sparse {
-
-/// Offsets or indices whose width is known at run time.
-struct IndexArray {
-  const void* data = nullptr;
-  bool wide = false;
-
-  constexpr int element_bytes() const { return wide ? 8 : 4; }
-  bool operator==(const IndexArray&) const = default;
-};
-
-struct CsrPattern {
-  int64_t rows = 0;
-  int64_t cols = 0;
-  int64_t nnz = 0;
-  IndexArray offsets{};
-  IndexArray columns{};
-  int base = 0;
-};
 
 /// The bytes that an array occupies.
 struct Extent {
@@ -35,18 +20,31 @@ struct Extent {
   bool overlaps(const Extent& other) const {
     const auto begin = reinterpret_cast<uintptr_t>(data);
     const auto other_begin = reinterpret_cast<uintptr_t>(other.data);
-    return std::max(begin, other_begin) < std::min(begin + bytes, other_begin + other.bytes);
+    return data && other.data && std::max(begin, other_begin) < std::min(begin + bytes, other_begin + other.bytes);
   }
 };
 
 }  // namespace sparse
 
 struct sparse_matrix_s {
-  sparse::CsrPattern pattern;
+  sparse::Layout layout;
   void* values;
   sparse_type type;
+  int64_t hyb_width = 0;  ///< What a conversion is asked to use.
 
+  /// Its four arrays, over the whole batch.
+  std::array<sparse::Extent, 4> extents() const;
   bool overlaps(const sparse::Extent& other) const;
+  void require_values(const char* name) const;
+};
+
+struct sparse_vector_s {
+  int64_t size;
+  int64_t nnz;
+  sparse::IndexArray indices;
+  int base;
+  void* values;
+  sparse_type type;
 };
 
 struct sparse_dense_s {
@@ -56,8 +54,16 @@ struct sparse_dense_s {
   sparse_order order;
   void* values;
   sparse_type type;
+  int64_t count = 1;
+  int64_t stride = 0;
+
+  /// Requires consecutive elements, `size` of them. `of` says what else has that size, as in "op(A) has " and " rows".
+  void require_vector(const char* name, int64_t size, const char* of, const char* unit) const;
+  void require_single(const char* name) const;
 
   /// The elements from the first to the last, padding included.
   int64_t span() const;
-  sparse::Extent extent() const { return {values, span() * sparse::info(type).bytes}; }
+  sparse::Extent extent() const {
+    return {values, (span() + (count - 1) * stride) * (span() > 0 && count > 0) * sparse::info(type).bytes};
+  }
 };

@@ -51,6 +51,12 @@ sparse_status report_exception(const char* function) noexcept {
   }
 }
 
+bool require_index_type(sparse_type type, const char* name, int64_t largest) {
+  require(type == SPARSE_I32 || type == SPARSE_I64, name, " is ", sparse_type_name(type), ", not i32 or i64");
+  require(type == SPARSE_I64 || largest <= INT32_MAX, name, " is i32, which cannot hold ", largest);
+  return type == SPARSE_I64;
+}
+
 void require_value_type(sparse_type type, const char* name) {
   require_enum(type, SPARSE_I64, name);
   require(type != SPARSE_I64, name, " is i64, which is only for offsets and indices");
@@ -76,6 +82,7 @@ const char* sparse_status_name(sparse_status status) {
     case SPARSE_ERROR_PLAN_MISMATCH: return "plan mismatch";
     case SPARSE_ERROR_OUT_OF_MEMORY: return "out of memory";
     case SPARSE_ERROR_DEVICE: return "device error";
+    case SPARSE_ERROR_OVERFLOW: return "overflow";
     case SPARSE_ERROR_INTERNAL: return "internal error";
   }
   return "unknown status";

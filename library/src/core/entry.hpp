@@ -59,6 +59,14 @@ inline void require_size(int64_t size, const char* name) {
   require(size >= 0 && size < kMaxSize, name, " is ", size, size < 0 ? ", which is negative" : ", which is past 2^56");
 }
 
+inline int64_t require_product(int64_t a, int64_t b, const char* name) {
+  require(a == 0 || b < kMaxSize / a, name, " is past 2^56");
+  return a * b;
+}
+
+/// Requires an index type whose values reach `largest`, and returns whether it is the wide one.
+bool require_index_type(sparse_type type, const char* name, int64_t largest);
+
 void require_value_type(sparse_type type, const char* name);
 
 /// Requires an array of `count` elements to exist and be aligned.

@@ -24,6 +24,7 @@ struct Complex {
   Real im;
 
   friend SPARSE_DEVICE Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }
+  friend SPARSE_DEVICE Complex operator-(Complex a, Complex b) { return {a.re - b.re, a.im - b.im}; }
   friend SPARSE_DEVICE Complex operator*(Real a, Complex b) { return {a * b.re, a * b.im}; }
   friend SPARSE_DEVICE Complex operator*(Complex a, Complex b) {
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
@@ -80,6 +81,19 @@ SPARSE_DEVICE auto convert(From v) {
     return static_cast<decltype(To::re)>(v);
   } else {
     return static_cast<To>(v);
+  }
+}
+
+template <class T>
+constexpr T one() {
+  if constexpr (std::is_same_v<T, Half>) {
+    return {0x3c00};
+  } else if constexpr (std::is_same_v<T, BFloat16>) {
+    return {0x3f80};
+  } else if constexpr (kIsComplex<T>) {
+    return {1, 0};
+  } else {
+    return 1;
   }
 }
 

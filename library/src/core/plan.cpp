@@ -6,14 +6,17 @@
 using namespace sparse;
 
 void sparse_plan_s::require_match(const Device& device, const sparse_matrix_s& a) const {
-  const CsrPattern& given = a.pattern;
+  const Layout& given = a.layout;
   require_of_plan(device.id == context.device.id, "device ", context.device.id);
-  require_of_plan(given.rows == pattern.rows && given.cols == pattern.cols && given.nnz == pattern.nnz, "a ",
-                  pattern.rows, " x ", pattern.cols, " matrix with ", pattern.nnz, " entries, not ", given.rows, " x ",
-                  given.cols, " with ", given.nnz);
-  require_of_plan(given.offsets == pattern.offsets, "another array of offsets");
-  require_of_plan(given.columns == pattern.columns, "another array of columns");
-  require_of_plan(given.base == pattern.base, "base ", pattern.base);
+  require_of_plan(given.format == layout.format, name_of(layout.format), ", not ", name_of(given.format));
+  require_of_plan(given.rows == layout.rows && given.cols == layout.cols && given.stored == layout.stored, "a ",
+                  layout.rows, " x ", layout.cols, " matrix with ", layout.stored, " entries, not ", given.rows, " x ",
+                  given.cols, " with ", given.stored);
+  require_of_plan(given.offsets == layout.offsets, "another array of offsets");
+  require_of_plan(given.indices == layout.indices && given.row_indices == layout.row_indices,
+                  "another array of indices");
+  require_of_plan(given.base == layout.base, "base ", layout.base);
+  require_of_plan(given == layout, "another block shape, width, structure or batch");
   require_of_plan(a.type == value_type, info(value_type).name, " values, not ", info(a.type).name);
 }
 
@@ -40,6 +43,7 @@ sparse_status sparse_plan_update_values(sparse_handle handle, sparse_plan plan, 
     const Context& context = context_of(handle);
     const sparse_matrix_s& a = deref(matrix, "matrix");
     deref(plan, "plan").require_match(context.device, a);
+    a.require_values("matrix");
     plan->update_values(context, a.values);
   });
 }

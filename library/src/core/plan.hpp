@@ -9,7 +9,7 @@
 
 struct sparse_plan_s {
   sparse_plan_s(const sparse::Context& made_in, const sparse_matrix_s& a)
-      : context(made_in), pattern(a.pattern), value_type(a.type) {}
+      : context(made_in), layout(a.layout), value_type(a.type) {}
   sparse_plan_s(const sparse_plan_s&) = delete;
   sparse_plan_s& operator=(const sparse_plan_s&) = delete;
   virtual ~sparse_plan_s() = default;
@@ -21,7 +21,7 @@ struct sparse_plan_s {
   void require_match(const sparse::Device& device, const sparse_matrix_s& a) const;
 
   sparse::Context context;  ///< Owns the plan's memory. A base is destroyed last, so it outlives every buffer.
-  sparse::CsrPattern pattern;
+  sparse::Layout layout;
   sparse_type value_type;
   std::string kernel;
 };

@@ -27,6 +27,16 @@ inline constexpr TypeInfo kTypeInfo[] = {{"f32", 4, false}, {"f64", 8, false}, {
 constexpr bool is_type(sparse_type type) { return type >= 0 && type < std::ssize(kTypeInfo); }
 constexpr const TypeInfo& info(sparse_type type) { return kTypeInfo[type]; }
 
+/// The conjugate transpose of real data is its transpose.
+constexpr sparse_op op_for(sparse_type type, sparse_op op) {
+  return op == SPARSE_OP_CONJUGATE_TRANSPOSE && !info(type).complex ? SPARSE_OP_TRANSPOSE : op;
+}
+
+/// An array from element i on. Null stays null.
+inline const void* advance(const void* array, int64_t i, sparse_type type) {
+  return array ? static_cast<const char*>(array) + i * info(type).bytes : array;
+}
+
 /// The types of an operation's sparse operand, dense input, output and arithmetic.
 struct TypeCombination {
   sparse_type matrix;
@@ -40,6 +50,13 @@ struct TypeCombination {
                << '/' << sparse_type_name(t.compute);
   }
 };
+
+/// For operations that move values of one type, and at most add them. Indexed by sparse_type.
+inline constexpr TypeCombination kStorageTypes[] = {
+    {SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32}, {SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64},
+    {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32}, {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64},
+    {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32}, {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32},
+    {SPARSE_I8, SPARSE_I8, SPARSE_I8, SPARSE_I32},    {SPARSE_I32, SPARSE_I32, SPARSE_I32, SPARSE_I32}};
 
 /// The position of a combination in an operation's table.
 inline size_t find_types(std::span<const TypeCombination> table, const TypeCombination& types) {

@@ -15,6 +15,16 @@ SPARSE_DEVICE int64_t load(IndexArray array, int64_t i) {
   return load<kReuse>(static_cast<const int32_t*>(array.data) + i);
 }
 
+/// Writes to an array of either width.
+SPARSE_DEVICE void store(IndexArray array, int64_t i, int64_t value) {
+  void* data = const_cast<void*>(array.data);
+  if (array.wide) {
+    static_cast<int64_t*>(data)[i] = value;
+  } else {
+    static_cast<int32_t*>(data)[i] = static_cast<int32_t>(value);
+  }
+}
+
 /// The zero-based position of a row's first entry, and the zero-based column of an entry.
 SPARSE_DEVICE int64_t row_begin(const CsrPattern& a, int64_t row) { return load(a.offsets, row) - a.base; }
 SPARSE_DEVICE int64_t column_of(const CsrPattern& a, int64_t entry) { return load(a.columns, entry) - a.base; }
@@ -48,19 +58,45 @@ SPARSE_DEVICE NearbyIndices row_starts(const CsrPattern& a, int64_t row, int64_t
   return {a.offsets, row, entry + a.base};
 }
 
+/// Two scalar arguments: their values if they came from the host, or else their addresses on the device.
+template <class T>
+class ScalarPair {
+ public:
+  struct Values {
+    T first;
+    T second;
+  };
+
+  /// Null stands for 1 and 0.
+  ScalarPair(const void* first, const void* second, sparse_scalar_mode mode) {
+    if (first == nullptr) {
+      values_.first = one<T>();
+    } else if (mode == SPARSE_SCALARS_DEVICE) {
+      device_first_ = static_cast<const T*>(first);
+      device_second_ = static_cast<const T*>(second);
+    } else {
+      std::memcpy(&values_.first, first, sizeof(T));
+      std::memcpy(&values_.second, second, sizeof(T));
+    }
+  }
+
+  SPARSE_DEVICE Values get() const {
+    if (device_first_ == nullptr) return values_;
+    return {load(device_first_), load(device_second_)};
+  }
+
+ private:
+  Values values_{};
+  const T* device_first_ = nullptr;
+  const T* device_second_ = nullptr;
+};
+
 /// The array y of y = alpha * sum + beta * y.
 template <class Output, class Compute>
 class ScaledOutput {
  public:
-  ScaledOutput(void* y, const void* alpha, const void* beta, sparse_scalar_mode mode) : y_(static_cast<Output*>(y)) {
-    if (mode == SPARSE_SCALARS_DEVICE) {
-      device_alpha_ = static_cast<const Compute*>(alpha);
-      device_beta_ = static_cast<const Compute*>(beta);
-    } else {
-      std::memcpy(&alpha_, alpha, sizeof(Compute));
-      std::memcpy(&beta_, beta, sizeof(Compute));
-    }
-  }
+  ScaledOutput(void* y, const void* alpha, const void* beta, sparse_scalar_mode mode)
+      : y_(static_cast<Output*>(y)), scalars_(alpha, beta, mode) {}
 
   /// The same with its scalars at hand. A term whose scalar is zero is left out, so that it cannot bring in a NaN.
   struct Loaded {
@@ -77,8 +113,8 @@ class ScaledOutput {
   };
 
   SPARSE_DEVICE Loaded with_scalars() const {
-    if (device_alpha_ == nullptr) return {y_, alpha_, beta_};
-    return {y_, load(device_alpha_), load(device_beta_)};
+    const auto scalars = scalars_.get();
+    return {y_, scalars.first, scalars.second};
   }
 
   SPARSE_DEVICE void update(int64_t i, Compute sum) const { with_scalars().update(i, sum); }
@@ -89,10 +125,7 @@ class ScaledOutput {
 
  private:
   Output* y_;
-  Compute alpha_{};
-  Compute beta_{};
-  const Compute* device_alpha_ = nullptr;
-  const Compute* device_beta_ = nullptr;
+  ScalarPair<Compute> scalars_;
 };
 
 }  // namespace sparse

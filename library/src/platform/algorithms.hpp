@@ -18,9 +18,9 @@ struct SortArrays {
   T* spare;
 };
 
-/// Sorts stably by keys below 2^bits. T is uint32_t or uint64_t.
-template <class T>
-void vendor_sort_pairs(void* scratch, size_t& scratch_bytes, SortArrays<T>& keys, SortArrays<T>& values, int64_t count,
-                       int bits, Stream stream);
+/// Sorts stably by keys below 2^bits. Both types are uint32_t or uint64_t, and values no wider than keys.
+template <class Key, class Value>
+void vendor_sort_pairs(void* scratch, size_t& scratch_bytes, SortArrays<Key>& keys, SortArrays<Value>& values,
+                       int64_t count, int bits, Stream stream);
 
 }  // namespace sparse

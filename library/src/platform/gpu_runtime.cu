@@ -38,7 +38,14 @@ int current_device_id() {
   return id;
 }
 
-Device current_device() { return describe_device(current_device_id()); }
+Device current_device() {
+  Device device = describe_device(current_device_id());
+  size_t free = 0;
+  size_t total = 0;
+  check(VENDOR(MemGetInfo)(&free, &total));
+  device.memory_bytes = static_cast<int64_t>(total);
+  return device;
+}
 
 bool is_capturing(Stream stream) {
   VENDOR(StreamCaptureStatus) status{};

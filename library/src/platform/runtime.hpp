@@ -13,8 +13,9 @@ struct Device {
   int id = 0;
   int wave_size = 0;
   int multiprocessors = 0;
-  int shared_bytes = 0;            ///< The most shared memory a block can have.
-  int64_t cache_bytes = 0;         ///< The cache that all multiprocessors share.
+  int shared_bytes = 0;     ///< The most shared memory a block can have.
+  int64_t cache_bytes = 0;  ///< The cache that all multiprocessors share.
+  int64_t memory_bytes = 0;
   bool overlaps_launches = false;  ///< A kernel's launch can overlap the end of the one before.
 };
 

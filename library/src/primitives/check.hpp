@@ -1,3 +1,4 @@
+// Validation of offsets and indices. Each function throws for the first bad one, and waits for the stream.
 #pragma once
 
 #include "core/context.hpp"
@@ -5,10 +6,13 @@
 
 namespace sparse {
 
-/// Throws for the first bad offset or column. Waits for the stream.
-void check_pattern(Context& context, const CsrPattern& a);
+void check_matrix(Context& context, const Layout& a);
 
-/// The same if SPARSE_CHECK is set, unless the stream is being captured.
-void check_pattern_if_asked(Context& context, const CsrPattern& a);
+/// `count` indices that must lie in [base, base + limit), and if `distinct` must not repeat.
+void check_list(Context& context, const char* name, IndexArray list, int64_t count, int64_t limit, int base,
+                bool distinct);
+
+/// Whether SPARSE_CHECK is set, and the stream is not being captured.
+bool should_check(const Context& context);
 
 }  // namespace sparse

@@ -3,7 +3,7 @@
 
 #include "core/context.hpp"
 #include "core/math.hpp"
-#include "platform/kernel.cuh"
+#include "primitives/strand.cuh"
 
 namespace sparse {
 
@@ -27,12 +27,42 @@ void for_each(const Queue& queue, int64_t count, Body body) {
   launch(queue, ceil_div(count, ForEachKernel<Body>::kThreads), 0, ForEachKernel<Body>{count, body});
 }
 
+template <class Fetch, class Put>
+struct TransformKernel {
+  static constexpr int kThreads = 256;
+  static constexpr int kBlocksPerMultiprocessor = 1;
+  static constexpr int kCount = 4;
+
+  int64_t count;
+  Fetch fetch;
+  Put put;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t first = block * (kCount * kThreads) + thread_index();
+    // Places past the end fetch the last item again, which keeps branches from between the loads.
+    const auto items =
+        fetch_each<kCount>({0, 0, 1}, [&](int i) { return fetch(std::min(first + i * kThreads, count - 1)); });
+    SPARSE_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      if (first + i * kThreads < count) put(first + i * kThreads, items[i]);
+    }
+  }
+};
+
+/// Calls put(i, fetch(i)) for each i below count, with several fetches of each thread in flight.
+template <class Fetch, class Put>
+void transform(const Queue& queue, int64_t count, Fetch fetch, Put put) {
+  using Kernel = TransformKernel<Fetch, Put>;
+  launch(queue, ceil_div(count, Kernel::kCount * Kernel::kThreads), 0, Kernel{count, fetch, put});
+}
+
 enum class Reduction { sum, max };
 
 template <Reduction kReduction, class Term>
 struct ReduceKernel {
   static constexpr int kThreads = 256;
   static constexpr int kBlocksPerMultiprocessor = 1;
+  static constexpr int kCount = 4;
 
   int64_t count;
   int64_t stride;
@@ -45,14 +75,21 @@ struct ReduceKernel {
 
   SPARSE_DEVICE void operator()(int64_t block) const {
     uint64_t total = 0;
-    for (int64_t i = block * kThreads + thread_index(); i < count; i += stride) total = combine(total, term(i));
+    for (int64_t first = block * kThreads + thread_index(); first < count; first += kCount * stride) {
+      // Places past the end take the last term again, which keeps branches from between the loads.
+      const auto terms = fetch_each<kCount>(
+          {0, 0, 1}, [&](int i) -> uint64_t { return term(std::min(first + i * stride, count - 1)); });
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) total = combine(total, first + i * stride < count ? terms[i] : 0);
+    }
     for (int mask = 1; mask < wave_size(); mask *= 2) total = combine(total, shuffle_xor(total, mask));
     if (lane_index() != 0 || total == 0) return;
     kReduction == Reduction::sum ? atomic_add(result, total) : atomic_max(result, total);
   }
 };
 
-/// The sum or maximum of term(i), which is never negative, for each i below count. Waits for the stream.
+/// The sum or maximum of term(i), which is never negative and has no side effects, for each i below count. Waits for
+/// the stream.
 template <Reduction kReduction, class Term>
 int64_t reduce(Context& context, int64_t count, Term term) {
   using Kernel = ReduceKernel<kReduction, Term>;

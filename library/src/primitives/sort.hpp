@@ -9,17 +9,24 @@
 
 namespace sparse {
 
-/// Sorts pairs stably by their keys, which lie in [0, key_limit). T is int32_t or int64_t.
-template <class T>
-void sort_pairs(Context& context, Buffer<T>& keys, Buffer<T>& values, int64_t key_limit) {
-  using Bits = std::make_unsigned_t<T>;
+/// The bits that numbers below `limit` need.
+constexpr int bits_below(int64_t limit) {
+  return limit > 1 ? static_cast<int>(std::bit_width(static_cast<uint64_t>(limit - 1))) : 0;
+}
+
+/// Sorts pairs stably by their keys, which lie in [0, 2^key_bits). Both types are int32_t or int64_t.
+template <class Key, class Value>
+void sort_pairs(Context& context, Buffer<Key>& keys, Buffer<Value>& values, int key_bits) {
   const int64_t count = keys.size();
-  const int bits = std::max(1, static_cast<int>(std::bit_width(static_cast<uint64_t>(key_limit - 1))));
-  Buffer<T> spare_keys(context, count);
-  Buffer<T> spare_values(context, count);
-  const auto raw = [](const Buffer<T>& buffer) { return reinterpret_cast<Bits*>(buffer.data()); };
-  SortArrays<Bits> key_arrays{raw(keys), raw(spare_keys)};
-  SortArrays<Bits> value_arrays{raw(values), raw(spare_values)};
+  const int bits = std::max(1, key_bits);
+  if (count == 0) return;
+  Buffer<Key> spare_keys(context, count);
+  Buffer<Value> spare_values(context, count);
+  const auto raw = []<class T>(const Buffer<T>& buffer) {
+    return reinterpret_cast<std::make_unsigned_t<T>*>(buffer.data());
+  };
+  SortArrays<std::make_unsigned_t<Key>> key_arrays{raw(keys), raw(spare_keys)};
+  SortArrays<std::make_unsigned_t<Value>> value_arrays{raw(values), raw(spare_values)};
 
   size_t bytes = 0;
   vendor_sort_pairs(nullptr, bytes, key_arrays, value_arrays, count, bits, context.stream);

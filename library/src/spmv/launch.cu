@@ -62,6 +62,22 @@ struct Launcher {
 
 }  // namespace
 
+Operands Operands::summing_into(void* sums) const {
+  TypeCombination plain = kSpmvTypes[types];
+  plain.output = plain.compute;
+  return {find_types(kSpmvTypes, plain), conjugate, values, sources, x, sums};
+}
+
+Operands Operands::member(int64_t b, int64_t values_stride) const {
+  const TypeCombination& of = kSpmvTypes[types];
+  Operands one = *this;
+  one.values = advance(values, b * values_stride, of.matrix);
+  one.x = advance(x, b * batched.x, of.input);
+  one.y = const_cast<void*>(advance(y, b * batched.y, of.output));
+  one.batched = {};
+  return one;
+}
+
 void multiply(const Queue& queue, const CsrPattern& a, const Schedule& schedule, const Operands& operands) {
   with_types<kSpmvTypes>(operands.types, [&]<class Types>(Types) {
     std::visit(Launcher<Types>{queue, a, operands}, schedule);

@@ -1,26 +1,71 @@
-// The launchers: from untyped operands and a schedule to a kernel.
+// The launchers: from untyped operands and a schedule to a kernel. None of them waits.
 #pragma once
 
+#include "primitives/rows.hpp"
 #include "spmv/schedule.hpp"
 
 namespace sparse::spmv {
 
-struct Operands {
-  size_t types;  ///< A row of kSpmvTypes.
-  bool conjugate;
-  const void* values;
-  const void* sources;  ///< If not null, entry k's value is values[sources[k]]. As wide as the columns.
-  const void* x;
-  void* y;
-  const void* alpha;
-  const void* beta;
-  sparse_scalar_mode scalar_mode;
+/// How many products there are, and the strides between their vectors.
+struct Batched {
+  int64_t count = 1;
+  int64_t x = 0;
+  int64_t y = 0;
+
+  bool operator==(const Batched&) const = default;
 };
 
-/// y = alpha A x + beta y. Does not allocate or wait.
+struct Operands {
+  size_t types;  ///< A row of kSpmvTypes.
+  bool conjugate = false;
+  const void* values = nullptr;
+  const void* sources = nullptr;  ///< If not null, the source of each entry's value. As wide as the columns.
+  const void* x = nullptr;
+  void* y = nullptr;
+  const void* alpha = nullptr;  ///< Null, with beta, for 1 and 0.
+  const void* beta = nullptr;
+  sparse_scalar_mode scalar_mode = SPARSE_SCALARS_HOST;
+  Batched batched{};
+
+  /// The same product with its plain sums left in an array of the compute type.
+  Operands summing_into(void* sums) const;
+  /// One product of the batch.
+  Operands member(int64_t b, int64_t values_stride) const;
+};
+
+/// y = alpha A x + beta y. Does not allocate.
 void multiply(const Queue& queue, const CsrPattern& a, const Schedule& schedule, const Operands& operands);
 
-/// y = alpha A^T x + beta y by atomic additions. Does not wait.
+/// The entries of HYB past its ELL part, which may be in very uneven rows, and so are summed as CSR.
+struct Overflow {
+  Indices offsets;
+  CsrPattern pattern;
+  Schedule schedule;
+  Bytes sums;
+};
+
+/// Gives nothing if the direct kernel is to find those entries itself.
+std::optional<Overflow> prepare_overflow(Context& context, const Layout& a, int64_t count,
+                                         const TypeCombination& types);
+
+/// The block rows to compute, and where their blocks end.
+struct Mask {
+  int64_t size = 0;
+  IndexArray rows{};
+  IndexArray ends{};
+};
+
+/// y = alpha A x + beta y by direct.cu. Does not allocate.
+void multiply_direct(const Queue& queue, const Layout& a, const Operands& operands,
+                     const std::optional<Overflow>& overflow = {}, const Mask& mask = {});
+
+/// y = alpha A^T x + beta y by atomic additions.
 void scatter(Context& context, const CsrPattern& a, const Operands& operands);
+
+/// y = alpha op(A) x + beta y by atomic additions, for any format, structure and batch.
+void scatter_any(Context& context, const Layout& a, bool transposed, const Operands& operands);
+
+/// y = alpha sums + beta y, for the `size` consecutive sums of each product in the batch.
+void finish_sums(const Queue& queue, int64_t size, const void* sums, const Operands& operands);
 
 }  // namespace sparse::spmv

@@ -1,7 +1,7 @@
 #include "spmv/plan.hpp"
 
-#include <complex>
-
+#include "convert/recipe.hpp"
+#include "spmv/route.hpp"
 #include "spmv/types.hpp"
 
 namespace sparse::spmv {
@@ -28,69 +28,101 @@ bool takes_plain_columns(const Schedule& schedule) {
 }  // namespace
 
 Plan::Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const TypeCombination& types,
-           bool constant_values)
-    : sparse_plan_s(made_in, a), op_(op), types_(types), multiplied_(pattern) {
-  if (pattern.nnz == 0) {
-    if (op != SPARSE_OP_NONE) std::swap(multiplied_.rows, multiplied_.cols);
-  } else if (op == SPARSE_OP_NONE) {
-    analyse({});
+           const Batched& batched, bool constant_values)
+    : sparse_plan_s(made_in, a),
+      op_(op),
+      types_(types),
+      batched_(batched),
+      one_by_one_(batched.count > 1 && layout.batch.patterns() == 1 && goes_one_by_one(layout)) {
+  const int64_t together = one_by_one_ ? 1 : batched.count;
+  // Triangles of CSR are worth compressing, since its rows may be very uneven.
+  if (!layout.is_compressed() || (together != 1 && !goes_one_by_one(layout)))
+    direct_ = as_direct(layout, op != SPARSE_OP_NONE);
+  if (direct_) {
+    overflow_ = prepare_overflow(context, *direct_, together, types);
+    kernel = overflow_ ? "direct+tiles" : "direct";
   } else {
-    analyse_transposed(constant_values);
+    // A copy of the values is kept only for a single product, or for members that take turns with the same values.
+    if (together > 0) compress_and_analyse(a, constant_values && together == 1 && layout.batch.values_stride == 0);
+    kernel = std::visit(KernelName{}, schedule_);
   }
-  kernel = std::visit(KernelName{}, schedule_);
   Plan::update_values(context, a.values);
 
   // Loading a kernel can wait for the device, which the plan's first call must not.
-  const std::complex<double> zero;
-  run({.device = context.device, .stream = context.stream, .load_only = true},
-      {find_types(kSpmvTypes, types), false, a.values, nullptr, nullptr, nullptr, &zero, &zero, SPARSE_SCALARS_HOST});
+  run_once({.device = context.device, .stream = context.stream, .load_only = true},
+           {.types = find_types(kSpmvTypes, types), .batched = one_by_one_ ? Batched{} : batched});
   wait_for(context.stream);  // So that the plan can be used on any stream.
 }
 
+void Plan::compress_and_analyse(const sparse_matrix_s& a, bool constant_values) {
+  const bool transposed = op_ != SPARSE_OP_NONE;
+  const bool stacked = !one_by_one_ && batched_.count > 1;
+  csr_ = compress(context, a,
+                  {.transposed = transposed, .stack = stacked ? batched_.count : 1, .stack_shift = batched_.x}, false);
+  const CsrPattern& pattern = csr_.pattern;
+  if (stacked) batch_sums_ = {context, pattern.rows * info(types_.compute).bytes};
+  if (pattern.nnz == 0) return;
+  if (constant_values && csr_.sources.data) {
+    a.require_values("A");
+    constant_values_ = {context, pattern.nnz * info(value_type).bytes};
+    return analyse({});
+  }
+  if (!stacked && is_csr(layout, !transposed)) {
+    if (auto staged = find_staging(context, layout.lines(), pattern, csr_.sources, types_)) {
+      schedule_ = std::move(*staged);
+      csr_.own_columns = {};
+      csr_.own_sources = {};
+      return;
+    }
+  }
+  analyse(csr_.sources);
+}
+
 void Plan::analyse(IndexArray sources) {
-  schedule_ = choose_schedule(context, multiplied_, types_, sources);
-  if (multiplied_.columns.wide && fits_32_bits(multiplied_) && !sources.wide && takes_plain_columns(schedule_)) {
-    narrow_columns_ = narrow(context, multiplied_.columns, multiplied_.nnz);
-    multiplied_.columns = {narrow_columns_.data(), false};
+  CsrPattern& pattern = csr_.pattern;
+  schedule_ = choose_schedule(context, pattern, types_, sources);
+  if (!takes_plain_columns(schedule_)) {
+    // Paged tiles keep the columns for the tiles that do not fit.
+    if (!std::holds_alternative<TileSchedule>(schedule_)) csr_.own_columns = {};
+  } else if (pattern.columns.wide && fits_32_bits(pattern) && !sources.wide) {
+    Indices narrow(context, pattern.nnz, false);
+    copy_indices(context, narrow.view(), pattern.columns, pattern.nnz);
+    pattern.columns = narrow.view();
+    csr_.own_columns = std::move(narrow);
   }
 }
 
-void Plan::analyse_transposed(bool constant_values) {
-  transpose_ = transpose(context, pattern);
-  multiplied_ = transpose_.pattern;
-  if (constant_values) {
-    transposed_values_ = {context, pattern.nnz * info(value_type).bytes};
-    analyse({});
-  } else if (auto staged = find_staging(context, pattern, multiplied_, transpose_.sources(), types_)) {
-    schedule_ = std::move(*staged);
-    transpose_.permutation = {};
-  } else {
-    analyse(transpose_.sources());
-  }
-  // Paged tiles keep the columns for the tiles that do not fit.
-  if (!takes_plain_columns(schedule_) && !std::holds_alternative<TileSchedule>(schedule_)) transpose_.columns = {};
-}
-
-void Plan::require_match(const Device& device, const sparse_matrix_s& a, sparse_op op,
-                         const TypeCombination& types) const {
+void Plan::require_match(const Device& device, const sparse_matrix_s& a, sparse_op op, const TypeCombination& types,
+                         const Batched& batched) const {
   static constexpr const char* kOpNames[] = {"SPARSE_OP_NONE", "SPARSE_OP_TRANSPOSE", "SPARSE_OP_CONJUGATE_TRANSPOSE"};
   sparse_plan_s::require_match(device, a);
   require_of_plan(op == op_, kOpNames[op_], ", not ", kOpNames[op]);
   require_of_plan(types == types_, "the types ", types_, ", not ", types);
+  require_of_plan(batched.count == batched_.count && batched.x == batched_.x, "a batch of ", batched_.count,
+                  " with x at a stride of ", batched_.x);
 }
 
 void Plan::update_values(const Queue& queue, const void* values) {
-  if (transposed_values_.size() == 0) return;
-  gather(queue, transposed_values_.data(), values, value_type, transpose_.sources(), pattern.nnz);
+  if (constant_values_.size() == 0) return;
+  write_values(queue, constant_values_.data(), csr_.pattern.nnz, values, value_type, {.sources = csr_.sources});
 }
 
-void Plan::run(const Queue& queue, Operands operands) const {
-  if (transposed_values_.size() > 0) {
-    operands.values = transposed_values_.data();
+void Plan::run(const Queue& queue, const Operands& operands) const {
+  if (!one_by_one_) return run_once(queue, operands);
+  for (int64_t b = 0; b < batched_.count; ++b) run_once(queue, operands.member(b, layout.batch.values_stride));
+}
+
+void Plan::run_once(const Queue& queue, Operands operands) const {
+  if (direct_) return multiply_direct(queue, *direct_, operands, overflow_);
+  if (constant_values_.size() > 0) {
+    operands.values = constant_values_.data();
   } else {
-    operands.sources = transpose_.permutation.data();
+    operands.sources = csr_.own_sources.view().data;
   }
-  multiply(queue, multiplied_, schedule_, operands);
+  if (operands.batched.count == 1) return multiply(queue, csr_.pattern, schedule_, operands);
+  if (batch_sums_.size() == 0) return;
+  multiply(queue, csr_.pattern, schedule_, operands.summing_into(batch_sums_.data()));
+  finish_sums(queue, csr_.pattern.rows / batched_.count, batch_sums_.data(), operands);
 }
 
 }  // namespace sparse::spmv

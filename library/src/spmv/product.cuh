@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/views.cuh"
-#include "primitives/for_each.cuh"
+#include "primitives/entries.cuh"
 #include "primitives/strand.cuh"
 #include "spmv/launch.hpp"
 
 namespace sparse::spmv {
 
-/// With a Source type other than void, entry k's value is values[sources[k]].
+/// With a Source type other than void, entry k's value comes from sources[k].
 template <class Types, class Source = void>
 struct Product {
   using Matrix = typename Types::Matrix;
@@ -29,7 +29,7 @@ struct Product {
     } else {
       const auto source = load_strand<kCount, kReuse>(sources, strand);
       const Matrix* origin = pin(values);
-      return fetch_each<kCount>(strand, [&](int i) { return load<Reuse::whole_line>(origin + source[i]); });
+      return fetch_each<kCount>(strand, [&](int i) { return value_at<Reuse::whole_line>(origin, source[i]); });
     }
   }
 

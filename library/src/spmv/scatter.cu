@@ -1,4 +1,5 @@
-// The transposed product with no plan: each entry adds its term to y atomically, so the order of the sums varies.
+// Products with no plan that cannot go row by row: each entry adds its term to y atomically, so the order of the sums
+// varies.
 #include "primitives/entry_loop.cuh"
 #include "spmv/product.cuh"
 #include "spmv/types.hpp"
@@ -35,8 +36,27 @@ void add_terms(const EntryLoop& entries, const CsrPattern& a, Product<Types> pro
 }
 
 template <class Output, class Compute>
-void update_output(const Queue& queue, int64_t size, ScaledOutput<Output, Compute> y, const Compute* sums) {
-  for_each(queue, size, [=] SPARSE_LAMBDA(int64_t i) { y.update(i, sums[i]); });
+void update_output(const Queue& queue, int64_t size, Batched batched, ScaledOutput<Output, Compute> y,
+                   const Compute* sums) {
+  for_each(queue, batched.count * size, [=] SPARSE_LAMBDA(int64_t i) {
+    y.update(batched.count == 1 ? i : i / size * batched.y + i % size, sums[i]);
+  });
+}
+
+template <class Types>
+void add_any_terms(const Queue& queue, const Layout& a, bool transposed, Batched batched, Product<Types> product,
+                   typename Types::Compute* sums) {
+  const int64_t candidates = candidate_count(a);
+  const int64_t size = transposed ? a.cols : a.rows;
+  for_each(queue, batched.count * candidates, [=] SPARSE_LAMBDA(int64_t t) {
+    const int64_t b = batched.count == 1 ? 0 : t / candidates;
+    const Entry e =
+        candidate_entry(a.member(b), t - b * candidates, kIsComplex<typename Types::Matrix>, b * a.batch.values_stride);
+    if (!e.exists()) return;
+    const auto term = product.term(value_at(product.values, e.source),
+                                   load(product.x + b * batched.x + (transposed ? e.row : e.column)));
+    atomic_accumulate(sums + b * size + (transposed ? e.column : e.row), term);
+  });
 }
 
 template <class Types>
@@ -51,7 +71,7 @@ void scatter_as(Context& context, const CsrPattern& a, const Product<Types>& pro
   } else {
     const auto sums = Buffer<Compute>(context, a.cols).filled(0);
     add(entries, a, product, sums.data(), false);
-    update_output(context, a.cols, product.y, sums.data());
+    update_output(context, a.cols, {}, product.y, sums.data());
   }
 }
 
@@ -59,6 +79,27 @@ void scatter_as(Context& context, const CsrPattern& a, const Product<Types>& pro
 
 void scatter(Context& context, const CsrPattern& a, const Operands& operands) {
   with_types<kSpmvTypes>(operands.types, [&]<class Types>(Types) { scatter_as(context, a, Product<Types>(operands)); });
+}
+
+void scatter_any(Context& context, const Layout& a, bool transposed, const Operands& operands) {
+  const int64_t size = transposed ? a.cols : a.rows;
+  const auto sums =
+      Bytes(context, operands.batched.count * size * info(kSpmvTypes[operands.types].compute).bytes).filled(0);
+  const Operands plain = operands.summing_into(sums.data());
+  with_types<kSpmvTypes>(plain.types, [&]<class Types>(Types) {
+    if constexpr (std::is_same_v<typename Types::Output, typename Types::Compute>) {
+      add_any_terms(context, a, transposed, operands.batched, Product<Types>(plain),
+                    reinterpret_cast<typename Types::Compute*>(sums.data()));
+    }
+  });
+  finish_sums(context, size, sums.data(), operands);
+}
+
+void finish_sums(const Queue& queue, int64_t size, const void* sums, const Operands& operands) {
+  with_types<kSpmvTypes>(operands.types, [&]<class Types>(Types) {
+    update_output(queue, size, operands.batched, Product<Types>(operands).y,
+                  static_cast<const typename Types::Compute*>(sums));
+  });
 }
 
 }  // namespace sparse::spmv

@@ -95,7 +95,4 @@ Schedule choose_schedule(Context& context, const CsrPattern& a, const TypeCombin
 /// All kernels but plain tiles need this of the columns.
 inline bool fits_32_bits(const CsrPattern& a) { return a.cols - 1 + a.base <= INT32_MAX; }
 
-/// A copy of 64-bit indices that fit in 32.
-Buffer<int32_t> narrow(Context& context, IndexArray indices, int64_t count);
-
 }  // namespace sparse::spmv

@@ -5,18 +5,12 @@
 #include "core/handle.hpp"
 #include "primitives/check.hpp"
 #include "spmv/plan.hpp"
+#include "spmv/route.hpp"
 #include "spmv/types.hpp"
 
 using namespace sparse;
 
 namespace {
-
-void require_vector(const sparse_dense_s& v, const char* name, int64_t size, const char* unit) {
-  require(v.cols == 1, name, " has ", v.cols, " columns, but must be a vector");
-  require(v.rows == size, name, " has ", v.rows, " elements, op(A) has ", size, unit);
-  if (v.span() != v.rows)
-    fail(SPARSE_ERROR_NOT_SUPPORTED, name, " has ld ", v.ld, ", but its elements must be consecutive");
-}
 
 /// The arguments that a product and its plan share, checked.
 struct Arguments {
@@ -24,19 +18,37 @@ struct Arguments {
       : a(deref(matrix, "a")),
         x(deref(input, "x")),
         y(deref(output, "y")),
-        op(given_op),
-        types{a.type, x.type, y.type, compute} {
-    require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
+        op(op_for(a.type, given_op)),
+        types{a.type, x.type, y.type, compute},
+        batched{y.count, x.count > 1 ? x.stride : 0, y.stride} {
+    require_enum(given_op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
     require_value_type(compute, "compute_type");
-    if (op == SPARSE_OP_CONJUGATE_TRANSPOSE && !info(a.type).complex) op = SPARSE_OP_TRANSPOSE;
-    require_vector(x, "x", op == SPARSE_OP_NONE ? a.pattern.cols : a.pattern.rows, " columns");
-    require_vector(y, "y", op == SPARSE_OP_NONE ? a.pattern.rows : a.pattern.cols, " rows");
+    const Layout& layout = a.layout;
+    if (layout.format == Format::dense) fail(SPARSE_ERROR_NOT_SUPPORTED, "A is dense");
+    x.require_vector("x", op == SPARSE_OP_NONE ? layout.cols : layout.rows, "op(A) has ", " columns");
+    y.require_vector("y", op == SPARSE_OP_NONE ? layout.rows : layout.cols, "op(A) has ", " rows");
+    require(layout.batch.count == 1 || layout.batch.count == y.count, "A is a batch of ", layout.batch.count, ", y of ",
+            y.count);
+    require(x.count == 1 || x.count == y.count, "x is a batch of ", x.count, ", y of ", y.count);
+    require(y.count < 2 || y.stride >= y.rows, "y's stride is ", y.stride, ", so its vectors of ", y.rows, " overlap");
+    require_product(y.count, layout.slots(), "the batch's number of entries");
     type_row = find_types(kSpmvTypes, types);
   }
 
-  void log_with(const std::string_view kernel) const {
-    log("  ", a.pattern.rows, " x ", a.pattern.cols, ", ", a.pattern.nnz, " entries, op ", "NTC"[op], ", ", types, ": ",
-        kernel);
+  /// Adds the checks for computing it.
+  spmv::Operands operands(const void* alpha, const void* beta, sparse_scalar_mode mode) const {
+    require_array(alpha, 1, types.compute, "alpha");
+    require_array(beta, 1, types.compute, "beta");
+    a.require_values("A");
+    require(!y.extent().overlaps(x.extent()), "y overlaps x");
+    require(!a.overlaps(y.extent()), "y overlaps an array of A");
+    return {type_row, op == SPARSE_OP_CONJUGATE_TRANSPOSE, a.values, nullptr, x.values, y.values, alpha, beta, mode,
+            batched};
+  }
+
+  void log_with(std::string_view kernel) const {
+    log("  ", name_of(a.layout.format), ' ', a.layout.rows, " x ", a.layout.cols, ", ", a.layout.stored,
+        " entries, op ", "NTC"[op], ", ", types, ": ", kernel);
   }
 
   const sparse_matrix_s& a;
@@ -44,20 +56,29 @@ struct Arguments {
   const sparse_dense_s& y;
   sparse_op op;
   TypeCombination types;
+  spmv::Batched batched;
   size_t type_row = 0;
 };
 
 void multiply_unplanned(Context& context, const Arguments& args, const spmv::Operands& operands) {
-  const CsrPattern& a = args.a.pattern;
-  if (a.nnz == 0) {
+  const Layout& a = args.a.layout;
+  const bool transposed = args.op != SPARSE_OP_NONE;
+  const bool single = operands.batched.count == 1;
+  if (single && candidate_count(a) == 0) {
     args.log_with("scale");
     spmv::multiply(context, {.rows = args.y.rows}, spmv::EmptySchedule{}, operands);
-  } else if (args.op == SPARSE_OP_NONE) {
+  } else if (single && spmv::is_csr(a, transposed)) {
     args.log_with("tiles");
-    spmv::multiply(context, a, spmv::TileSchedule{spmv::make_tiles(context, a, args.types.compute), {}}, operands);
+    spmv::multiply(context, a.lines(), spmv::TileSchedule{spmv::make_tiles(context, a.lines(), args.types.compute), {}},
+                   operands);
+  } else if (const auto direct = spmv::as_direct(a, transposed)) {
+    args.log_with("direct");
+    spmv::multiply_direct(context, *direct, operands,
+                          spmv::prepare_overflow(context, *direct, operands.batched.count, args.types));
   } else {
     args.log_with("scatter");
-    spmv::scatter(context, a, operands);
+    single&& spmv::is_csr(a, !transposed) ? spmv::scatter(context, a.lines(), operands)
+                                          : spmv::scatter_any(context, a, transposed, operands);
   }
 }
 
@@ -71,8 +92,8 @@ sparse_status sparse_spmv_plan(sparse_handle handle, sparse_op op, sparse_matrix
     const Arguments args(op, a, x, y, compute_type);
     require(flags <= SPARSE_PLAN_CONSTANT_VALUES, "flags has the unknown value ", flags);
     require_not_capturing(context);
-    check_pattern(context, args.a.pattern);
-    auto made = std::make_unique<spmv::Plan>(context, args.a, args.op, args.types, flags != 0);
+    check_matrix(context, args.a.layout);
+    auto made = std::make_unique<spmv::Plan>(context, args.a, args.op, args.types, args.batched, flags != 0);
     args.log_with(made->kernel);
     result = made.release();
   });
@@ -83,25 +104,41 @@ sparse_status sparse_spmv(sparse_handle handle, sparse_op op, const void* alpha,
   return guard(__func__, [&] {
     Context& context = context_of(handle);
     const Arguments args(op, a, x, y, compute_type);
-    require_array(alpha, 1, compute_type, "alpha");
-    require_array(beta, 1, compute_type, "beta");
-    require(!args.y.extent().overlaps(args.x.extent()), "y overlaps x");
-    require(!args.a.overlaps(args.y.extent()), "y overlaps an array of A");
-    check_pattern_if_asked(context, args.a.pattern);
-
-    const spmv::Operands operands{.types = args.type_row,
-                                  .conjugate = args.op == SPARSE_OP_CONJUGATE_TRANSPOSE,
-                                  .values = args.a.values,
-                                  .sources = nullptr,
-                                  .x = args.x.values,
-                                  .y = args.y.values,
-                                  .alpha = alpha,
-                                  .beta = beta,
-                                  .scalar_mode = handle->scalar_mode};
+    const spmv::Operands operands = args.operands(alpha, beta, handle->scalar_mode);
+    const Layout& layout = args.a.layout;
+    if (should_check(context)) check_matrix(context, layout);
     if (plan == nullptr) return multiply_unplanned(context, args, operands);
     const auto& planned = plan_cast<spmv::Plan>(*plan);
-    planned.require_match(context.device, args.a, args.op, args.types);
+    planned.require_match(context.device, args.a, args.op, args.types, args.batched);
     args.log_with(planned.kernel);
     planned.run(context, operands);
+  });
+}
+
+sparse_status sparse_spmv_masked(sparse_handle handle, const void* alpha, sparse_matrix a, int64_t mask_size,
+                                 const void* mask, const void* row_ends, sparse_dense x, const void* beta,
+                                 sparse_dense y, sparse_type compute_type) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    const Arguments args(SPARSE_OP_NONE, a, x, y, compute_type);
+    const spmv::Operands operands = args.operands(alpha, beta, handle->scalar_mode);
+    const Layout& layout = args.a.layout;
+    if (layout.format != Format::bsr || !spmv::as_direct(layout, false)) {
+      fail(SPARSE_ERROR_NOT_SUPPORTED, "A must be BSR, general or triangular, with fewer than 2^31 columns");
+    }
+    args.y.require_single("y");
+    const CsrPattern blocks = layout.lines();
+    require(mask_size >= 0 && mask_size <= blocks.rows, "mask_size is ", mask_size, ", but A has ", blocks.rows,
+            " block rows");
+    require_array(mask, mask_size, type_of(layout.indices), "mask");
+    require_array(row_ends, row_ends != nullptr, type_of(layout.offsets), "row_ends");
+    const spmv::Mask rows{mask_size, {mask, layout.indices.wide}, {row_ends, layout.offsets.wide}};
+    if (should_check(context)) {
+      check_matrix(context, layout);
+      check_list(context, "mask", rows.rows, mask_size, blocks.rows, layout.base, true);
+      if (row_ends) check_list(context, "row_ends", rows.ends, blocks.rows, blocks.nnz + 1, layout.base, false);
+    }
+    args.log_with("direct");
+    if (mask_size > 0) spmv::multiply_direct(context, layout, operands, {}, rows);
   });
 }

@@ -68,8 +68,6 @@ inline constexpr int kLongestStencil = 512;
 
 /// From this many entries a multiprocessor, it pays to copy the hot part of x into each one's shared memory.
 inline constexpr int64_t kHotEntriesPerMultiprocessor = 32768;
-/// A matrix is scattered if more than this share of a tile's entries are the first to touch their line of x.
-inline constexpr double kScatteredShare = 0.35;
 
 inline constexpr int kResidentThreads = 1024;
 
@@ -90,6 +88,15 @@ inline constexpr int kPanelLanes = 16;
 /// The bounds on the mean and the greatest number of entries that a row has in one panel.
 inline constexpr int kPanelRunMean = 24;
 inline constexpr int kPanelRunMost = 2048;
+
+// Other formats, and batches
+
+inline constexpr int kDirectThreads = 256;
+inline constexpr int kDirectUnroll = 4;
+constexpr int direct_residents(bool complex) { return complex ? 768 : 1280; }
+inline constexpr int kDirectEntriesPerLane = 16;
+/// From this many entries on, each member of a batch gets launches of its own.
+inline constexpr int64_t kOneByOneEntries = 1 << 17;
 
 // Transposed products
 

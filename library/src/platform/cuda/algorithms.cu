@@ -11,17 +11,18 @@ void vendor_exclusive_scan(void* scratch, size_t& scratch_bytes, int64_t* items,
   check(cub::DeviceScan::ExclusiveSum(scratch, scratch_bytes, items, count, native(stream)));
 }
 
-template <class T>
-void vendor_sort_pairs(void* scratch, size_t& scratch_bytes, SortArrays<T>& keys, SortArrays<T>& values, int64_t count,
-                       int bits, Stream stream) {
-  cub::DoubleBuffer<T> k(keys.current, keys.spare);
-  cub::DoubleBuffer<T> v(values.current, values.spare);
+template <class Key, class Value>
+void vendor_sort_pairs(void* scratch, size_t& scratch_bytes, SortArrays<Key>& keys, SortArrays<Value>& values,
+                       int64_t count, int bits, Stream stream) {
+  cub::DoubleBuffer<Key> k(keys.current, keys.spare);
+  cub::DoubleBuffer<Value> v(values.current, values.spare);
   check(cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, k, v, count, 0, bits, native(stream)));
   keys = {k.Current(), k.Alternate()};
   values = {v.Current(), v.Alternate()};
 }
 
 template void vendor_sort_pairs(void*, size_t&, SortArrays<uint32_t>&, SortArrays<uint32_t>&, int64_t, int, Stream);
+template void vendor_sort_pairs(void*, size_t&, SortArrays<uint64_t>&, SortArrays<uint32_t>&, int64_t, int, Stream);
 template void vendor_sort_pairs(void*, size_t&, SortArrays<uint64_t>&, SortArrays<uint64_t>&, int64_t, int, Stream);
 
 }  // namespace sparse

@@ -13,17 +13,18 @@ void vendor_exclusive_scan(void* scratch, size_t& scratch_bytes, int64_t* items,
                                 rocprim::plus<int64_t>(), native(stream)));
 }
 
-template <class T>
-void vendor_sort_pairs(void* scratch, size_t& scratch_bytes, SortArrays<T>& keys, SortArrays<T>& values, int64_t count,
-                       int bits, Stream stream) {
-  rocprim::double_buffer<T> k(keys.current, keys.spare);
-  rocprim::double_buffer<T> v(values.current, values.spare);
+template <class Key, class Value>
+void vendor_sort_pairs(void* scratch, size_t& scratch_bytes, SortArrays<Key>& keys, SortArrays<Value>& values,
+                       int64_t count, int bits, Stream stream) {
+  rocprim::double_buffer<Key> k(keys.current, keys.spare);
+  rocprim::double_buffer<Value> v(values.current, values.spare);
   check(rocprim::radix_sort_pairs(scratch, scratch_bytes, k, v, static_cast<size_t>(count), 0, bits, native(stream)));
   keys = {k.current(), k.alternate()};
   values = {v.current(), v.alternate()};
 }
 
 template void vendor_sort_pairs(void*, size_t&, SortArrays<uint32_t>&, SortArrays<uint32_t>&, int64_t, int, Stream);
+template void vendor_sort_pairs(void*, size_t&, SortArrays<uint64_t>&, SortArrays<uint32_t>&, int64_t, int, Stream);
 template void vendor_sort_pairs(void*, size_t&, SortArrays<uint64_t>&, SortArrays<uint64_t>&, int64_t, int, Stream);
 
 }  // namespace sparse

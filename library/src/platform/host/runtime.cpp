@@ -1,6 +1,8 @@
 // runtime.hpp for the host target: memory is ordinary memory, and all work is done before its call returns.
 #include "platform/runtime.hpp"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <cstring>
 
@@ -15,7 +17,8 @@ Device current_device() {
   return {.wave_size = simulator::settings().wave_size,
           .multiprocessors = 2,
           .shared_bytes = 96 << 10,
-          .cache_bytes = 512 << 10};
+          .cache_bytes = 512 << 10,
+          .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
 }
 
 bool is_capturing(Stream) { return false; }

@@ -2,52 +2,12 @@
 // fall.
 #include "core/views.cuh"
 #include "primitives/for_each.cuh"
+#include "primitives/rows.hpp"
 #include "spmv/schedule.hpp"
 #include "spmv/tuning.hpp"
 
 namespace sparse::spmv {
 namespace {
-
-/// A block counts the 128-byte lines of x that one tile's worth of entries touches, in a hashed bitmap.
-struct LineCountKernel {
-  static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
-  static constexpr int kEntries = 2048;
-  static constexpr int kSlotBits = 13;
-
-  CsrPattern a;
-  int64_t spacing;
-  int per_line;
-  uint64_t* lines;
-
-  SPARSE_DEVICE void operator()(int64_t block) const {
-    int* touched = shared_memory<int>();
-    for (int i = thread_index(); i < 1 << kSlotBits; i += kThreads) touched[i] = 0;
-    sync_block();
-    uint64_t count = 0;
-    for (int k = thread_index(); k < kEntries; k += kThreads) {
-      const auto line = static_cast<uint32_t>(column_of(a, block * spacing + k) / per_line);
-      count += atomic_max(touched + (line * 0x9e3779b1U >> (32 - kSlotBits)), 1) == 0;
-    }
-    if (count > 0) atomic_add(lines, count);
-  }
-};
-
-/// Whether most gathers of x will miss L1, judged on a sample.
-bool is_scattered(Context& context, const CsrPattern& a, sparse_type input) {
-  using Kernel = LineCountKernel;
-  const int64_t samples = std::min<int64_t>(a.nnz / Kernel::kEntries, 128);
-  if (samples == 0) return false;
-  const auto lines = Buffer<uint64_t>(context, 1).filled(0);
-  launch(context, samples, sizeof(int) << Kernel::kSlotBits,
-         Kernel{a, a.nnz / samples, 128 / info(input).bytes, lines.data()});
-  return static_cast<double>(lines.read()) > kScatteredShare * static_cast<double>(samples * Kernel::kEntries);
-}
-
-int64_t longest_row(Context& context, const CsrPattern& a) {
-  return reduce<Reduction::max>(context, a.rows,
-                                [a] SPARSE_LAMBDA(int64_t i) { return row_begin(a, i + 1) - row_begin(a, i); });
-}
 
 /// Gives up the room for partial sums, and with it their kernel, if no row is split.
 void drop_unused_partial_sums(Context& context, Tiles& tiles) {
@@ -103,7 +63,7 @@ Schedule choose_schedule(Context& context, const CsrPattern& a, const TypeCombin
   const bool narrow = fits_32_bits(a) && !sources.wide;
   const int64_t entries_each = a.nnz / context.device.multiprocessors;
   const bool large = entries_each >= kSmallEntriesPerMultiprocessor;
-  const bool scattered = large && is_scattered(context, a, types.input);
+  const bool scattered = large && is_scattered(context, a, info(types.input).bytes);
   if (narrow) {
     if (auto rows = find_rows(context, a, large, scattered)) return std::move(*rows);
   }
@@ -120,13 +80,6 @@ Schedule choose_schedule(Context& context, const CsrPattern& a, const TypeCombin
     if (auto pages = find_pages(context, a, schedule.tiles.partition)) schedule.pages = std::move(*pages);
   }
   return schedule;
-}
-
-Buffer<int32_t> narrow(Context& context, IndexArray indices, int64_t count) {
-  Buffer<int32_t> result(context, count);
-  for_each(context, count,
-           [indices, to = result.data()] SPARSE_LAMBDA(int64_t k) { to[k] = static_cast<int32_t>(load(indices, k)); });
-  return result;
 }
 
 }  // namespace sparse::spmv

@@ -23,7 +23,7 @@ std::optional<HotSchedule> find_hot_columns(Context& context, const CsrPattern& 
 
   Buffer<int32_t> by_use(context, a.cols);
   for_each(context, a.cols, [column = by_use.data()] SPARSE_LAMBDA(int64_t j) { column[j] = static_cast<int32_t>(j); });
-  sort_pairs(context, uses, by_use, counted + 1);
+  sort_pairs(context, uses, by_use, bits_below(counted + 1));
   const int64_t cold_count = a.cols - hot_count;
   const int32_t* hot_use = uses.data() + cold_count;
   const int64_t covered =

@@ -1,4 +1,5 @@
 // Decides whether a transposed product should stage its products (staged.cuh), and finds where each one goes.
+#include "primitives/entries.cuh"
 #include "primitives/entry_loop.cuh"
 #include "primitives/sort.hpp"
 #include "spmv/schedule.hpp"
@@ -38,13 +39,11 @@ std::optional<StagedSchedule> find_staging(Context& context, const CsrPattern& a
   const int chunk_size = 1 << bits;
   const int64_t chunk_count = ceil_div(a.nnz, chunk_size);
   Buffer<int32_t> first_row(context, chunk_count);
-  const auto row_of = [a] SPARSE_LAMBDA(int64_t k) {
-    return binary_search<int64_t>(0, a.rows, [&](int64_t row) { return row_begin(a, row + 1) > k; });
-  };
   int32_t* first = first_row.data();
+  for_each(context, chunk_count,
+           [=] SPARSE_LAMBDA(int64_t chunk) { first[chunk] = static_cast<int32_t>(line_of(a, chunk * chunk_size)); });
   const int64_t widest = reduce<Reduction::max>(context, chunk_count, [=] SPARSE_LAMBDA(int64_t chunk) {
-    first[chunk] = static_cast<int32_t>(row_of(chunk * chunk_size));
-    return row_of(std::min(a.nnz, (chunk + 1) * chunk_size) - 1) - first[chunk];
+    return line_of(a, std::min(a.nnz, (chunk + 1) * chunk_size) - 1) - first[chunk];
   });
   if (widest >= int64_t{1} << (32 - bits)) return {};
 
@@ -55,7 +54,7 @@ std::optional<StagedSchedule> find_staging(Context& context, const CsrPattern& a
     chunk[t] = source[t] >> bits;
     entry[t] = static_cast<int32_t>(t);
   });
-  sort_pairs(context, chunks, order, chunk_count);
+  sort_pairs(context, chunks, order, bits_below(chunk_count));
 
   Buffer<int32_t> positions = std::move(chunks);  // The keys have served.
   Buffer<uint32_t> codes(context, a.nnz);

@@ -64,11 +64,11 @@ struct StencilFinder {
     for (int k = 0; k < length && start + k < most_words; ++k) deltas[start + k] = delta(row, begin + k);
   }
 
-  /// Replaces the row's slot by its list's start, and says whether the list is not the row's own.
+  /// Whether the list in the row's slot is not its own.
   SPARSE_DEVICE bool differs(int64_t row) const {
     const int slot = start_of_row[row];
     const int start = table->start[slot];
-    start_of_row[row] = static_cast<uint16_t>(start);
+
     const int64_t begin = row_begin(a, row);
     const int length = row_starts(a, row, begin).at(1);
     if (length != table->length[slot]) return true;
@@ -95,6 +95,9 @@ std::optional<Stencils> find_stencils(Context& context, const CsrPattern& a, int
   }
   if (find_first(context, a.rows, [finder] SPARSE_LAMBDA(int64_t row) { return finder.differs(row); }) < a.rows)
     return {};
+  for_each(context, a.rows, [finder] SPARSE_LAMBDA(int64_t row) {
+    finder.start_of_row[row] = static_cast<uint16_t>(finder.table->start[finder.start_of_row[row]]);
+  });
   return stencils;
 }
 

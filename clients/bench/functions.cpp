@@ -1,0 +1,68 @@
+#include "bench/functions.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <vector>
+
+namespace client::bench {
+namespace {
+
+std::vector<Function> named_functions() {
+  return {{"spmv"},
+          {"coomv_aos", Kind::spmv, Format::coo_pairs},
+          {"bsrxmv", Kind::masked_spmv, Format::bsr},
+          {"convert", Kind::rewrite_file},
+          {"gebsr2gebsc", Kind::convert, Format::bsr, Format::bsr, true, true},
+          {"csr2csr_compress", Kind::prune},
+          {"prune_csr2csr", Kind::prune},
+          {"prune_dense2csr", Kind::prune, Format::dense},
+          {"prune_csr2csr_by_percentage", Kind::prune_percentage},
+          {"prune_dense2csr_by_percentage", Kind::prune_percentage, Format::dense},
+          {"extract", Kind::extract},
+          {"permute", Kind::permute},
+          {"csrsort", Kind::sort},
+          {"cscsort", Kind::sort, Format::csc},
+          {"coosort", Kind::sort, Format::coo},
+          {"nnz", Kind::count, Format::dense},
+          {"bsrpad_value", Kind::pad, Format::bsr},
+          {"axpby", Kind::axpby},
+          {"doti", Kind::dot},
+          {"dotci", Kind::conjugate_dot},
+          {"gthr", Kind::gather},
+          {"gthrz", Kind::gather_and_zero},
+          {"sctr", Kind::scatter},
+          {"roti", Kind::rotate},
+          {"gemvi", Kind::gemvi}};
+}
+
+std::optional<Format> find_format(std::string_view name) {
+  for (size_t i = 0; i < std::size(kFormatNames); ++i) {
+    if (name == kFormatNames[i]) return static_cast<Format>(i);
+  }
+  return name == "gebsr" ? std::optional(Format::bsr) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Function> find_function(const std::string& name) {
+  for (const Function& function : named_functions()) {
+    if (function.name == name) return function;
+  }
+  const bool rectangular = name.find("gebsr") != std::string::npos;
+  const size_t split = name.ends_with("mv") ? name.size() - 2 : name.find('2');
+  const auto from = find_format(name.substr(0, split));
+  if (!from || split == std::string::npos) return {};
+  if (name.ends_with("mv")) return Function{name, Kind::spmv, *from, *from, rectangular};
+  const auto to = find_format(name.substr(split + 1));
+  if (!to) return {};
+  return Function{name, Kind::convert, *from, *to, rectangular};
+}
+
+std::string function_names() {
+  std::string text;
+  for (const Function& function : named_functions()) text += function.name + ", ";
+  return fmt::format("{}FORMATmv or FORMAT2FORMAT, where FORMAT is {} or gebsr", text, fmt::join(kFormatNames, ", "));
+}
+
+}  // namespace client::bench

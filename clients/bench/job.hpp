@@ -1,0 +1,52 @@
+// A job is one operation on one set of operands, ready for both libraries to run.
+#pragma once
+
+#include <vector>
+
+#include "bench/inputs.hpp"
+#include "bench/result.hpp"
+#include "bench/timing.hpp"
+
+namespace client::bench {
+
+/// One way of running an operation, ready to be called.
+struct Contender {
+  std::string kernel;
+  Action call;
+  double plan_seconds = 0;
+  int64_t plan_bytes = 0;
+};
+
+struct Job {
+  int64_t flops = 0;
+  int64_t bytes = 0;
+  Contender ours{};
+  std::function<std::vector<Contender>()> theirs{};  ///< Empty if cuSPARSE has no such routine.
+  Action restore = [] {};                            ///< Puts back what a call overwrites.
+  std::function<std::string()> mismatch{};           ///< What is wrong with the result, or "".
+  Action output = [] {};                             ///< Runs after our checked call.
+  bool waits = false;                                ///< Calls wait for the device, so the host's clock times them.
+};
+
+Case measure(const device::Stream& stream, const Problem& problem, const Settings& settings, const Job& job);
+
+// Each of these writes our result to `output`, unless that is empty.
+
+Case bench_spmv(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                const std::string& output);
+/// Everything that makes or changes a matrix.
+Case bench_conversion(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                      const std::string& output);
+Case bench_vector(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                  const std::string& output);
+
+/// The one of those that runs settings.function.
+Case bench(const device::Stream& stream, const Problem& problem, const Settings& settings,
+           const std::string& output = "");
+
+/// A scalar in the compute type, which may round it but not change it otherwise.
+Array<std::byte> encode_scalar(sparse_type type, Number value, const char* flag);
+
+void write_vector(const std::string& path, const DeviceArray& vector);
+
+}  // namespace client::bench

@@ -1,0 +1,80 @@
+// The table in docs/formats.md says what the library does: its types are the dispatch tables', and its formats are
+// probed.
+#include <fmt/format.h>
+
+#include "spmv/types.hpp"
+#include "tests/convert/conversion.hpp"
+#include "tests/files/fixture.hpp"
+#include "vector/types.hpp"
+
+namespace client::test {
+namespace {
+
+class SupportTable : public testing::Test {
+ protected:
+  /// The formats for which the call is not refused as unsupported.
+  static std::string formats(const std::function<sparse_status(sparse_matrix)>& call) {
+    std::string names;
+    for (int i = 0; i < std::ssize(kFormatNames); ++i) {
+      const DeviceMatrix a(stored_in({static_cast<Format>(i)}, from_lists(1, {{0}}), SPARSE_F32), SPARSE_F32);
+      const sparse_status status = call(a.descriptor.get());
+      device::synchronize();
+      EXPECT_TRUE(status == SPARSE_SUCCESS || status == SPARSE_ERROR_NOT_SUPPORTED) << sparse_last_error();
+      if (status == SPARSE_SUCCESS) names += fmt::format("{}{}", names.empty() ? "" : ", ", kFormatNames[i]);
+    }
+    return names;
+  }
+
+  void expect_row(const char* operation, const std::string& format_names,
+                  std::span<const sparse::TypeCombination> table) const {
+    std::string types;
+    for (const Types& t : types_in(table)) {
+      types +=
+          (types.empty() ? "" : ", ") + (table.data() == sparse::kStorageTypes ? sparse_type_name(t.matrix) : t.name());
+    }
+    const std::string row = fmt::format("| `sparse_{}` | {} | {} |\n", operation, format_names, types);
+    EXPECT_NE(page.find(row), std::string::npos) << "docs/formats.md lacks\n" << row;
+  }
+
+  const std::string page = contents(std::filesystem::read_symlink("/proc/self/exe").parent_path() / "formats.md");
+};
+
+TEST_F(SupportTable, MatchesTheLibrary) {
+  const device::Stream stream;
+  const Handle handle = make_handle(stream);
+  sparse_handle h = handle.get();
+  const float one = 1;
+  const DeviceVector in(SPARSE_F32, constant_values(SPARSE_F32, 1, 1));
+  const DeviceVector out(SPARSE_F32, constant_values(SPARSE_F32, 1, 1));
+  const DeviceMatrix result = empty_matrix({Format::dense}, 1, 1, SPARSE_F32);
+  sparse_dense x = in.descriptor.get();
+  sparse_dense y = out.descriptor.get();
+  sparse_matrix b = result.descriptor.get();
+
+  expect_row("spmv",
+             formats([&](auto a) { return sparse_spmv(h, SPARSE_OP_NONE, &one, a, x, &one, y, SPARSE_F32, nullptr); }),
+             sparse::kSpmvTypes);
+  expect_row("spmv_masked", formats([&](auto a) {
+               return sparse_spmv_masked(h, &one, a, 0, nullptr, nullptr, x, &one, y, SPARSE_F32);
+             }),
+             sparse::kSpmvTypes);
+  expect_row("convert", formats([&](auto a) { return sparse_convert(h, SPARSE_OP_NONE, a, b, 0, nullptr); }),
+             sparse::kStorageTypes);
+  expect_row("prune", formats([&](auto a) { return sparse_prune(h, a, SPARSE_PRUNE_THRESHOLD, 0, b, nullptr); }),
+             sparse::kStorageTypes);
+  expect_row("extract", formats([&](auto a) { return sparse_extract(h, a, 0, 0, b, nullptr); }), sparse::kStorageTypes);
+  expect_row("permute", formats([&](auto a) { return sparse_permute(h, a, nullptr, nullptr, SPARSE_I32, b, nullptr); }),
+             sparse::kStorageTypes);
+  expect_row("count_entries",
+             formats([&](auto a) { return sparse_count_entries(h, SPARSE_OP_NONE, a, 0, nullptr, nullptr); }),
+             sparse::kStorageTypes);
+  expect_row("sort", formats([&](auto a) { return sparse_sort(h, a, 0, nullptr); }), sparse::kStorageTypes);
+  expect_row("pad_diagonal", formats([&](auto a) { return sparse_pad_diagonal(h, a, &one); }), sparse::kStorageTypes);
+  expect_row("axpby", "vector", sparse::kAxpbyTypes);
+  expect_row("dot", "vector", sparse::kDotTypes);
+  for (const char* name : {"gather", "gather_and_zero", "scatter"}) expect_row(name, "vector", sparse::kStorageTypes);
+  for (const char* name : {"rotate", "gemvi"}) expect_row(name, "vector", sparse::kUniformTypes);
+}
+
+}  // namespace
+}  // namespace client::test

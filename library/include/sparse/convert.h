@@ -1,0 +1,116 @@
+/** @file
+ * Making one matrix from another: conversion, sorting, pruning, extraction and permutation.
+ *
+ * A and B may have any formats, bases and index widths, and the same type of value. B's descriptor chooses its format,
+ * blocks or slices. Its entries come out sorted, with zeros for padding, and the same bits on every run. A dense A
+ * has an entry wherever it is not zero. If A has a structure, a general B gets the whole matrix that it stands for, and
+ * a B of the same structure only the stored triangle.
+ *
+ * With a plan: make B with no entries, make the plan, ask sparse_plan_get_sizes, attach arrays with
+ * sparse_matrix_set_arrays, and call. That call does not allocate or wait, can be captured in a graph, and can be
+ * repeated for new values. With a null plan, B's arrays must already be large enough, and the call waits for the
+ * stream. Either way B's sizes become the result's. B must not overlap A.
+ */
+#ifndef SPARSE_CONVERT_H
+#define SPARSE_CONVERT_H
+
+#include "sparse/dense.h"
+#include "sparse/handle.h"
+#include "sparse/matrix.h"
+#include "sparse/plan.h"
+#include "sparse/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Flags for conversion and sorting, combined with |. */
+enum {
+  /** Adds entries at the same position, in their stored order. Dense and blocked results always do. */
+  SPARSE_SUM_DUPLICATES = 1,
+  /** Orders a COO result by column and then row. */
+  SPARSE_BY_COLUMN = 2,
+  /** Writes only B's offsets and indices. Neither matrix needs values, unless A is dense. */
+  SPARSE_PATTERN_ONLY = 4,
+  /** Writes only B's values. */
+  SPARSE_VALUES_ONLY = 8
+};
+
+/** How pruning reads its amount. */
+typedef enum SPARSE_ENUM_BASE {
+  /** Keeps the entries whose magnitude is above it, and NaN. */
+  SPARSE_PRUNE_THRESHOLD = 0,
+  /** Of n entries (all elements, if A is dense), takes the ceil(n p / 100)th smallest magnitude, or the first, as the
+     threshold. */
+  SPARSE_PRUNE_PERCENTAGE = 1
+} sparse_prune_mode;
+
+/** Gives the sizes of the arrays that the result of one of these plans needs. */
+SPARSE_API sparse_status sparse_plan_get_sizes(sparse_plan plan, sparse_sizes* sizes);
+
+/** Plans sparse_convert. The plan serves any choice of SPARSE_PATTERN_ONLY and SPARSE_VALUES_ONLY. */
+SPARSE_API sparse_status sparse_convert_plan(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_matrix b,
+                                             uint32_t flags, sparse_plan* plan);
+
+/** B = op(A). With SPARSE_SUM_DUPLICATES and no plan, this assembles unordered triplets into CSR in one call. */
+SPARSE_API sparse_status sparse_convert(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_matrix b,
+                                        uint32_t flags, sparse_plan plan);
+
+/** Plans sparse_prune. The entries are chosen now, by A's present values. */
+SPARSE_API sparse_status sparse_prune_plan(sparse_handle handle, sparse_matrix a, sparse_prune_mode mode, double amount,
+                                           sparse_matrix b, sparse_plan* plan);
+
+/** B = the large entries of A, each stored entry judged alone. */
+SPARSE_API sparse_status sparse_prune(sparse_handle handle, sparse_matrix a, sparse_prune_mode mode, double amount,
+                                      sparse_matrix b, sparse_plan plan);
+
+/** Plans sparse_extract. */
+SPARSE_API sparse_status sparse_extract_plan(sparse_handle handle, sparse_matrix a, int64_t lowest, int64_t highest,
+                                             sparse_matrix b, sparse_plan* plan);
+
+/**
+ * B = the entries of A with lowest <= column - row <= highest: (INT64_MIN, 0) is the lower triangle, (1, INT64_MAX) the
+ * strict upper one, and (0, 0) the diagonal. For the diagonal, B may also be a dense column of min(rows, cols).
+ */
+SPARSE_API sparse_status sparse_extract(sparse_handle handle, sparse_matrix a, int64_t lowest, int64_t highest,
+                                        sparse_matrix b, sparse_plan plan);
+
+/** Plans sparse_permute, checking that both arrays are permutations. */
+SPARSE_API sparse_status sparse_permute_plan(sparse_handle handle, sparse_matrix a, const void* p, const void* q,
+                                             sparse_type index_type, sparse_matrix b, sparse_plan* plan);
+
+/** B(i, j) = A(p[i], q[j]), for device arrays of `index_type` that count from A's base. Null keeps that order. */
+SPARSE_API sparse_status sparse_permute(sparse_handle handle, sparse_matrix a, const void* p, const void* q,
+                                        sparse_type index_type, sparse_matrix b, sparse_plan plan);
+
+/**
+ * Sorts the stored entries of a CSR, CSC or COO matrix in place, stably, with their values if it has any.
+ * Waits for the stream.
+ *
+ * @param flags        SPARSE_BY_COLUMN; SPARSE_SUM_DUPLICATES, which shrinks the descriptor's sizes
+ * @param permutation  null, or a device array that gets the old position, from 0, of each entry in sorted order, before
+ *                     any are summed. It has the type of the offsets, or for COO of the indices.
+ */
+SPARSE_API sparse_status sparse_sort(sparse_handle handle, sparse_matrix a, uint32_t flags, void* permutation);
+
+/**
+ * Counts the entries that pruning op(A) by `threshold` would keep. A negative threshold counts them all, and needs no
+ * values. Waits for the stream.
+ *
+ * @param counts  null, or a device array that gets the count of each row of op(A)
+ * @param total   null, or where on the host to put their sum
+ */
+SPARSE_API sparse_status sparse_count_entries(sparse_handle handle, sparse_op op, sparse_matrix a, double threshold,
+                                              int64_t* counts, int64_t* total);
+
+/**
+ * In a square BSR matrix of square blocks, sets the diagonal of the padding rows to `value`, a scalar of its type, so
+ * that the last diagonal block can be factored. That block must be stored if there is padding. Waits for the stream.
+ */
+SPARSE_API sparse_status sparse_pad_diagonal(sparse_handle handle, sparse_matrix a, const void* value);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

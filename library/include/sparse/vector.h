@@ -1,0 +1,67 @@
+/** @file
+ * Sparse vectors, and their operations with dense ones.
+ *
+ * x is the sparse vector throughout, and y a dense one. Every operation gives the same bits on every run. None waits
+ * for the device, and all can be captured in a graph, except where that is said.
+ */
+#ifndef SPARSE_VECTOR_H
+#define SPARSE_VECTOR_H
+
+#include "sparse/dense.h"
+#include "sparse/handle.h"
+#include "sparse/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A sparse vector: its size, types and the addresses of its device arrays, which remain the caller's. */
+typedef struct sparse_vector_s* sparse_vector;
+
+/** Describes nnz entries of a vector of `size`. The indices may come in any order; only products let them repeat. */
+SPARSE_API sparse_status sparse_vector_create(sparse_vector* vector, int64_t size, int64_t nnz, void* indices,
+                                              void* values, sparse_type index_type, sparse_base base,
+                                              sparse_type value_type);
+
+/** Destroys a descriptor, or does nothing if it is null. */
+SPARSE_API sparse_status sparse_vector_destroy(sparse_vector vector);
+
+/** Attaches another array of values. */
+SPARSE_API sparse_status sparse_vector_set_values(sparse_vector vector, void* values);
+
+/** Names the first index that is out of range or repeated, with SPARSE_ERROR_INVALID_MATRIX. Waits for the stream. */
+SPARSE_API sparse_status sparse_vector_check(sparse_handle handle, sparse_vector vector);
+
+/** y = alpha x + beta y. With beta = 0, y is not read. */
+SPARSE_API sparse_status sparse_axpby(sparse_handle handle, const void* alpha, sparse_vector x, const void* beta,
+                                      sparse_dense y, sparse_type compute_type);
+
+/**
+ * result = the sum of x[i] y[i], with x conjugated for SPARSE_OP_CONJUGATE_TRANSPOSE. The result has the compute type,
+ * and lives where the handle's scalars do. For a result on the host the call waits, and cannot be captured.
+ */
+SPARSE_API sparse_status sparse_dot(sparse_handle handle, sparse_op op, sparse_vector x, sparse_dense y, void* result,
+                                    sparse_type compute_type);
+
+/** Sets x's values to those of y at its indices. */
+SPARSE_API sparse_status sparse_gather(sparse_handle handle, sparse_dense y, sparse_vector x);
+
+/** The same, and then sets those elements of y to zero. */
+SPARSE_API sparse_status sparse_gather_and_zero(sparse_handle handle, sparse_dense y, sparse_vector x);
+
+/** Sets the elements of y at x's indices to x's values. */
+SPARSE_API sparse_status sparse_scatter(sparse_handle handle, sparse_vector x, sparse_dense y);
+
+/** A Givens rotation at x's indices: (x, y) becomes (c x + s y, c y - s x), for scalars of x's type. */
+SPARSE_API sparse_status sparse_rotate(sparse_handle handle, const void* c, const void* s, sparse_vector x,
+                                       sparse_dense y);
+
+/** y = alpha op(A) x + beta y for a dense A, of which only the columns of op(A) at x's indices are read. */
+SPARSE_API sparse_status sparse_gemvi(sparse_handle handle, sparse_op op, const void* alpha, sparse_dense a,
+                                      sparse_vector x, const void* beta, sparse_dense y, sparse_type compute_type);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

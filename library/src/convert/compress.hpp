@@ -1,0 +1,55 @@
+// Any matrix as CSR, with the source of each entry's value. Conversions and planned products all start here.
+// Everything in this file waits for the stream.
+#pragma once
+
+#include <optional>
+
+#include "core/descriptors.hpp"
+#include "primitives/rows.hpp"
+
+namespace sparse {
+
+struct Compressed {
+  CsrPattern pattern;    ///< Its arrays may be the original matrix's.
+  IndexArray sources{};  ///< See primitives/entries.cuh. Null if entry k has value k.
+  Indices own_offsets{};
+  Indices own_columns{};
+  Indices own_sources{};
+
+  /// Zero-based, with arrays of its own.
+  static Compressed of(int64_t rows, int64_t cols, int64_t nnz, Indices offsets, Indices columns, Indices sources) {
+    return {{rows, cols, nnz, offsets.view(), columns.view(), 0},
+            sources.view(),
+            std::move(offsets),
+            std::move(columns),
+            std::move(sources)};
+  }
+};
+
+/// Which entries to take, and where to put them. The steps apply in this order.
+struct Selection {
+  bool stored_only = false;  ///< Leaves out what the structure implies.
+  Band band{};
+  double threshold = -1;  ///< Keeps magnitudes above it, and NaN.
+  IndexArray new_row{};   ///< Zero-based; null keeps them.
+  IndexArray new_column{};
+  bool one_column = false;  ///< Moves every entry to column 0 of min(rows, cols) rows.
+  bool transposed = false;
+  /// Puts this many members of the batch one below another, each `stack_shift` columns further right.
+  int64_t stack = 1;
+  int64_t stack_shift = 0;
+};
+
+/// Entries at one position keep their stored order. Unless `sorted`, a row's columns may come in any order.
+Compressed compress(Context& context, const sparse_matrix_s& a, const Selection& selection, bool sorted);
+
+// Its fast paths, for patterns that have entries:
+
+Compressed transpose(Context& context, const CsrPattern& a);
+Compressed sort_rows(Context& context, const CsrPattern& a);
+Compressed compress_dense(Context& context, const sparse_matrix_s& a, double threshold, bool transposed);
+
+/// The threshold that prunes this percentage of A's entries.
+double threshold_for(Context& context, const sparse_matrix_s& a, double percentage);
+
+}  // namespace sparse

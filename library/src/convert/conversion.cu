@@ -1,0 +1,117 @@
+#include "convert/conversion.hpp"
+
+#include "core/entry.hpp"
+#include "core/views.cuh"
+#include "primitives/check.hpp"
+#include "primitives/for_each.cuh"
+
+namespace sparse {
+namespace {
+
+/// Where each row or column goes, from the list of where each comes from.
+Indices inverse(Context& context, const char* name, IndexArray from, int64_t size, int base) {
+  if (from.data == nullptr) return {};
+  check_list(context, name, from, size, size, base, true);
+  Indices result(context, size, from.wide);
+  for_each(context, size, [=, to = result.view()] SPARSE_LAMBDA(int64_t i) { store(to, load(from, i) - base, i); });
+  return result;
+}
+
+/// What a descriptor asks of a conversion, apart from its arrays and their sizes.
+sparse_matrix_s without_arrays(sparse_matrix_s b) {
+  b.layout.offsets.data = b.layout.row_indices.data = b.layout.indices.data = b.values = nullptr;
+  b.layout.resize({});
+  return b;
+}
+
+/// Checks that B can be the result, and says how its entries follow from A's.
+Selection select_for(const sparse_matrix_s& matrix, const Request& request, const sparse_matrix_s& result) {
+  const Layout& a = matrix.layout;
+  const Layout& b = result.layout;
+  if (a.batch.count != 1 || b.batch.count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, "conversions do not take batches");
+  if (matrix.type != result.type)
+    fail(SPARSE_ERROR_NOT_SUPPORTED, "A has ", info(matrix.type).name, " values and B ", info(result.type).name);
+  require(b.is_coo() || (request.flags & SPARSE_BY_COLUMN) == 0, "SPARSE_BY_COLUMN is for COO, not ",
+          name_of(b.format));
+
+  Selection s{
+      .stored_only = b.structure != SPARSE_GENERAL, .band = request.band, .transposed = request.op != SPARSE_OP_NONE};
+  if (s.stored_only &&
+      (b.structure != a.structure || (b.fill != a.fill) != s.transposed || request.kind != Request::Kind::convert)) {
+    fail(SPARSE_ERROR_NOT_SUPPORTED,
+         "B must be general, or in sparse_convert have the structure and triangle of op(A)");
+  }
+  s.one_column = b.format == Format::dense && b.cols == 1 && a.cols != 1 && request.band == Band{0, 0};
+  const int64_t rows = s.one_column ? std::min(a.rows, a.cols) : s.transposed ? a.cols : a.rows;
+  const int64_t cols = s.one_column ? 1 : s.transposed ? a.rows : a.cols;
+  require(b.rows == rows && b.cols == cols, "B is ", b.rows, " x ", b.cols, ", but the result is ", rows, " x ", cols);
+  if (request.kind == Request::Kind::prune || a.format == Format::dense) matrix.require_values("A");
+  s.threshold = request.kind == Request::Kind::prune                     ? request.amount
+                : a.format == Format::dense && b.format != Format::dense ? 0
+                                                                         : -1;
+  return s;
+}
+
+}  // namespace
+
+Conversion::Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request,
+                       const sparse_matrix_s& b)
+    : sparse_plan_s(made_in, a), request_(request), result_(without_arrays(b)) {
+  Selection selection = select_for(a, request, b);
+  check_matrix(context, layout);
+  if (request.mode == SPARSE_PRUNE_PERCENTAGE) selection.threshold = threshold_for(context, a, request.amount);
+  const Indices new_row = inverse(context, "p", request.p, layout.rows, layout.base);
+  const Indices new_column = inverse(context, "q", request.q, layout.cols, layout.base);
+  selection.new_row = new_row.view();
+  selection.new_column = new_column.view();
+  recipe_ = make_recipe(context, a, selection, b, request.flags);
+  kernel = concat(name_of(layout.format), " to ", name_of(b.layout.format));
+}
+
+void Conversion::require_match(const Device& device, const sparse_matrix_s& a, const Request& request,
+                               const sparse_matrix_s& b) const {
+  sparse_plan_s::require_match(device, a);
+  require_of_plan(request.kind == request_.kind, "another operation");
+  require_of_plan(request == request_, "other arguments");
+  require_of_plan(without_arrays(b).layout == result_.layout && b.type == result_.type &&
+                      (b.layout.format != Format::hyb || b.hyb_width == result_.hyb_width),
+                  "a B of another format, shape or type");
+}
+
+void Conversion::run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix_s& b, uint32_t flags) const {
+  const sparse_sizes room = b.layout.sizes();
+  const sparse_sizes& needed = recipe_.sizes;
+  require(room.indices >= needed.indices && room.row_indices >= needed.row_indices, "B has room for ", room.indices,
+          " indices and ", room.row_indices, " row indices, but needs ", needed.indices, " and ", needed.row_indices);
+  sparse_matrix_s result = b;
+  result.layout.resize(needed);
+  if ((flags & SPARSE_PATTERN_ONLY) != 0) {
+    require(b.layout.format != Format::dense, "a dense B has no pattern");
+  } else {
+    a.require_values("A");
+    result.require_values("B");
+  }
+  // A pattern may be shared where only values are written.
+  const auto written = result.extents();
+  for (size_t i = (flags & SPARSE_VALUES_ONLY) != 0 ? 3 : 0; i < ((flags & SPARSE_PATTERN_ONLY) != 0 ? 3 : 4); ++i)
+    require(!a.overlaps(written[i]), "B overlaps A");
+  write(queue, a, result, flags);
+  b = result;
+}
+
+void Conversion::write(const Queue& queue, const sparse_matrix_s& a, const sparse_matrix_s& b, uint32_t flags) const {
+  const ValueMap map = recipe_.value_map(request_.op == SPARSE_OP_CONJUGATE_TRANSPOSE);
+  if (b.layout.format == Format::dense) return write_dense(queue, b, recipe_.entries.pattern, a.values, map);
+  if ((flags & SPARSE_VALUES_ONLY) == 0) write_pattern(queue, recipe_, b.layout);
+  if ((flags & SPARSE_PATTERN_ONLY) == 0) write_values(queue, b.values, recipe_.sizes.values, a.values, a.type, map);
+}
+
+void Conversion::prepare(const sparse_matrix_s& a) const {
+  sparse_matrix_s b = result_;
+  b.layout.resize(recipe_.sizes);
+  b.layout.offsets.data = this;  // Nothing runs, so any address that is not null serves.
+  write({.device = context.device, .stream = context.stream, .load_only = true}, a, b, 0);
+  wait_for(context.stream);
+}
+
+}  // namespace sparse

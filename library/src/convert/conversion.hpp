@@ -1,0 +1,49 @@
+// The one plan behind converting, pruning, extracting and permuting.
+#pragma once
+
+#include "convert/recipe.hpp"
+#include "core/plan.hpp"
+#include "sparse/convert.h"
+
+namespace sparse {
+
+/// What the caller asked for.
+struct Request {
+  enum class Kind { convert, prune, extract, permute };
+
+  Kind kind;
+  sparse_op op = SPARSE_OP_NONE;
+  uint32_t flags = 0;  ///< Those that shape the result.
+  sparse_prune_mode mode = SPARSE_PRUNE_THRESHOLD;
+  double amount = -1;
+  Band band{};
+  IndexArray p{};
+  IndexArray q{};
+
+  bool operator==(const Request&) const = default;
+};
+
+class Conversion final : public sparse_plan_s {
+ public:
+  Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b);
+
+  const sparse_sizes& sizes() const { return recipe_.sizes; }
+  void update_values(const Queue&, const void*) override {}
+  void require_match(const Device& device, const sparse_matrix_s& a, const Request& request,
+                     const sparse_matrix_s& b) const;
+
+  /// Gives B the result's sizes and fills it. `flags` may leave out its pattern or its values.
+  void run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix_s& b, uint32_t flags) const;
+
+  /// Loads the kernels that run() needs, and waits until the plan is complete.
+  void prepare(const sparse_matrix_s& a) const;
+
+ private:
+  void write(const Queue& queue, const sparse_matrix_s& a, const sparse_matrix_s& b, uint32_t flags) const;
+
+  Request request_;
+  sparse_matrix_s result_;  ///< B without its arrays.
+  Recipe recipe_;
+};
+
+}  // namespace sparse

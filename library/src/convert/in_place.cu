@@ -1,0 +1,109 @@
+// The C entries that work on one matrix: sorting it, counting its entries, and padding its diagonal.
+#include <cmath>
+
+#include "convert/recipe.hpp"
+#include "core/entry.hpp"
+#include "core/handle.hpp"
+#include "primitives/check.hpp"
+#include "primitives/entries.cuh"
+#include "sparse/convert.h"
+
+namespace sparse {
+namespace {
+
+/// The context of a call that waits for its stream, and checks its one matrix.
+Context& begin(sparse_handle handle, sparse_matrix a) {
+  Context& context = context_of(handle);
+  if (deref(a, "a").layout.batch.count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, "this operation does not take batches");
+  require_not_capturing(context);
+  check_matrix(context, a->layout);
+  return context;
+}
+
+void sort(Context& context, sparse_matrix_s& a, uint32_t flags, IndexArray permutation) {
+  sparse_matrix_s stored = a;
+  stored.layout.structure = SPARSE_GENERAL;
+  const int64_t count = a.layout.stored;
+  const Recipe recipe = make_recipe(context, stored, {}, stored, flags);
+  const ValueMap map = recipe.value_map(false);
+  const int64_t moved = a.values && (map.sources.data || map.runs.data) ? recipe.sizes.values : 0;
+  const Bytes values(context, moved * info(a.type).bytes);
+
+  a.layout.resize(recipe.sizes);
+  write_values(context, values.data(), moved, a.values, a.type, map);
+  write_values(context, a.values, moved, values.data(), a.type, {});
+  write_pattern(context, recipe, a.layout);
+  if (permutation.data) copy_indices(context, permutation, map.sources, count);
+}
+
+void count_rows(const Queue& queue, const CsrPattern& a, int64_t* counts) {
+  for_each(queue, a.rows, [=] SPARSE_LAMBDA(int64_t row) { counts[row] = row_begin(a, row + 1) - row_begin(a, row); });
+}
+
+template <class T>
+void fill_diagonal(const Queue& queue, T* block, int64_t first, int64_t size, ScalarPair<T> value) {
+  for_each(queue, size - first, [=] SPARSE_LAMBDA(int64_t i) { block[(first + i) * (size + 1)] = value.get().first; });
+}
+
+void pad_diagonal(Context& context, const sparse_matrix_s& a, const void* value, sparse_scalar_mode mode) {
+  const int64_t size = a.layout.block_rows;
+  const CsrPattern blocks = a.layout.lines();
+  if (a.layout.rows % size == 0) return;
+  const int64_t last = blocks.rows - 1;
+  const int64_t block = find_first(context, blocks.nnz, [=] SPARSE_LAMBDA(int64_t k) {
+    return k >= row_begin(blocks, last) && column_of(blocks, k) == last;
+  });
+  if (block == blocks.nnz) fail(SPARSE_ERROR_INVALID_MATRIX, "the last diagonal block is not stored");
+  with_types<kStorageTypes>(a.type, [&]<class Types>(Types) {
+    using T = typename Types::Matrix;
+    fill_diagonal<T>(context, static_cast<T*>(a.values) + block * size * size, a.layout.rows % size, size,
+                     {value, value, mode});
+  });
+}
+
+}  // namespace
+}  // namespace sparse
+
+using namespace sparse;
+
+sparse_status sparse_sort(sparse_handle handle, sparse_matrix a, uint32_t flags, void* permutation) {
+  return guard(__func__, [&] {
+    const Layout& layout = deref(a, "a").layout;
+    require(flags <= (SPARSE_SUM_DUPLICATES | SPARSE_BY_COLUMN), "flags has the unknown value ", flags);
+    if (!layout.is_coo() && !layout.is_compressed())
+      fail(SPARSE_ERROR_NOT_SUPPORTED, "only CSR, CSC and COO can be sorted, not ", name_of(layout.format));
+    require(layout.is_coo() || (flags & SPARSE_BY_COLUMN) == 0, "SPARSE_BY_COLUMN is for COO, not ",
+            name_of(layout.format));
+    const sparse_type type = layout.offsets.wide ? SPARSE_I64 : SPARSE_I32;
+    if (permutation != nullptr) require_index_type(type, "the permutation's type", layout.stored - 1);
+    require_array(permutation, permutation != nullptr, type, "permutation");
+    require(!a->overlaps({permutation, layout.stored * info(type).bytes}), "permutation overlaps an array of A");
+    sort(begin(handle, a), *a, flags, {permutation, layout.offsets.wide});
+  });
+}
+
+sparse_status sparse_count_entries(sparse_handle handle, sparse_op op, sparse_matrix a, double threshold,
+                                   int64_t* counts, int64_t* total) {
+  return guard(__func__, [&] {
+    require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
+    require(!std::isnan(threshold), "threshold is NaN");
+    require_array(counts, counts != nullptr, SPARSE_I64, "counts");
+    if (threshold >= 0) deref(a, "a").require_values("A");
+    Context& context = begin(handle, a);
+    const Compressed kept = compress(context, *a, {.threshold = threshold, .transposed = op != SPARSE_OP_NONE}, false);
+    if (counts != nullptr) count_rows(context, kept.pattern, counts);
+    if (total != nullptr) *total = kept.pattern.nnz;
+  });
+}
+
+sparse_status sparse_pad_diagonal(sparse_handle handle, sparse_matrix a, const void* value) {
+  return guard(__func__, [&] {
+    const Layout& layout = deref(a, "a").layout;
+    if (layout.format != Format::bsr) fail(SPARSE_ERROR_NOT_SUPPORTED, "A is ", name_of(layout.format), ", not BSR");
+    require(layout.rows == layout.cols && layout.block_rows == layout.block_cols, "A and its blocks must be square");
+    require_array(value, 1, a->type, "value");
+    a->require_values("A");
+    Context& context = begin(handle, a);
+    pad_diagonal(context, *a, value, handle->scalar_mode);
+  });
+}

@@ -1,0 +1,41 @@
+// A recipe is a conversion with all its analysis done: the result's indices, and where each of its values comes from.
+#pragma once
+
+#include "convert/compress.hpp"
+
+namespace sparse {
+
+/// How the values of a result follow from those of the original.
+struct ValueMap {
+  IndexArray entry_of_slot{};  ///< -1 for padding. Null if slot k holds entry k.
+  IndexArray runs{};           ///< Entry e is the sum of terms runs[e] to runs[e + 1]. Null if it is term e.
+  IndexArray sources{};        ///< Each term's source. Null if term k is value k.
+  bool conjugate = false;
+};
+
+struct Recipe {
+  sparse_sizes sizes{};
+  bool by_column = false;  ///< The lines of `entries` are the result's columns.
+  Compressed terms;        ///< Sorted.
+  Compressed entries;      ///< The terms with their duplicates summed, if they are; its sources are then the runs.
+  CsrPattern lines;        ///< The offsets and indices that the result gets.
+  Indices own_offsets;
+  Indices own_indices;
+  Indices line_of_entry;  ///< For COO, and for HYB's overflow.
+  Indices entry_of_slot;
+
+  ValueMap value_map(bool conjugate) const { return {entry_of_slot.view(), entries.sources, terms.sources, conjugate}; }
+};
+
+/// Lays the selected entries of A out as B's descriptor asks. Waits for the stream.
+Recipe make_recipe(Context& context, const sparse_matrix_s& a, Selection selection, const sparse_matrix_s& b,
+                   uint32_t flags);
+
+// None of these allocates or waits.
+
+void write_pattern(const Queue& queue, const Recipe& recipe, const Layout& b);
+void write_values(const Queue& queue, void* to, int64_t slots, const void* from, sparse_type type, const ValueMap& map);
+void write_dense(const Queue& queue, const sparse_matrix_s& b, const CsrPattern& entries, const void* from,
+                 const ValueMap& map);
+
+}  // namespace sparse

@@ -1,0 +1,85 @@
+// The entries of a matrix in any format, and of the larger matrix that its structure makes it stand for.
+#pragma once
+
+#include "core/views.cuh"
+#include "primitives/for_each.cuh"
+
+namespace sparse {
+
+/// A source says where a value comes from: a place in the array of values, or one of these.
+inline constexpr int kZeroSource = -1;
+inline constexpr int kOneSource = -2;
+template <class Source>
+SPARSE_DEVICE Source conjugate_source(Source source) {
+  return -3 - source;
+}
+
+template <Reuse kReuse = Reuse::likely, class T, class Source>
+SPARSE_DEVICE T value_at(const T* values, Source source) {
+  const bool conjugate = kIsComplex<T> && source < kOneSource;
+  const Source place = conjugate ? conjugate_source(source) : source;
+  return place >= 0 ? conjugate_if(conjugate, load<kReuse>(values + place)) : source == kOneSource ? one<T>() : T{};
+}
+
+struct Entry {
+  int64_t row;
+  int64_t column;  ///< Negative if there is no entry.
+  int64_t source;
+
+  SPARSE_DEVICE bool exists() const { return column >= 0; }
+};
+
+/// The line of a compressed pattern that holds an entry.
+SPARSE_DEVICE int64_t line_of(const CsrPattern& a, int64_t entry) {
+  return binary_search<int64_t>(0, a.rows, [&](int64_t line) { return row_begin(a, line + 1) > entry; });
+}
+
+/// What a slot holds. Padding may come out past the matrix's edges.
+SPARSE_DEVICE Entry slot_entry(const Layout& a, int64_t slot) {
+  const auto index = [&](int64_t k) { return load(a.indices, k) - a.base; };
+  const auto listed_row = [&](int64_t k) { return load(a.row_indices, k) - a.base; };
+  const bool by_rows = a.order == SPARSE_ORDER_ROW;
+  switch (a.format) {
+    case Format::csr: return {line_of(a.lines(), slot), index(slot), slot};
+    case Format::csc: return {index(slot), line_of(a.lines(), slot), slot};
+    case Format::coo: return {listed_row(slot), index(slot), slot};
+    case Format::coo_pairs: return {index(2 * slot), index(2 * slot + 1), slot};
+    case Format::ell:
+    case Format::hyb:
+      return {slot < a.rows * a.width ? slot % a.rows : listed_row(slot - a.rows * a.width), index(slot), slot};
+    case Format::sliced_ell: return {line_of(a.lines(), slot) * a.width + slot % a.width, index(slot), slot};
+    case Format::bsr: {
+      const int64_t block = slot / (a.block_rows * a.block_cols);
+      const int64_t within = slot % (a.block_rows * a.block_cols);
+      return {line_of(a.lines(), block) * a.block_rows + (by_rows ? within / a.block_cols : within % a.block_rows),
+              index(block) * a.block_cols + (by_rows ? within % a.block_cols : within / a.block_rows), slot};
+    }
+    case Format::blocked_ell: {
+      const int64_t row = slot / a.block_cols / a.width;
+      return {row,
+              index(row / a.block_rows * a.width + slot / a.block_cols % a.width) * a.block_cols + slot % a.block_cols,
+              slot};
+    }
+    default: {
+      const int64_t line = slot / (by_rows ? a.cols : a.rows);
+      const int64_t within = slot % (by_rows ? a.cols : a.rows);
+      return {by_rows ? line : within, by_rows ? within : line, line * a.width + within};
+    }
+  }
+}
+
+/// The entry that a candidate gives, if any. `first_value` is added to its source, for a member of a batch.
+SPARSE_DEVICE Entry candidate_entry(const Layout& a, int64_t candidate, bool complex, int64_t first_value = 0) {
+  const bool implied = candidate >= a.slots();
+  const int64_t slot = implied ? candidate - a.slots() : candidate;
+  if (implied && !a.is_mirrored()) return {slot, slot, kOneSource};
+  Entry e = slot_entry(a, slot);
+  e.source += first_value;
+  if (!e.exists() || e.row >= a.rows || e.column >= a.cols || !a.stored_band().has(e.row, e.column) ||
+      (implied && e.row == e.column))
+    return {0, -1, 0};
+  if (!implied) return e;
+  return {e.column, e.row, complex && a.structure == SPARSE_HERMITIAN ? conjugate_source(e.source) : e.source};
+}
+
+}  // namespace sparse

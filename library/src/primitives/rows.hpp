@@ -1,0 +1,42 @@
+// Facts about a pattern's rows. Each function that returns one waits for the stream.
+#pragma once
+
+#include "core/context.hpp"
+#include "core/layout.hpp"
+
+namespace sparse {
+
+/// An array of offsets or indices that the library owns, whose width is known at run time.
+class Indices {
+ public:
+  Indices() = default;
+  Indices(Context& context, int64_t count, bool wide) : bytes_(context, count * (wide ? 8 : 4)), wide_(wide) {}
+  template <class T>
+  explicit Indices(Buffer<T>&& buffer) : bytes_(std::move(buffer)), wide_(sizeof(T) == 8) {}
+
+  IndexArray view() const { return {bytes_.data(), wide_}; }
+
+ private:
+  Bytes bytes_;
+  bool wide_ = false;
+};
+
+/// Waits for the stream, and gives one element.
+int64_t read(const Queue& queue, IndexArray array, int64_t i);
+
+/// Sets to[i * step] = from[i] + shift. A `from` that is null stands for 0, 1, 2...; if `padded`, a -1 stays as it is.
+void copy_indices(const Queue& queue, IndexArray to, IndexArray from, int64_t count, int shift = 0, int step = 1,
+                  bool padded = false);
+
+/// The offsets, counted from `base`, of entries whose rows are listed in order. Does not wait.
+Indices offsets_of_rows(Context& context, IndexArray rows_listed, int64_t count, int64_t rows, int base);
+
+int64_t longest_row(Context& context, const CsrPattern& a);
+
+enum class RowOrder { unsorted, has_duplicates, strictly_sorted };
+RowOrder order_of_rows(Context& context, const CsrPattern& a);
+
+/// Whether gathers by column from an array of such elements would mostly miss L1, judged on a sample.
+bool is_scattered(Context& context, const CsrPattern& a, int element_bytes);
+
+}  // namespace sparse

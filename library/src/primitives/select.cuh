@@ -1,0 +1,114 @@
+// Stream compaction: numbers, in order, the items of a range that pass a test.
+//
+// The test runs once, and leaves a bit for each item and a count for each chunk. So when the test reads a dense matrix,
+// what follows reads only a 64th of its bytes.
+#pragma once
+
+#include "primitives/for_each.cuh"
+#include "primitives/scan.hpp"
+
+namespace sparse {
+
+/// A group of 32 lanes takes a chunk of kWords words of 32 items.
+struct SelectedBits {
+  static constexpr int kThreads = 256;
+  static constexpr int kBlocksPerMultiprocessor = 1;
+  static constexpr int kWords = 8;
+  static constexpr int kChunk = 32 * kWords;
+
+  int64_t chunks;
+  uint32_t* words;
+  int64_t* before;  ///< The selected items before each chunk.
+
+  static SPARSE_DEVICE int64_t chunk_of(int64_t block) { return block * (kThreads / 32) + thread_index() / 32; }
+
+  /// The selected items before item i, which may be the end of the range.
+  SPARSE_DEVICE int64_t rank(int64_t i) const {
+    int64_t sum = before[i / kChunk];
+    for (int64_t word = i / kChunk * kWords; word < i / 32; ++word) sum += lane_count(words[word]);
+    return sum + lane_count(words[i / 32] & ((1U << i % 32) - 1));
+  }
+};
+
+template <class Test>
+struct MarkKernel : SelectedBits {
+  int64_t count;
+  Test test;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t chunk = chunk_of(block);
+    const int lane = thread_index() % 32;
+    const int64_t first = chunk * kChunk + lane;
+    const auto passed =
+        fetch_each<kWords>({0, 0, 1}, [&](int i) -> int { return test(std::min(first + 32 * i, count - 1)); });
+    int selected = 0;
+    uint32_t own_word = 0;
+    SPARSE_UNROLL
+    for (int i = 0; i < kWords; ++i) {
+      const auto word = static_cast<uint32_t>(ballot(passed[i] && first + 32 * i < count) >> (lane_index() - lane));
+      selected += lane_count(word);
+      if (lane == i) own_word = word;
+    }
+    if (chunk < chunks && lane < kWords) words[chunk * kWords + lane] = own_word;
+    if (chunk < chunks && lane == 0) before[chunk] = selected;
+  }
+};
+
+template <class Emit>
+struct EmitKernel : SelectedBits {
+  Emit emit;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t chunk = chunk_of(block);
+    if (chunk >= chunks) return;
+    const int lane = thread_index() % 32;
+    const auto word = load_strand<kWords, Reuse::likely>(words, {chunk * kWords, 1, kWords});
+    int64_t position = before[chunk];
+    SPARSE_UNROLL
+    for (int i = 0; i < kWords; ++i) {
+      if (word[i] >> lane & 1)
+        emit(position + lane_count(word[i] & ((1U << lane) - 1)), chunk * kChunk + 32 * i + lane);
+      position += lane_count(word[i]);
+    }
+  }
+};
+
+class Selected {
+ public:
+  /// Selects each i below count for which test(i), which has no side effects, holds. Waits for the stream.
+  template <class Test>
+  Selected(Context& context, int64_t count, Test test)
+      : queue_(context),
+        chunks_(ceil_div(count, SelectedBits::kChunk) + 1),  // The last is empty, and ends up with the total.
+        words_(Buffer<uint32_t>(context, chunks_ * SelectedBits::kWords)),
+        before_(context, chunks_) {
+    if (count == 0) {
+      fill_bytes(context.stream, words_.data(), 0, SelectedBits::kWords * sizeof(uint32_t));
+      fill_bytes(context.stream, before_.data(), 0, sizeof(int64_t));
+      return;
+    }
+    launch(queue_, blocks(), 0, MarkKernel<Test>{bits(), count, test});
+    exclusive_scan(context, before_);
+    size_ = before_.read(chunks_ - 1);
+  }
+
+  int64_t size() const { return size_; }
+  SelectedBits bits() const { return {chunks_, words_.data(), before_.data()}; }
+
+  /// Calls emit(position, i) for each selected i.
+  template <class Emit>
+  void for_each(Emit emit) const {
+    launch(queue_, blocks(), 0, EmitKernel<Emit>{bits(), emit});
+  }
+
+ private:
+  int64_t blocks() const { return ceil_div(chunks_ * 32, SelectedBits::kThreads); }
+
+  Queue queue_;
+  int64_t chunks_;
+  int64_t size_ = 0;
+  Buffer<uint32_t> words_;
+  Buffer<int64_t> before_;
+};
+
+}  // namespace sparse

@@ -1,0 +1,76 @@
+// The operations in which each entry of x meets one element of y, and nothing is summed.
+#include "core/views.cuh"
+#include "primitives/for_each.cuh"
+#include "vector/launch.hpp"
+#include "vector/types.hpp"
+
+namespace sparse::vector {
+namespace {
+
+/// Calls body(k, x's value, y's element) for each entry k, with both by reference.
+template <class X, class Y, class Body>
+void for_each_pair(const Queue& queue, const sparse_vector_s& x, void* y, Body body) {
+  for_each(queue, x.nnz, [=] SPARSE_LAMBDA(int64_t k) {
+    body(k, static_cast<X*>(x.values)[k], static_cast<Y*>(y)[load<Reuse::never>(x.indices, k) - x.base]);
+  });
+}
+
+template <class T>
+void move_as(const Queue& queue, Move how, const sparse_vector_s& x, void* y) {
+  for_each_pair<T, T>(queue, x, y, [how] SPARSE_LAMBDA(int64_t, T & value, T & element) {
+    if (how != Move::scatter) value = element;
+    if (how != Move::gather) element = how == Move::scatter ? value : T{};
+  });
+}
+
+/// The new elements at x's indices are set aside while y is scaled, so that each is rounded once.
+template <class Types>
+void axpby_as(Context& context, const Scalars& scalars, const sparse_vector_s& x, void* y) {
+  using X = typename Types::Input;
+  using Y = typename Types::Output;
+  using Compute = typename Types::Compute;
+  const ScaledOutput<Y, Compute> output(y, scalars.first, scalars.second, scalars.mode);
+  constexpr auto kOne = one<Compute>();
+  const bool keeps_y = scalars.mode == SPARSE_SCALARS_HOST && std::memcmp(scalars.second, &kOne, sizeof kOne) == 0;
+  const Buffer<Y> aside(context, keeps_y ? 0 : x.nnz);
+  Y* results = aside.data();
+  for_each_pair<X, Y>(context, x, y, [=] SPARSE_LAMBDA(int64_t k, const X& value, Y& element) {
+    auto one_element = output.with_scalars();
+    Y result = is_zero(one_element.beta) ? Y{} : element;
+    one_element.y = &result;
+    one_element.update(0, convert<Compute>(value));
+    (keeps_y ? element : results[k]) = result;
+  });
+  if (keeps_y) return;
+  for_each(context, x.size, [output] SPARSE_LAMBDA(int64_t i) { output.scale(i); });
+  for_each_pair<X, Y>(context, x, y,
+                      [results] SPARSE_LAMBDA(int64_t k, const X&, Y& element) { element = results[k]; });
+}
+
+template <class T>
+void rotate_as(const Queue& queue, ScalarPair<T> scalars, const sparse_vector_s& x, void* y) {
+  for_each_pair<T, T>(queue, x, y, [scalars] SPARSE_LAMBDA(int64_t, T & value, T & element) {
+    const auto [c, s] = scalars.get();
+    const T rotated = c * value + s * element;
+    element = c * element - s * value;
+    value = rotated;
+  });
+}
+
+}  // namespace
+
+void move(const Queue& queue, Move how, const sparse_vector_s& x, void* y) {
+  with_types<kStorageTypes>(x.type, [&]<class Types>(Types) { move_as<typename Types::Matrix>(queue, how, x, y); });
+}
+
+void axpby(Context& context, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y) {
+  with_types<kAxpbyTypes>(types, [&]<class Types>(Types) { axpby_as<Types>(context, scalars, x, y); });
+}
+
+void rotate(const Queue& queue, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y) {
+  with_types<kUniformTypes>(types, [&]<class Types>(Types) {
+    rotate_as<typename Types::Matrix>(queue, {scalars.first, scalars.second, scalars.mode}, x, y);
+  });
+}
+
+}  // namespace sparse::vector

@@ -1,0 +1,151 @@
+// The C entries for sparse vectors.
+#include "sparse/vector.h"
+
+#include "core/entry.hpp"
+#include "core/handle.hpp"
+#include "primitives/check.hpp"
+#include "vector/launch.hpp"
+#include "vector/types.hpp"
+
+using namespace sparse;
+
+namespace {
+
+void check_vector(Context& context, const sparse_vector_s& x, bool distinct) {
+  check_list(context, "indices", x.indices, x.nnz, x.size, x.base, distinct);
+}
+
+enum class Use { product, update };
+
+/// The arguments that all the operations have, checked. y has `y_size` elements, or by default as many as x.
+struct Arguments {
+  Arguments(sparse_handle handle, sparse_vector sparse, sparse_dense dense, Use use, int64_t y_size = -1)
+      : context(context_of(handle)), x(deref(sparse, "x")), y(deref(dense, "y")), mode(handle->scalar_mode) {
+    y.require_single("y");
+    y.require_vector("y", y_size < 0 ? x.size : y_size, y_size < 0 ? "x has " : "op(A) has ",
+                     y_size < 0 ? "" : " rows");
+    const bool overlaps = y.extent().overlaps({x.values, x.nnz * info(x.type).bytes}) ||
+                          y.extent().overlaps({x.indices.data, x.nnz * x.indices.element_bytes()});
+    require(!overlaps || (use == Use::product && y_size < 0), "y overlaps x");
+    if (should_check(context)) check_vector(context, x, use == Use::update);
+  }
+
+  vector::Scalars scalars(const void* first, const char* first_name, const void* second, const char* second_name,
+                          sparse_type type) const {
+    require_value_type(type, "compute_type");
+    require_array(first, 1, type, first_name);
+    require_array(second, 1, type, second_name);
+    return {first, second, mode};
+  }
+
+  Context& context;
+  const sparse_vector_s& x;
+  const sparse_dense_s& y;
+  sparse_scalar_mode mode;
+};
+
+void move(sparse_handle handle, vector::Move how, sparse_vector x, sparse_dense y) {
+  const Arguments args(handle, x, y, how == vector::Move::gather ? Use::product : Use::update);
+  if (x->type != y->type)
+    fail(SPARSE_ERROR_NOT_SUPPORTED, "x has ", info(x->type).name, " values and y ", info(y->type).name);
+  require(!y->extent().overlaps({x->values, x->nnz * info(x->type).bytes}), "y overlaps x");
+  vector::move(args.context, how, *x, y->values);
+}
+
+}  // namespace
+
+sparse_status sparse_vector_create(sparse_vector* vector, int64_t size, int64_t nnz, void* indices, void* values,
+                                   sparse_type index_type, sparse_base base, sparse_type value_type) {
+  return guard(__func__, [&] {
+    sparse_vector& result = deref(vector, "vector");
+    require_size(size, "size");
+    require_size(nnz, "nnz");
+    require(nnz == 0 || size > 0, "a vector of size 0 has no entries, but ", nnz, " are given");
+    require_enum(base, SPARSE_BASE_ONE, "base");
+    require_value_type(value_type, "value_type");
+    const bool wide = require_index_type(index_type, "index_type", size - 1 + base);
+    require_array(indices, nnz, index_type, "indices");
+    require_array(values, nnz, value_type, "values");
+    result = new sparse_vector_s{size, nnz, {indices, wide}, base, values, value_type};
+  });
+}
+
+sparse_status sparse_vector_destroy(sparse_vector vector) {
+  return guard(__func__, [&] { delete vector; });
+}
+
+sparse_status sparse_vector_set_values(sparse_vector vector, void* values) {
+  return guard(__func__, [&] {
+    sparse_vector_s& x = deref(vector, "vector");
+    require_array(values, x.nnz, x.type, "values");
+    x.values = values;
+  });
+}
+
+sparse_status sparse_vector_check(sparse_handle handle, sparse_vector vector) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    require_not_capturing(context);
+    check_vector(context, deref(vector, "vector"), true);
+  });
+}
+
+sparse_status sparse_axpby(sparse_handle handle, const void* alpha, sparse_vector x, const void* beta, sparse_dense y,
+                           sparse_type compute_type) {
+  return guard(__func__, [&] {
+    const Arguments args(handle, x, y, Use::update);
+    const vector::Scalars scalars = args.scalars(alpha, "alpha", beta, "beta", compute_type);
+    vector::axpby(args.context, find_types(kAxpbyTypes, {x->type, x->type, y->type, compute_type}), scalars, *x,
+                  y->values);
+  });
+}
+
+sparse_status sparse_dot(sparse_handle handle, sparse_op op, sparse_vector x, sparse_dense y, void* result,
+                         sparse_type compute_type) {
+  return guard(__func__, [&] {
+    const Arguments args(handle, x, y, Use::product);
+    require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
+    const size_t types = find_types(kDotTypes, {x->type, y->type, compute_type, compute_type});
+    require_array(result, 1, compute_type, "result");
+    const bool to_host = args.mode == SPARSE_SCALARS_HOST;
+    if (to_host) require_not_capturing(args.context);
+    const Bytes sum(args.context, to_host ? info(compute_type).bytes : 0);
+    vector::dot(args.context, types, op == SPARSE_OP_CONJUGATE_TRANSPOSE, *x, y->values, to_host ? sum.data() : result);
+    if (to_host) copy_to_host(args.context.stream, result, sum.data(), sum.size());
+  });
+}
+
+sparse_status sparse_gather(sparse_handle handle, sparse_dense y, sparse_vector x) {
+  return guard(__func__, [&] { move(handle, vector::Move::gather, x, y); });
+}
+
+sparse_status sparse_gather_and_zero(sparse_handle handle, sparse_dense y, sparse_vector x) {
+  return guard(__func__, [&] { move(handle, vector::Move::gather_and_zero, x, y); });
+}
+
+sparse_status sparse_scatter(sparse_handle handle, sparse_vector x, sparse_dense y) {
+  return guard(__func__, [&] { move(handle, vector::Move::scatter, x, y); });
+}
+
+sparse_status sparse_rotate(sparse_handle handle, const void* c, const void* s, sparse_vector x, sparse_dense y) {
+  return guard(__func__, [&] {
+    const Arguments args(handle, x, y, Use::update);
+    const size_t types = find_types(kUniformTypes, {x->type, x->type, y->type, x->type});
+    vector::rotate(args.context, types, args.scalars(c, "c", s, "s", x->type), *x, y->values);
+  });
+}
+
+sparse_status sparse_gemvi(sparse_handle handle, sparse_op op, const void* alpha, sparse_dense a, sparse_vector x,
+                           const void* beta, sparse_dense y, sparse_type compute_type) {
+  return guard(__func__, [&] {
+    require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
+    deref(a, "a").require_single("a");
+    const Arguments args(handle, x, y, Use::product, op == SPARSE_OP_NONE ? a->rows : a->cols);
+    const int64_t cols = op == SPARSE_OP_NONE ? a->cols : a->rows;
+    require(x->size == cols, "x has ", x->size, " elements, op(A) has ", cols, " columns");
+    require(!y->extent().overlaps(a->extent()), "y overlaps A");
+    const vector::Scalars scalars = args.scalars(alpha, "alpha", beta, "beta", compute_type);
+    vector::gemvi(args.context, find_types(kUniformTypes, {a->type, x->type, y->type, compute_type}), op, scalars, *a,
+                  *x, y->values);
+  });
+}
