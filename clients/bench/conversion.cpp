@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -29,7 +30,13 @@ int64_t shuffled(int64_t i, int64_t size) {
 
 /// The entries of COO in any order, or those of each row or column.
 Stored out_of_order(const Stored& a) {
-  Stored result = a;
+  Stored result{a.storage,
+                a.rows,
+                a.cols,
+                a.offsets,
+                Array<int64_t>(a.row_indices.size()),
+                Array<int64_t>(a.indices.size()),
+                {Array<double>(a.values.real.size()), Array<double>(a.values.imag.size())}};
   const int64_t lines = a.storage.is_coo() ? 1 : std::ssize(a.offsets) - 1;
 #pragma omp parallel for schedule(dynamic, 256) if (lines > 1)
   for (int64_t line = 0; line < lines; ++line) {
@@ -52,6 +59,31 @@ void write_result(const std::string& path, const DeviceMatrix& b) {
   write_matrix_market(path, as_file(std::move(entries.pattern), std::move(entries.values)));
 }
 
+/// The bytes that a matrix's arrays must come to hold, which are quicker to compare than their values.
+class Golden {
+ public:
+  Golden(const Stored& expected, const DeviceMatrix& holding_it) : expected_(expected), bytes_(bytes_of(holding_it)) {}
+
+  /// cuSPARSE's rows from a dense matrix come out in any order.
+  std::string mismatch(const DeviceMatrix& b, bool any_order = false) const {
+    if (bytes_of(b) == bytes_) return "";
+    const Stored actual = b.read();
+    if (!any_order || actual.offsets != expected_.offsets) return reference::first_difference(expected_, actual);
+    const Csr sorted = reference::sorted(reference::entries_of(actual));
+    return reference::first_difference(expected_, reference::lay_out(sorted.pattern, sorted.values, actual.storage));
+  }
+
+ private:
+  using Bytes = std::array<Array<std::byte>, 4>;
+
+  static Bytes bytes_of(const DeviceMatrix& m) {
+    return {m.offsets.read_bytes(), m.row_indices.read_bytes(), m.indices.read_bytes(), m.values.read_bytes()};
+  }
+
+  const Stored& expected_;
+  Bytes bytes_;
+};
+
 struct Bench {
   const device::Stream& stream;
   const Problem& problem;
@@ -64,13 +96,14 @@ struct Bench {
   /// For an operation that changes A in place.
   Case in_place(const DeviceMatrix& a, const Stored& expected, Action call,
                 std::function<std::vector<Contender>()> theirs = {}) const {
+    const Golden golden(expected, DeviceMatrix(expected, type, settings.format));
     const Snapshot before(stream, {&a.row_indices, &a.indices, &a.values});
     return measure(stream, problem, settings,
                    {.bytes = 2 * a.bytes(),
                     .ours = {"no plan", std::move(call)},
                     .theirs = std::move(theirs),
                     .restore = [&] { before.restore(); },
-                    .mismatch = [&] { return reference::first_difference(expected, a.read()); },
+                    .mismatch = [&] { return golden.mismatch(a); },
                     .output = [&] { write_result(output, a); },
                     .waits = true});
   }
@@ -188,6 +221,8 @@ struct Bench {
       return reference::lay_out(entries.pattern, entries.values, settings.result_storage());
     }();
     const DeviceMatrix b(expected, type, settings.format);
+    const Golden golden(expected, b);
+    bool theirs = false;
     const auto scramble = [&] {
       for (const DeviceArray* array : {&b.offsets, &b.row_indices, &b.indices, &b.values})
         stream.fill(array->data(), 0x7f, array->bytes());
@@ -196,9 +231,13 @@ struct Bench {
         stream, problem, settings,
         {.bytes = a.bytes() + b.bytes(),
          .ours = {"no plan", [&] { check(run(a.descriptor.get(), b.descriptor.get(), device_p, device_q)); }},
-         .theirs = [&] { return cusparse_conversion(stream, a, b, settings); },
+         .theirs =
+             [&] {
+               theirs = true;
+               return cusparse_conversion(stream, a, b, settings);
+             },
          .restore = scramble,
-         .mismatch = [&] { return reference::first_difference(expected, b.read()); },
+         .mismatch = [&] { return golden.mismatch(b, theirs && storage.format == Format::dense); },
          .output = [&] { write_result(output, b); },
          .waits = true});
   }

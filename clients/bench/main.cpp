@@ -1,5 +1,6 @@
 // sparse-bench. Exits with 1 if a check failed, and with 2 if it could not do what was asked.
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 
@@ -56,6 +57,9 @@ bool measure(const Options& options) {
 
 int main(int argc, char** argv) try {
   using namespace client::bench;
+  // Keep freed memory: mapping gigabytes anew for each case takes longer than all the rest.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   const Options options = parse_options(argc, argv);
   if (!options.table.empty()) {
     print_tables(read_json(options.table));

@@ -73,8 +73,17 @@ Csr transposed(const Pattern& a, const Values& values, bool conjugate) {
 }
 
 Csr sorted(const Csr& a) {
-  const Csr once = transposed(a.pattern, a.values);
-  return transposed(once.pattern, once.values);
+  Csr result = with_room(a.pattern.rows, a.pattern.cols, a.pattern.offsets, a.values.is_complex());
+#pragma omp parallel for schedule(dynamic, 256) if (a.pattern.nnz() > 10000)
+  for (int64_t row = 0; row < a.pattern.rows; ++row) {
+    std::vector<std::pair<int64_t, int64_t>> order;
+    for (int64_t k = a.pattern.offsets[row]; k < a.pattern.offsets[row + 1]; ++k)
+      order.emplace_back(a.pattern.columns[k], k);
+    std::ranges::sort(order);
+    int64_t to = a.pattern.offsets[row];
+    for (const auto& [column, k] : order) put(result, to++, column, a.values[k]);
+  }
+  return result;
 }
 
 Csr summed(const Csr& a) {

@@ -223,6 +223,7 @@ Stored lay_out(const Pattern& a, const Values& values, const Storage& storage, d
 }
 
 Csr entries_of(const Stored& a) {
+  if (a.storage.format == Format::csr) return {{a.rows, a.cols, a.offsets, a.indices}, a.values};
   const auto each_entry = [&](auto visit) {
     for (int64_t slot = 0; slot < a.values.size(); ++slot) {
       const auto [row, column] = position_of(a, slot);

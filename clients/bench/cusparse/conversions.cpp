@@ -182,6 +182,9 @@ Contender sort(const device::Stream& stream, const DeviceMatrix& matrix) {
   const SharedHandle handle = make_handle(stream);
   const Format format = matrix.storage.format;
   const auto permutation = std::make_shared<DeviceArray>(SPARSE_I32, a.nnz);
+  // cusparseCreateIdentityPermutation fills its array on the host, so a copy of one made beforehand stands in for it.
+  const auto identity = std::make_shared<DeviceArray>(SPARSE_I32, a.nnz);
+  check(cusparseCreateIdentityPermutation(handle.get(), a.nnz, static_cast<int*>(identity->data())));
   const auto sorted = std::make_shared<DeviceArray>(a.type, a.nnz);
   const auto gathered = describe(a.nnz, *permutation, *sorted, SPARSE_BASE_ZERO);
   cusparseDnVecDescr_t raw = nullptr;
@@ -196,7 +199,7 @@ Contender sort(const device::Stream& stream, const DeviceMatrix& matrix) {
       size(handle.get(), a.rows, a.cols, a.nnz, format == Format::coo ? a.row_indices : a.offsets, a.indices, &bytes));
   return with_buffer("sort, Gather", bytes, [=, &stream, &matrix](void* buffer) {
     auto* p = static_cast<int*>(permutation->data());
-    check(cusparseCreateIdentityPermutation(handle.get(), a.nnz, p));
+    stream.copy(p, identity->data(), identity->bytes());
     check(format == Format::coo
               ? cusparseXcoosortByRow(handle.get(), a.rows, a.cols, a.nnz, a.row_indices, a.indices, p, buffer)
               : (format == Format::csr ? cusparseXcsrsort : cusparseXcscsort)(

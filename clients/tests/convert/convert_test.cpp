@@ -67,6 +67,16 @@ TEST(Convert, TransposesNearlySymmetricPatterns) {
   }
 }
 
+/// Many columns leave a key few bits for its row, and here long runs of empty rows outgrow them.
+TEST(Convert, TransposesWideMatricesWithGaps) {
+  const int64_t cols = (1 << 20) + 1;
+  const Pattern pattern = from_functions(
+      30'000, cols, [](int64_t i) { return i % 9000 < 700 ? 4 : 0; },
+      [=](int64_t i, int64_t k) { return (i * 7919 + k * k) % cols; });
+  const Stored stored = stored_in({}, pattern, SPARSE_F32);
+  EXPECT_TRUE(makes(converting(), on_device(stored, SPARSE_F32, 1), meaning_of(stored), {Format::csc}, 1));
+}
+
 TEST(Convert, RandomChainsComeBack) {
   for (int seed = 0; seed < 25; ++seed) {
     Random random(seed);

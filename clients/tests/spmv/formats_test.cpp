@@ -213,7 +213,16 @@ INSTANTIATE_TEST_SUITE_P(, SpmvFormats, testing::Range<size_t>(0, sparse_storage
 TEST(SpmvFormatKernels, AreChosen) {
   const ProductSpec planned{.planning = Planning::live};
   const Pattern grid = stencil(Stencil::star, 50, 50 * device::info().multiprocessors, 1);
-  EXPECT_TRUE(multiplies({Format::ell}, grid, planned, {}, "direct"));
+  const Pattern scattered = uniform(1000 * device::info().multiprocessors, 500, 7);
+  int variant = 0;
+  for (const Types& types : types_in(sparse::kSpmvTypes)) {
+    const ProductSpec narrow = ProductSpec{types, SPARSE_OP_NONE, Planning::live}.variant(variant += 3);
+    const Storage storage{.format = variant % 4 < 2 ? Format::ell : Format::sliced_ell, .slice_rows = 7};
+    EXPECT_TRUE(
+        multiplies(storage, variant % 9 == 0 ? scattered : grid, narrow, {}, variant % 9 == 0 ? "ell" : "stencil-ell"));
+  }
+  EXPECT_TRUE(multiplies({.format = Format::hyb, .hyb_width = 4}, grid, planned, {}, "stencil-ell+tiles"));
+  EXPECT_TRUE(multiplies({Format::ell}, uneven(), planned, {}, "direct"));
   EXPECT_TRUE(multiplies({Format::hyb}, uneven(), planned, {}, "direct+tiles"));
   EXPECT_TRUE(multiplies({Format::coo}, grid, planned, {}, "stencil-rows-1"));
   EXPECT_TRUE(multiplies({Format::csc}, grid, planned, {}, "stencil-rows-1"));

@@ -108,7 +108,10 @@ Compressed compress_any(Context& context, const sparse_matrix_s& matrix, const S
 }
 
 Compressed in_order(Context& context, Compressed c, bool sorted) {
-  if (!sorted || order_of_rows(context, c.pattern) != RowOrder::unsorted) return c;
+  if (!sorted) return c;
+  const RowOrder order = order_of_rows(context, c.pattern);
+  c.known_distinct = order == RowOrder::strictly_sorted;
+  if (order != RowOrder::unsorted) return c;
   Compressed result = sort_rows(context, c.pattern);
   if (result.pattern.offsets == c.own_offsets.view()) result.own_offsets = std::move(c.own_offsets);
   return result;

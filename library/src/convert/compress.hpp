@@ -15,6 +15,7 @@ struct Compressed {
   Indices own_offsets{};
   Indices own_columns{};
   Indices own_sources{};
+  bool known_distinct = false;  ///< Its rows are known to be sorted and free of duplicates.
 
   /// Zero-based, with arrays of its own.
   static Compressed of(int64_t rows, int64_t cols, int64_t nnz, Indices offsets, Indices columns, Indices sources) {

@@ -19,6 +19,13 @@ struct Elements {
   }
 };
 
+/// The same for fewer than 2^31 of them.
+struct Elements32 {
+  Divisor cols;
+  uint32_t row_stride;
+  uint32_t column_stride;
+};
+
 template <class T>
 Selected select_large(Context& context, const T* values, int64_t count, Elements elements, double threshold) {
   if (elements.column_stride == 1 && elements.row_stride == elements.cols) {
@@ -50,11 +57,23 @@ Compressed compress_dense(Context& context, const sparse_matrix_s& a, double thr
   for_each(context, rows + 1, [cols, bits = large->bits(), offsets = c.pattern.offsets] SPARSE_LAMBDA(int64_t row) {
     store(offsets, row, bits.rank(row * cols));
   });
-  large->for_each([elements, columns = c.pattern.columns, sources = c.sources] SPARSE_LAMBDA(int64_t k, int64_t t) {
-    const int64_t row = elements.row(t);
-    store(columns, k, t - row * elements.cols);
-    store(sources, k, elements.place(row, t));
-  });
+  if (wide) {
+    large->for_each([elements, columns = c.pattern.columns, sources = c.sources] SPARSE_LAMBDA(int64_t k, int64_t t) {
+      store(columns, k, t % elements.cols);
+      store(sources, k, elements.place(elements.row(t), t));
+    });
+  } else {
+    const auto narrow = [](IndexArray array) { return static_cast<uint32_t*>(const_cast<void*>(array.data)); };
+    const Elements32 e{Divisor(cols), static_cast<uint32_t>(elements.row_stride),
+                       static_cast<uint32_t>(elements.column_stride)};
+    large->for_each(
+        [e, column = narrow(c.pattern.columns), source = narrow(c.sources)] SPARSE_LAMBDA(int64_t k, int64_t t) {
+          const uint32_t row = e.cols.quotient(static_cast<uint32_t>(t));
+          const uint32_t j = static_cast<uint32_t>(t) - row * e.cols.value;
+          column[k] = j;
+          source[k] = row * e.row_stride + j * e.column_stride;
+        });
+  }
   return c;
 }
 

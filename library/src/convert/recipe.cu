@@ -218,7 +218,8 @@ Recipe make_recipe(Context& context, const sparse_matrix_s& a, Selection selecti
   selection.transposed = selection.transposed != recipe.by_column;
   recipe.terms = compress(context, a, selection, true);
   const bool sums = (flags & SPARSE_SUM_DUPLICATES) != 0 || format == Format::dense || b.layout.is_blocked();
-  recipe.entries = sums ? without_duplicates(context, recipe.terms.pattern) : Compressed{recipe.terms.pattern};
+  recipe.entries = sums && !recipe.terms.known_distinct ? without_duplicates(context, recipe.terms.pattern)
+                                                        : Compressed{recipe.terms.pattern};
 
   Builder builder{context, recipe, recipe.entries.pattern, b.layout, info(b.type).bytes};
   if (format == Format::ell || format == Format::hyb) {

@@ -12,6 +12,9 @@
 namespace sparse {
 namespace {
 
+/// Where over a quarter of the images lie in rows longer than this, sorting is faster than searching.
+constexpr int kShortSearch = 256;
+
 template <class Index>
 struct Mirror {
   CsrPattern a;
@@ -27,13 +30,17 @@ struct Mirror {
     return {static_cast<int32_t>(k), columns[k], columns[std::max<int64_t>(k - 1, 0)]};
   }
 
-  /// The position of entry (column, row) if that row is sorted and has it, or -1.
-  SPARSE_DEVICE int of(int64_t row, int64_t column) const {
+  /// The position of entry (column, row) if that row is sorted and has it, or -1. It looks first `guess` from that
+  /// row's end: in a stencil, an entry is as far from the start of its row as its image is from the end of its own.
+  SPARSE_DEVICE int of(int64_t row, int64_t column, int guess) const {
     const NearbyIndices starts = row_starts(a, column, 0);
-    const int end = starts.at(1);
+    const int low = starts.at(0);
+    const int high = starts.at(1);
     const auto wanted = static_cast<Index>(row + a.base);
-    const int found = binary_search(starts.at(0), end, [&](int k) { return columns[k] >= wanted; });
-    return found < end && columns[found] == wanted ? found : -1;
+    const int guessed = high - 1 - guess;
+    if (guessed >= low && load(columns + guessed) == wanted) return guessed;
+    const int found = binary_search(low, high, [&](int k) { return columns[k] >= wanted; });
+    return found < high && columns[found] == wanted ? found : -1;
   }
 };
 
@@ -41,11 +48,13 @@ template <class Index>
 std::optional<Compressed> transpose_symmetric(Context& context, const CsrPattern& a) {
   const Mirror<Index> mirror{a, static_cast<const Index*>(a.columns.data)};
   const int64_t samples = std::min<int64_t>(a.nnz, 1024);
-  const auto sample_fails = [=] SPARSE_LAMBDA(int64_t i) {
+  const auto failures_and_cost = [=] SPARSE_LAMBDA(int64_t i) -> int64_t {
     const int64_t k = i * a.nnz / samples;
-    return mirror.of(line_of(a, k), column_of(a, k)) < 0;
+    const int64_t column = column_of(a, k);
+    if (mirror.of(line_of(a, k), column, 0) < 0) return samples;
+    return row_begin(a, column + 1) - row_begin(a, column) > kShortSearch;
   };
-  if (find_first(context, samples, sample_fails) < samples) return {};
+  if (reduce<Reduction::sum>(context, samples, failures_and_cost) > samples / 4) return {};
 
   // If no row repeats a column and every entry finds its image, the images are a permutation.
   Buffer<int32_t> sources(context, a.nnz);
@@ -55,9 +64,10 @@ std::optional<Compressed> transpose_symmetric(Context& context, const CsrPattern
       .for_each(
           [=, source = sources.data(), flag = failed.data()] SPARSE_LAMBDA(int64_t row,
                                                                            typename Mirror<Index>::Fetched entry) {
-            const int image = mirror.of(row, entry.column - a.base);
+            const int position = -row_starts(a, row, entry.k).at(0);
+            const int image = mirror.of(row, entry.column - a.base, position);
             source[entry.k] = image;
-            const bool out_of_order = entry.before >= entry.column && entry.k > row_begin(a, row);
+            const bool out_of_order = entry.before >= entry.column && position > 0;
             if ((image < 0 || out_of_order) && atomic_load(flag) == 0) atomic_max(flag, 1);
           },
           mirror);
@@ -67,36 +77,76 @@ std::optional<Compressed> transpose_symmetric(Context& context, const CsrPattern
 }
 
 template <class Index>
+struct FetchColumn {
+  struct Fetched {
+    Index k;
+    uint64_t column;
+  };
+
+  IndexArray columns;
+
+  SPARSE_DEVICE Fetched operator()(int64_t k) const {
+    if constexpr (sizeof(Index) == 4)
+      return {static_cast<Index>(k), static_cast<uint32_t>(NearbyIndices(columns, k, 0).at<Reuse::never>(0))};
+    return {static_cast<Index>(k), static_cast<uint64_t>(load(columns, k))};
+  }
+};
+
+/// The bits of each key that the column leaves free carry the low bits of the row. The rest of the row comes from a
+/// table of the row of every so many entries, which stays in the cache where one for each entry would not.
+template <class Index>
 Compressed transpose_by_sorting(Context& context, const CsrPattern& a) {
+  using Bits = std::make_unsigned_t<Index>;
+  const int column_bits = std::max(bits_below(a.cols), 1);
+  const int row_bits = std::min(8 * static_cast<int>(sizeof(Index)) - column_bits, 20);
   Buffer<Index> keys(context, a.nnz);
   Buffer<Index> sources(context, a.nnz);
-  constexpr bool kWide = sizeof(Index) == 8;
-  copy_indices(context, {keys.data(), kWide}, a.columns, a.nnz, -a.base);
-  copy_indices(context, {sources.data(), kWide}, {}, a.nnz);
-  sort_pairs(context, keys, sources, bits_below(a.cols));
-  Indices offsets = offsets_of_rows(context, {keys.data(), kWide}, a.nnz, a.cols, 0);
+  EntryLoop(context, a)
+      .for_each(
+          [=, key = keys.data(), source = sources.data()] SPARSE_LAMBDA(int64_t row,
+                                                                        typename FetchColumn<Index>::Fetched entry) {
+            key[entry.k] = static_cast<Index>(static_cast<Bits>(row) << column_bits | (entry.column - a.base));
+            source[entry.k] = entry.k;
+          },
+          FetchColumn<Index>{a.columns});
+  sort_pairs(context, keys, sources, column_bits);
 
-  // An entry's row is found from the row of every 32nd, a table that stays in the cache where one for each would not.
-  const int64_t marks = ceil_div(a.nnz, 32) + 1;
+  Index* key = keys.data();
+  Buffer<Index> offsets(context, a.cols + 1);
+  for_each(context, a.cols + 1, [=, offset = offsets.data()] SPARSE_LAMBDA(int64_t column) {
+    const Bits mask = (Bits{1} << column_bits) - 1;
+    offset[column] = static_cast<Index>(
+        binary_search<int64_t>(0, a.nnz, [=](int64_t k) { return (key[k] & mask) >= static_cast<Bits>(column); }));
+  });
+
+  const int spacing_bits = std::max(row_bits - 1, 4);
+  const int64_t marks = (a.nnz >> spacing_bits) + 2;
   const Buffer<Index> marked_rows(context, marks);
   Index* marked = marked_rows.data();
-  for_each(context, marks,
-           [=] SPARSE_LAMBDA(int64_t i) { marked[i] = static_cast<Index>(line_of(a, std::min(32 * i, a.nnz - 1))); });
-  const auto row_of = [=, source = sources.data()] SPARSE_LAMBDA(int64_t t) {
-    const Index k = source[t];
-    return binary_search(marked[k / 32], marked[k / 32 + 1], [&](Index row) { return row_begin(a, row + 1) > k; });
+  for_each(context, marks, [=] SPARSE_LAMBDA(int64_t i) {
+    marked[i] = static_cast<Index>(line_of(a, std::min(i << spacing_bits, a.nnz - 1)));
+  });
+  const auto fetch = [key, source = sources.data()] SPARSE_LAMBDA(int64_t t) {
+    return Registers<Index, 2>{key[t], source[t]};
   };
-  transform(context, a.nnz, row_of, [column = keys.data()] SPARSE_LAMBDA(int64_t t, Index row) { column[t] = row; });
-  return Compressed::of(a.cols, a.rows, a.nnz, std::move(offsets), Indices(std::move(keys)),
+  transform(context, a.nnz, fetch, [=] SPARSE_LAMBDA(int64_t t, Registers<Index, 2> entry) {
+    const Index k = entry[1];
+    const Index first = marked[k >> spacing_bits];
+    const Index last = marked[(k >> spacing_bits) + 1];
+    const Bits mask = (Bits{1} << row_bits) - 1;
+    key[t] = static_cast<Bits>(last - first) <= mask
+                 ? first + static_cast<Index>(((static_cast<Bits>(entry[0]) >> column_bits) - first) & mask)
+                 : binary_search(first, last, [&](Index row) { return row_begin(a, row + 1) > k; });
+  });
+  return Compressed::of(a.cols, a.rows, a.nnz, Indices(std::move(offsets)), Indices(std::move(keys)),
                         Indices(std::move(sources)));
 }
 
-// LAB
 }  // namespace
 
 Compressed transpose(Context& context, const CsrPattern& a) {
   if (std::max({a.rows, a.cols, a.nnz}) >= INT32_MAX) return transpose_by_sorting<int64_t>(context, a);
-  // LAB2
+
   if (a.rows == a.cols) {
     auto result = a.columns.wide ? transpose_symmetric<int64_t>(context, a) : transpose_symmetric<int32_t>(context, a);
     if (result) return std::move(*result);

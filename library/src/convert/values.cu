@@ -51,14 +51,14 @@ void write_values_as(const Queue& queue, void* to, int64_t slots, const void* fr
   });
 }
 
-/// A wave zeroes a piece of one line and then writes its entries over that. The two meet in the cache, so memory is
-/// written once and never read.
+/// A wave builds a piece of one line in shared memory, so that the dense matrix is written once, in whole lines.
 template <class Types>
 struct DenseKernel {
   using T = typename Types::Matrix;
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
-  static constexpr int kPiece = 512;
+  static constexpr int kBlocksPerMultiprocessor = 5;
+  static constexpr int kPiece = 4096 / sizeof(T);
+  static constexpr int kCount = 4;
 
   CsrPattern entries;
   EntryValues<Types> value;
@@ -67,23 +67,47 @@ struct DenseKernel {
   int64_t pieces_in_line;
 
   SPARSE_DEVICE void operator()(int64_t block) const {
-    const int64_t piece = block * (kThreads / wave_size()) + thread_index() / wave_size();
-    const int64_t row = piece / pieces_in_line;
+    const int wave = thread_index() / wave_size();
+    const int64_t piece = block * (kThreads / wave_size()) + wave;
+    const int64_t row = divide(piece, pieces_in_line);
     if (row >= entries.rows) return;
     const int64_t low = (piece - row * pieces_in_line) * kPiece;
-    const int64_t high = std::min(low + kPiece, entries.cols);
+    const int size = static_cast<int>(std::min<int64_t>(kPiece, entries.cols - low));
+    T* built = shared_memory<T>() + wave * kPiece;
+    for (int j = lane_index(); j < size; j += wave_size()) built[j] = T{};
+    const int64_t begin = row_begin(entries, row);
     const int64_t end = row_begin(entries, row + 1);
-    const int64_t first =
-        binary_search(row_begin(entries, row), end, [&](int64_t k) { return column_of(entries, k) >= low; });
-    T* line = dense + row * ld;
-    for (int64_t column = low + lane_index(); column < high; column += wave_size()) line[column] = T{};
+    const int64_t first = first_from(begin, end, low);
+    const int count = static_cast<int>(first_from(first, std::min(end, first + size), low + size) - first);
     sync_wave();
-    for (int64_t k = first + lane_index(); k < end; k += wave_size()) {
-      const int64_t column = column_of(entries, k);
-      const T entry = value(k);
-      if (column >= high) break;
-      line[column] = entry;
+
+    const bool in_order = !value.map.runs.data && !value.map.sources.data && !value.map.conjugate;
+    for (int k = lane_index(); k < count; k += kCount * wave_size()) {
+      const Strand strand{first + k, wave_size(), count - k};
+      const NearbyIndices columns(entries.columns, strand.first, low + entries.base);
+      const auto column = fetch_each<kCount>(strand, [&](int i) { return columns.at(i * strand.stride); });
+      const auto entry =
+          in_order ? load_strand<kCount, Reuse::never>(value.values, strand)
+                   : fetch_each<kCount>(strand, [&](int i) { return value(strand.first + i * strand.stride); });
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) {
+        if (strand.has(i)) built[column[i]] = entry[i];
+      }
     }
+    sync_wave();
+    T* line = dense + row * ld + low;
+    for (int j = lane_index(); j < size; j += wave_size()) line[j] = built[j];
+  }
+
+  /// The first of the entries from `first` to `end` whose column is `low` or more. Every lane probes at each step.
+  SPARSE_DEVICE int64_t first_from(int64_t first, int64_t end, int64_t low) const {
+    while (first < end) {
+      const int64_t step = (end - first) / wave_size() + 1;
+      const int64_t probe = first + (lane_index() + 1) * step - 1;
+      first += step * lane_count(ballot(probe < end && column_of(entries, probe) < low));
+      end = std::min(end, first + step - 1);
+    }
+    return first;
   }
 };
 
@@ -103,7 +127,8 @@ void write_dense(const Queue& queue, const sparse_matrix_s& b, const CsrPattern&
     using Kernel = DenseKernel<Types>;
     using T = typename Kernel::T;
     const int64_t pieces = ceil_div(entries.cols, Kernel::kPiece);
-    launch(queue, ceil_div(entries.rows * pieces * queue.device.wave_size, Kernel::kThreads), 0,
+    launch(queue, ceil_div(entries.rows * pieces * queue.device.wave_size, Kernel::kThreads),
+           Kernel::kThreads / queue.device.wave_size * Kernel::kPiece * sizeof(T),
            Kernel{entries, {static_cast<const T*>(from), map}, static_cast<T*>(b.values), ld, pieces});
   });
 }

@@ -11,4 +11,19 @@ constexpr int64_t divide(int64_t a, int64_t b) {
   return (a | b) >> 32 == 0 ? static_cast<uint32_t>(a) / static_cast<uint32_t>(b) : a / b;
 }
 
+/// Divides 32-bit numbers by multiplying.
+struct Divisor {
+  explicit Divisor(int64_t divisor)
+      : value(static_cast<uint32_t>(divisor)),
+        reciprocal(divisor > 0 ? static_cast<uint32_t>(UINT32_MAX / divisor) : 0) {}
+
+  constexpr uint32_t quotient(uint32_t n) const {
+    const auto low = static_cast<uint32_t>(uint64_t{n} * reciprocal >> 32);  // At most 1 too small.
+    return low + (n - low * value >= value);
+  }
+
+  uint32_t value;
+  uint32_t reciprocal;
+};
+
 }  // namespace sparse

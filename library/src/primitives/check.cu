@@ -91,13 +91,16 @@ struct BadIndex {
   int64_t padded = 0;  ///< The indices before this may be -1.
   bool rising = false;
 
-  constexpr int64_t limit(int64_t i) const { return i % 2 == 0 ? even_limit : odd_limit; }
+  constexpr int64_t limit(int64_t i) const { return (i & 1) == 0 ? even_limit : odd_limit; }
 
   template <class Index>
   SPARSE_DEVICE bool operator()(const Index* indices, int64_t i) const {
+    // Without branches, so that the loads of several indices overlap.
     const int64_t index = indices[i];
-    const bool falls = rising && i > 0 && index < indices[i - 1];
-    return falls || ((index < base || index >= limit(i) + base) && (index != -1 || i >= padded));
+    const bool falls = index < indices[i - (rising && i > 0)];
+    const bool outside = static_cast<uint64_t>(index) - base >= static_cast<uint64_t>(limit(i));
+    const bool pads = index == -1 && i < padded;
+    return falls || (outside && !pads);
   }
 };
 

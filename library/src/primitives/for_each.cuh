@@ -39,9 +39,10 @@ struct TransformKernel {
 
   SPARSE_DEVICE void operator()(int64_t block) const {
     const int64_t first = block * (kCount * kThreads) + thread_index();
-    // Places past the end fetch the last item again, which keeps branches from between the loads.
-    const auto items =
-        fetch_each<kCount>({0, 0, 1}, [&](int i) { return fetch(std::min(first + i * kThreads, count - 1)); });
+    if (first >= count) return;
+    // Places past the end fetch the thread's first item again, which keeps branches from between the loads.
+    const auto items = fetch_each<kCount>(
+        {0, 0, 1}, [&](int i) { return fetch(first + i * kThreads < count ? first + i * kThreads : first); });
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
       if (first + i * kThreads < count) put(first + i * kThreads, items[i]);

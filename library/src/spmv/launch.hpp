@@ -36,17 +36,22 @@ struct Operands {
 /// y = alpha A x + beta y. Does not allocate.
 void multiply(const Queue& queue, const CsrPattern& a, const Schedule& schedule, const Operands& operands);
 
-/// The entries of HYB past its ELL part, which may be in very uneven rows, and so are summed as CSR.
-struct Overflow {
-  Indices offsets;
-  CsrPattern pattern;
-  Schedule schedule;
-  Bytes sums;
+/// For direct.cuh and ell.cuh.
+struct DirectSchedule {
+  Stencils stencils;  ///< Empty if the kernel reads the columns.
+  // The entries of HYB past its ELL part may be in very uneven rows, so tiles sum them as CSR. If these are empty, the
+  // kernel finds those entries itself.
+  CsrPattern overflow;
+  Indices overflow_offsets;
+  Schedule overflow_tiles;
+  Bytes overflow_sums;
 };
 
-/// Gives nothing if the direct kernel is to find those entries itself.
-std::optional<Overflow> prepare_overflow(Context& context, const Layout& a, int64_t count,
-                                         const TypeCombination& types);
+/// Whether a batch of `count` goes to ell.cuh, which alone takes stencils.
+bool suits_ell_kernel(const Device& device, const Layout& a, int64_t count);
+
+/// Everything but the stencils, for a batch of `count`.
+DirectSchedule prepare_direct(Context& context, const Layout& a, int64_t count, const TypeCombination& types);
 
 /// The block rows to compute, and where their blocks end.
 struct Mask {
@@ -56,8 +61,8 @@ struct Mask {
 };
 
 /// y = alpha A x + beta y by direct.cu. Does not allocate.
-void multiply_direct(const Queue& queue, const Layout& a, const Operands& operands,
-                     const std::optional<Overflow>& overflow = {}, const Mask& mask = {});
+void multiply_direct(const Queue& queue, const Layout& a, const Operands& operands, const DirectSchedule& schedule = {},
+                     const Mask& mask = {});
 
 /// y = alpha A^T x + beta y by atomic additions.
 void scatter(Context& context, const CsrPattern& a, const Operands& operands);

@@ -39,8 +39,7 @@ Plan::Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const
   if (!layout.is_compressed() || (together != 1 && !goes_one_by_one(layout)))
     direct_ = as_direct(layout, op != SPARSE_OP_NONE);
   if (direct_) {
-    overflow_ = prepare_overflow(context, *direct_, together, types);
-    kernel = overflow_ ? "direct+tiles" : "direct";
+    analyse_direct(*direct_, together);
   } else {
     // A copy of the values is kept only for a single product, or for members that take turns with the same values.
     if (together > 0) compress_and_analyse(a, constant_values && together == 1 && layout.batch.values_stride == 0);
@@ -52,6 +51,16 @@ Plan::Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const
   run_once({.device = context.device, .stream = context.stream, .load_only = true},
            {.types = find_types(kSpmvTypes, types), .batched = one_by_one_ ? Batched{} : batched});
   wait_for(context.stream);  // So that the plan can be used on any stream.
+}
+
+void Plan::analyse_direct(const Layout& a, int64_t together) {
+  direct_schedule_ = prepare_direct(context, a, together, types_);
+  const bool large = a.slots() / context.device.multiprocessors >= kSmallEntriesPerMultiprocessor;
+  const bool ell = suits_ell_kernel(context.device, a, together);
+  auto stencils = large && ell ? find_stencils(context, a) : std::nullopt;
+  kernel =
+      concat(stencils ? "stencil-" : "", ell ? "ell" : "direct", direct_schedule_.overflow.nnz > 0 ? "+tiles" : "");
+  if (stencils) direct_schedule_.stencils = std::move(*stencils);
 }
 
 void Plan::compress_and_analyse(const sparse_matrix_s& a, bool constant_values) {
@@ -113,7 +122,7 @@ void Plan::run(const Queue& queue, const Operands& operands) const {
 }
 
 void Plan::run_once(const Queue& queue, Operands operands) const {
-  if (direct_) return multiply_direct(queue, *direct_, operands, overflow_);
+  if (direct_) return multiply_direct(queue, *direct_, operands, direct_schedule_);
   if (constant_values_.size() > 0) {
     operands.values = constant_values_.data();
   } else {

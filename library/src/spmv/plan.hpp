@@ -19,6 +19,7 @@ class Plan final : public sparse_plan_s {
   void run(const Queue& queue, const Operands& operands) const;
 
  private:
+  void analyse_direct(const Layout& a, int64_t together);
   void compress_and_analyse(const sparse_matrix_s& a, bool constant_values);
   void analyse(IndexArray sources);
   void run_once(const Queue& queue, Operands operands) const;
@@ -29,7 +30,7 @@ class Plan final : public sparse_plan_s {
   bool one_by_one_;  ///< The members of the batch share a pattern, and take turns with the plan.
 
   std::optional<Layout> direct_;
-  std::optional<Overflow> overflow_;
+  DirectSchedule direct_schedule_;
 
   Compressed csr_;  ///< op(A), or for a batch all its members along a diagonal.
   Schedule schedule_;

@@ -44,6 +44,19 @@ struct Product {
   bool conjugate;
 };
 
+/// Adds value[i] * x[column[i]] for the columns below `limit`, which leaves padding out.
+template <class Types, int kCount>
+SPARSE_DEVICE void add_terms(typename Types::Compute& sum, const Product<Types>& product,
+                             const typename Types::Input* x, unsigned limit, const Registers<unsigned, kCount>& column,
+                             const Registers<typename Types::Matrix, kCount>& value) {
+  const auto input =
+      map(column, [=, origin = pin(x)](unsigned j) { return j < limit ? load(origin + j) : typename Types::Input{}; });
+  SPARSE_UNROLL
+  for (int i = 0; i < kCount; ++i) {
+    if (column[i] < limit) sum = sum + product.term(value[i], input[i]);
+  }
+}
+
 /// y = beta y.
 template <class Output, class Compute>
 void scale_output(const Queue& queue, int64_t size, ScaledOutput<Output, Compute> y) {

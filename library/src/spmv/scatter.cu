@@ -24,8 +24,8 @@ struct FetchEntry {
 
 /// Adds every term, times alpha if `scaled`, to its column's sum.
 template <class Index, class Types>
-void add_terms(const EntryLoop& entries, const CsrPattern& a, Product<Types> product, typename Types::Compute* sums,
-               bool scaled) {
+void scatter_terms(const EntryLoop& entries, const CsrPattern& a, Product<Types> product, typename Types::Compute* sums,
+                   bool scaled) {
   using Fetch = FetchEntry<Index, typename Types::Matrix>;
   const auto add = [=, base = a.base] SPARSE_LAMBDA(int64_t row, typename Fetch::Entry entry) {
     const auto term = product.term(entry.value, load(product.x + row));
@@ -64,7 +64,7 @@ void scatter_as(Context& context, const CsrPattern& a, const Product<Types>& pro
   using Compute = typename Types::Compute;
   // Everything is allocated before y is touched, so that a call that runs out of memory leaves it as it was.
   const EntryLoop entries(context, a);
-  const auto add = a.columns.wide ? add_terms<int64_t, Types> : add_terms<int32_t, Types>;
+  const auto add = a.columns.wide ? scatter_terms<int64_t, Types> : scatter_terms<int32_t, Types>;
   if constexpr (std::is_same_v<typename Types::Output, Compute>) {
     scale_output(context, a.cols, product.y);
     add(entries, a, product, product.y.data(), true);

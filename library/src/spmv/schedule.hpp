@@ -12,7 +12,7 @@ namespace sparse::spmv {
 
 /// The distinct lists of (column - row) in a matrix whose rows repeat a few of them.
 struct Stencils {
-  Buffer<int32_t> deltas;
+  Buffer<int32_t> deltas;         ///< INT32_MIN for padding.
   Buffer<uint16_t> start_of_row;  ///< Where in `deltas` each row's list starts.
 };
 
@@ -81,7 +81,7 @@ Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute);
 
 // Each of these analyses waits for the stream, and gives nothing if the matrix does not suit its kernel.
 
-std::optional<Stencils> find_stencils(Context& context, const CsrPattern& a, int64_t longest_row);
+std::optional<Stencils> find_stencils(Context& context, const Layout& a);
 std::optional<Pages> find_pages(Context& context, const CsrPattern& a, const Partition& tiles);
 std::optional<HotSchedule> find_hot_columns(Context& context, const CsrPattern& a, const TypeCombination& types);
 std::optional<PanelSchedule> find_panels(Context& context, const CsrPattern& a, const TypeCombination& types,

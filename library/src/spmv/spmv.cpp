@@ -74,7 +74,7 @@ void multiply_unplanned(Context& context, const Arguments& args, const spmv::Ope
   } else if (const auto direct = spmv::as_direct(a, transposed)) {
     args.log_with("direct");
     spmv::multiply_direct(context, *direct, operands,
-                          spmv::prepare_overflow(context, *direct, operands.batched.count, args.types));
+                          spmv::prepare_direct(context, *direct, operands.batched.count, args.types));
   } else {
     args.log_with("scatter");
     single&& spmv::is_csr(a, !transposed) ? spmv::scatter(context, a.lines(), operands)

@@ -93,8 +93,12 @@ inline constexpr int kPanelRunMost = 2048;
 
 inline constexpr int kDirectThreads = 256;
 inline constexpr int kDirectUnroll = 4;
-constexpr int direct_residents(bool complex) { return complex ? 768 : 1280; }
-inline constexpr int kDirectEntriesPerLane = 16;
+inline constexpr int kBlockUnroll = 8;
+inline constexpr int kEllUnroll = 4;
+/// The threads that a multiprocessor should hold.
+constexpr int direct_residents(bool complex) { return complex ? 512 : 1024; }
+constexpr int ell_residents(size_t compute_bytes) { return compute_bytes <= 8 ? 2048 : 1024; }
+inline constexpr int kDirectEntriesPerLane = 64;
 /// From this many entries on, each member of a batch gets launches of its own.
 inline constexpr int64_t kOneByOneEntries = 1 << 17;
 

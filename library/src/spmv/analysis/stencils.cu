@@ -2,9 +2,10 @@
 //
 // Each row hashes its list into a small table, and the first row to claim a slot writes its list down. A second pass
 // compares every row with its slot's list, so a collision of hashes can only cost the kernel, never the result.
-#include "core/views.cuh"
+
 #include "primitives/for_each.cuh"
 #include "spmv/schedule.hpp"
+#include "spmv/stored_rows.cuh"
 #include "spmv/tuning.hpp"
 
 namespace sparse::spmv {
@@ -21,14 +22,16 @@ struct StencilTable {
 };
 
 struct StencilFinder {
-  CsrPattern a;
+  StoredRows rows;
+  IndexArray columns;
   int most_words;
   StencilTable* table;
   int32_t* deltas;
   uint16_t* start_of_row;
 
-  SPARSE_DEVICE int32_t delta(int64_t row, int64_t entry) const {
-    return static_cast<int32_t>(column_of(a, entry) - row);
+  SPARSE_DEVICE int32_t delta(int64_t row, int64_t first, int k) const {
+    const int column = NearbyIndices(columns, first + k * rows.stride, rows.base).at(0);
+    return column < 0 ? INT32_MIN : static_cast<int32_t>(column - row);
   }
 
   SPARSE_DEVICE bool overflowed() const {
@@ -37,11 +40,11 @@ struct StencilFinder {
 
   /// Leaves the row's slot in start_of_row.
   SPARSE_DEVICE void enter(int64_t row) const {
-    const int64_t begin = row_begin(a, row);
-    const int length = row_starts(a, row, begin).at(1);
+    const auto [begin, slots] = rows(row);
+    const int length = static_cast<int>(std::min<int64_t>(slots, kMostStencilWords + 1));
     uint64_t hash = length + 1;
     for (int k = 0; k < length; ++k) {
-      hash = (hash ^ hash >> 29 ^ static_cast<uint32_t>(delta(row, begin + k))) * 0x9e3779b97f4a7c15;
+      hash = (hash ^ hash >> 29 ^ static_cast<uint32_t>(delta(row, begin, k))) * 0x9e3779b97f4a7c15;
     }
     hash |= 1;
     for (int slot = static_cast<int>((hash >> 40) % kSlots);; slot = (slot + 1) % kSlots) {
@@ -61,7 +64,7 @@ struct StencilFinder {
     const int start = atomic_add(&table->words, length);
     table->start[slot] = start;
     table->length[slot] = length;
-    for (int k = 0; k < length && start + k < most_words; ++k) deltas[start + k] = delta(row, begin + k);
+    for (int k = 0; k < length && start + k < most_words; ++k) deltas[start + k] = delta(row, begin, k);
   }
 
   /// Whether the list in the row's slot is not its own.
@@ -69,23 +72,24 @@ struct StencilFinder {
     const int slot = start_of_row[row];
     const int start = table->start[slot];
 
-    const int64_t begin = row_begin(a, row);
-    const int length = row_starts(a, row, begin).at(1);
+    const auto [begin, slots] = rows(row);
+    const int length = static_cast<int>(std::min<int64_t>(slots, kMostStencilWords + 1));
     if (length != table->length[slot]) return true;
     bool different = false;
-    for (int k = 0; k < length; ++k) different |= deltas[start + k] != delta(row, begin + k);
+    for (int k = 0; k < length; ++k) different |= deltas[start + k] != delta(row, begin, k);
     return different;
   }
 };
 
 }  // namespace
 
-std::optional<Stencils> find_stencils(Context& context, const CsrPattern& a, int64_t longest_row) {
-  if (longest_row > kLongestStencil || a.rows > a.nnz) return {};
-  const int most_words = static_cast<int>(std::min<int64_t>(kMostStencilWords, a.nnz / 8));
+std::optional<Stencils> find_stencils(Context& context, const Layout& a) {
+  if (a.rows > std::min<int64_t>(a.stored, INT32_MAX)) return {};
+  const int most_words = static_cast<int>(std::min<int64_t>(kMostStencilWords, a.stored / 8));
   const auto table = Buffer<StencilTable>(context, 1).filled(0);
   Stencils stencils{{context, most_words}, {context, a.rows}};
-  const StencilFinder finder{a, most_words, table.data(), stencils.deltas.data(), stencils.start_of_row.data()};
+  const StencilFinder finder{
+      StoredRows(a), a.indices, most_words, table.data(), stencils.deltas.data(), stencils.start_of_row.data()};
 
   // The first rows alone rule out most matrices, and fill the table before every thread contends for it.
   const int64_t first_rows = std::min<int64_t>(a.rows, 2 * kMostStencils);
