@@ -20,13 +20,17 @@ target_link_libraries(sparse_files PUBLIC fmt::fmt LibArchive::LibArchive PRIVAT
 
 add_library(sparse_clients STATIC
   common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp
+  common/device_banded.cpp
+  common/device_dense.cpp
   common/device_matrix.cpp
   common/elements.cpp
   common/generators.cpp
   common/operands.cpp
+  reference/banded.cpp
   reference/convert.cpp
   reference/expected.cpp
   reference/formats.cpp
+  reference/spmm.cpp
   reference/spmv.cpp
   reference/vector.cpp)
 target_link_libraries(sparse_clients PUBLIC sparse::sparse sparse_files sparse_runtime OpenMP::OpenMP_CXX)
@@ -34,28 +38,35 @@ target_link_libraries(sparse_clients PUBLIC sparse::sparse sparse_files sparse_r
 target_include_directories(sparse_clients INTERFACE ${PROJECT_SOURCE_DIR}/library/src)
 
 add_executable(sparse-bench
+  bench/banded.cpp
   bench/conversion.cpp
   bench/functions.cpp
+  bench/groups.cpp
   bench/inputs.cpp
   bench/job.cpp
   bench/main.cpp
   bench/options.cpp
   bench/report.cpp
+  bench/spmm.cpp
   bench/spmv.cpp
   bench/suite.cpp
   bench/timing.cpp
   bench/vector.cpp)
 target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(SPARSE_TARGET STREQUAL cuda)
-  target_sources(sparse-bench PRIVATE bench/cusparse/conversions.cpp bench/cusparse/products.cpp bench/cusparse/wrap.cpp)
+  target_sources(sparse-bench PRIVATE
+    bench/cusparse/banded.cpp bench/cusparse/conversions.cpp bench/cusparse/products.cpp bench/cusparse/spmm.cpp
+    bench/cusparse/wrap.cpp)
   target_link_libraries(sparse-bench PRIVATE CUDA::cusparse)
 else()
   target_sources(sparse-bench PRIVATE bench/baseline_none.cpp)
 endif()
 
-add_executable(example-spmv examples/spmv.c)
-target_link_libraries(example-spmv PRIVATE sparse::sparse sparse_runtime)
-target_compile_definitions(example-spmv PRIVATE EXAMPLE_$<UPPER_CASE:${SPARSE_TARGET}>)
+foreach(example heat spmv triple_product)
+  add_executable(example-${example} examples/${example}.c)
+  target_link_libraries(example-${example} PRIVATE sparse::sparse sparse_runtime m)
+  target_compile_definitions(example-${example} PRIVATE EXAMPLE_$<UPPER_CASE:${SPARSE_TARGET}>)
+endforeach()
 
 if(SPARSE_TESTS)
   add_subdirectory(tests)

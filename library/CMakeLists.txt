@@ -13,7 +13,10 @@ target_link_libraries(sparse_platform PUBLIC sparse_runtime)
 sparse_compile_kernels(sparse_platform)
 
 add_library(sparse SHARED
-  src/spmv/launch.cu  # First, as it takes longest to compile.
+  src/spmv/launch.cu  # First, as these take longest to compile.
+  src/banded/launch.cu
+  src/spmm/rows.cu
+  src/banded/banded.cpp
   src/core/context.cpp
   src/core/dense.cpp
   src/core/entry.cpp
@@ -21,8 +24,10 @@ add_library(sparse SHARED
   src/core/matrix.cpp
   src/core/plan.cpp
   src/primitives/check.cu
+  src/primitives/pack.cu
   src/primitives/partition.cu
   src/primitives/rows.cu
+  src/primitives/segments.cu
   src/convert/compress.cu
   src/convert/conversion.cu
   src/convert/convert.cpp
@@ -36,6 +41,15 @@ add_library(sparse SHARED
   src/vector/elementwise.cu
   src/vector/products.cu
   src/vector/vector.cpp
+  src/sddmm/launch.cu
+  src/sddmm/sddmm.cpp
+  src/spmm/blocks.cu
+  src/spmm/by_columns.cpp
+  src/spmm/cores.cu
+  src/spmm/gather.cu
+  src/spmm/scatter.cu
+  src/spmm/schedule.cpp
+  src/spmm/spmm.cpp
   src/spmv/analysis/choose.cu
   src/spmv/analysis/hot_columns.cu
   src/spmv/analysis/pages.cu

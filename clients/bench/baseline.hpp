@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bench/job.hpp"
+#include "common/device_banded.hpp"
 
 namespace client::bench {
 
@@ -15,6 +16,17 @@ struct SpmvOperands {
   const void* alpha;
   const void* beta;
   const DeviceArray* mask;  ///< Null but for the masked product.
+};
+
+/// The dense matrices are B and C for SpMM, and A and B for SDDMM.
+struct ProductOperands {
+  const device::Stream& stream;
+  const DeviceMatrix& sparse;
+  const DeviceDense& first;
+  const DeviceDense& second;
+  sparse_type compute;
+  const void* alpha;
+  const void* beta;
 };
 
 struct VectorOperands {
@@ -33,6 +45,9 @@ std::string cusparse_version();
 
 /// Each algorithm, preprocessed, or with no plan the default one alone.
 std::vector<Contender> cusparse_spmv(const SpmvOperands& operands, const Settings& settings);
+std::vector<Contender> cusparse_spmm(const ProductOperands& operands, const Settings& settings);
+std::vector<Contender> cusparse_sddmm(const ProductOperands& operands, const Settings& settings);
+std::vector<Contender> cusparse_banded(const device::Stream& stream, const DeviceBanded& system, Systems systems);
 std::vector<Contender> cusparse_vector(const VectorOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_conversion(const device::Stream& stream, const DeviceMatrix& a, const DeviceMatrix& b,
                                            const Settings& settings);

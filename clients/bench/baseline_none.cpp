@@ -7,6 +7,9 @@ namespace client::bench {
 std::string cusparse_version() { throw std::runtime_error("--compare needs cuSPARSE, which only the cuda target has"); }
 
 std::vector<Contender> cusparse_spmv(const SpmvOperands&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_spmm(const ProductOperands&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_sddmm(const ProductOperands&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_banded(const device::Stream&, const DeviceBanded&, Systems) { return {}; }
 std::vector<Contender> cusparse_vector(const VectorOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_conversion(const device::Stream&, const DeviceMatrix&, const DeviceMatrix&,
                                            const Settings&) {

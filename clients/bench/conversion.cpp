@@ -53,12 +53,6 @@ Stored out_of_order(const Stored& a) {
   return result;
 }
 
-void write_result(const std::string& path, const DeviceMatrix& b) {
-  if (path.empty()) return;
-  Csr entries = reference::sorted(reference::entries_of(b.read()));
-  write_matrix_market(path, as_file(std::move(entries.pattern), std::move(entries.values)));
-}
-
 /// The bytes that a matrix's arrays must come to hold, which are quicker to compare than their values.
 class Golden {
  public:
@@ -104,7 +98,7 @@ struct Bench {
                     .theirs = std::move(theirs),
                     .restore = [&] { before.restore(); },
                     .mismatch = [&] { return golden.mismatch(a); },
-                    .output = [&] { write_result(output, a); },
+                    .output = [&] { write_sparse(output, a); },
                     .waits = true});
   }
 
@@ -238,7 +232,7 @@ struct Bench {
              },
          .restore = scramble,
          .mismatch = [&] { return golden.mismatch(b, theirs && storage.format == Format::dense); },
-         .output = [&] { write_result(output, b); },
+         .output = [&] { write_sparse(output, b); },
          .waits = true});
   }
 };

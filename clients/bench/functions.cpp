@@ -5,13 +5,30 @@
 
 #include <vector>
 
+#include "sparse/banded.h"
+
 namespace client::bench {
 namespace {
+
+Function banded(const char* name, Kind kind, Systems systems, uint32_t method = 0) {
+  return {.name = name, .kind = kind, .systems = systems, .method = method};
+}
 
 std::vector<Function> named_functions() {
   return {{"spmv"},
           {"coomv_aos", Kind::spmv, Format::coo_pairs},
           {"bsrxmv", Kind::masked_spmv, Format::bsr},
+          {"spmm", Kind::spmm},
+          {"gemmi", Kind::gemmi},
+          {"sddmm", Kind::sddmm},
+          {"cooaosddmm", Kind::sddmm, Format::coo_pairs},
+          banded("gtsv", Kind::tridiagonal, Systems::shared),
+          banded("gtsv_no_pivot", Kind::tridiagonal, Systems::shared, SPARSE_BANDED_NO_PIVOTING),
+          banded("gtsv_strided_batch", Kind::tridiagonal, Systems::strided),
+          banded("gtsv_no_pivot_strided_batch", Kind::tridiagonal, Systems::strided, SPARSE_BANDED_NO_PIVOTING),
+          banded("gtsv_interleaved_batch", Kind::tridiagonal, Systems::interleaved),
+          banded("gpsv_strided_batch", Kind::pentadiagonal, Systems::strided),
+          banded("gpsv_interleaved_batch", Kind::pentadiagonal, Systems::interleaved),
           {"convert", Kind::rewrite_file},
           {"gebsr2gebsc", Kind::convert, Format::bsr, Format::bsr, true, true},
           {"csr2csr_compress", Kind::prune},
@@ -50,10 +67,15 @@ std::optional<Function> find_function(const std::string& name) {
     if (function.name == name) return function;
   }
   const bool rectangular = name.find("gebsr") != std::string::npos;
-  const size_t split = name.ends_with("mv") ? name.size() - 2 : name.find('2');
+  for (const auto& [ending, kind] :
+       {std::pair<std::string_view, Kind>{"mv", Kind::spmv}, {"ddmm", Kind::sddmm}, {"mm", Kind::spmm}}) {
+    const auto format =
+        name.ends_with(ending) ? find_format(name.substr(0, name.size() - ending.size())) : std::nullopt;
+    if (format) return Function{name, kind, *format, *format, rectangular};
+  }
+  const size_t split = name.find('2');
   const auto from = find_format(name.substr(0, split));
   if (!from || split == std::string::npos) return {};
-  if (name.ends_with("mv")) return Function{name, Kind::spmv, *from, *from, rectangular};
   const auto to = find_format(name.substr(split + 1));
   if (!to) return {};
   return Function{name, Kind::convert, *from, *to, rectangular};
@@ -62,7 +84,8 @@ std::optional<Function> find_function(const std::string& name) {
 std::string function_names() {
   std::string text;
   for (const Function& function : named_functions()) text += function.name + ", ";
-  return fmt::format("{}FORMATmv or FORMAT2FORMAT, where FORMAT is {} or gebsr", text, fmt::join(kFormatNames, ", "));
+  return fmt::format("{}FORMATmv, FORMATmm, FORMATddmm or FORMAT2FORMAT, where FORMAT is {} or gebsr", text,
+                     fmt::join(kFormatNames, ", "));
 }
 
 }  // namespace client::bench

@@ -8,10 +8,15 @@
 
 namespace client::bench {
 
-/// Products, then operations on matrices, then those on sparse vectors.
+/// Products, then banded solvers, then operations on matrices, then those on sparse vectors.
 enum class Kind {
   spmv,
   masked_spmv,
+  spmm,
+  gemmi,
+  sddmm,
+  tridiagonal,
+  pentadiagonal,
   rewrite_file,
   convert,
   prune,
@@ -31,6 +36,9 @@ enum class Kind {
   gemvi
 };
 
+/// How banded systems are laid out. Shared ones are one matrix with many right-hand sides.
+enum class Systems { shared, strided, interleaved };
+
 struct Function {
   std::string name = "spmv";
   Kind kind = Kind::spmv;
@@ -38,6 +46,10 @@ struct Function {
   Format to = Format::csr;
   bool rectangular = false;  ///< Its name has gebsr, whose blocks need not be square.
   bool to_bsc = false;
+  Systems systems = Systems::shared;
+  uint32_t method = 0;  ///< A flag of sparse_tridiagonal.
+
+  bool is_banded() const { return kind == Kind::tridiagonal || kind == Kind::pentadiagonal; }
 };
 
 std::optional<Function> find_function(const std::string& name);

@@ -16,8 +16,8 @@ bool has_grid(const Options& options) { return options.grid[0] > 0 && options.gr
 bool has_file(const Options& options) { return !has_grid(options) && !(options.mtx.empty() && options.smtx.empty()); }
 
 /// Refuses at once a problem that this machine's memory cannot hold, rather than filling it first.
-void require_room(double rows, double cols, double nnz) {
-  const double needed = 64 * (rows + cols) + 16 * nnz;
+void require_room(double rows, double cols, double nnz, double bytes_each = 16) {
+  const double needed = 64 * (rows + cols) + bytes_each * nnz;
   const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   if (needed <= memory) return;
   throw std::runtime_error(
@@ -75,6 +75,7 @@ Problem generated_problem(const Options& options, const Types& types) {
   for (const NamedPattern& named : named_patterns()) {
     if (named.name == options.generate) return random_problem(options.generate, named.make(), types);
   }
+  if (options.settings.function.is_banded()) return {"random", types, {.rows = options.rows, .columns = {}}, {}, {}};
   if (options.settings.function.kind >= Kind::axpby) {  // -z counts the entries of the one row that is used.
     require_room(options.rows, options.cols, 2 * options.nnz.value_or(0));
     Pattern row = uniform(1, options.cols, options.nnz.value_or(32));
@@ -87,13 +88,26 @@ Problem generated_problem(const Options& options, const Types& types) {
   return random_problem("random", uniform(options.rows, options.cols, per_row), types);
 }
 
-Values dense_operand(const FileMatrix& file, const Options& options, const Problem& problem) {
-  const int64_t size = options.settings.op == SPARSE_OP_NONE ? problem.pattern.cols : problem.pattern.rows;
-  if (std::minmax(file.rows, file.cols) != std::minmax<int64_t>(size, 1)) {
-    throw FileError(
-        fmt::format("{} is {} x {}, but x must be a vector of {}", options.dense, file.rows, file.cols, size));
+reference::DenseMatrix dense_operand(const FileMatrix& file, const Options& options, const Problem& problem) {
+  const Settings& s = options.settings;
+  const Pattern& a = problem.pattern;
+  const bool plain_a = s.op == SPARSE_OP_NONE;
+  const bool plain_b = s.op_b == SPARSE_OP_NONE;
+  const auto require = [&](bool fits, const char* rule, int64_t size) {
+    if (!fits)
+      throw FileError(fmt::format("{} is {} x {}, but {} {}", options.dense, file.rows, file.cols, rule, size));
+  };
+  const int64_t inner = s.function.kind == Kind::gemmi ? (plain_b ? a.rows : a.cols) : plain_a ? a.cols : a.rows;
+  if (s.function.is_banded()) {
+    require(file.rows == a.rows, "its rows must number", a.rows);
+  } else if (s.function.kind == Kind::spmm || s.function.kind == Kind::gemmi) {
+    const bool inner_is_rows = s.function.kind == Kind::spmm ? plain_b : !plain_a;
+    require((inner_is_rows ? file.rows : file.cols) == inner, "the inner size is", inner);
+  } else {
+    require(std::minmax(file.rows, file.cols) == std::minmax<int64_t>(inner, 1), "x must be a vector of", inner);
   }
-  return round_to(problem.types.input, to_dense(file));
+  require_room_for_dense(file.rows, file.cols);
+  return {file.rows, file.cols, round_to(problem.types.input, to_dense(file))};
 }
 
 }  // namespace
@@ -117,7 +131,7 @@ Problem load_problem(const Options& options) {
       matrix
           ? Problem{options.mtx + options.smtx, types, to_pattern(*matrix), round_to(types.matrix, matrix->values), {}}
           : generated_problem(options, types);
-  if (dense) problem.x = dense_operand(*dense, options, problem);
+  if (dense) problem.dense = dense_operand(*dense, options, problem);
   return problem;
 }
 
@@ -150,6 +164,11 @@ void require_room_for(const Pattern& a, const Storage& storage) {
   }
   const auto rows = static_cast<double>(a.rows);
   require_room(rows, static_cast<double>(a.cols), 2 * rows * static_cast<double>(across));
+}
+
+void require_room_for_dense(int64_t rows, int64_t cols) {
+  require_room(static_cast<double>(rows), static_cast<double>(cols),
+               static_cast<double>(rows) * static_cast<double>(cols), 64);
 }
 
 DeviceMatrix upload(const Problem& problem, const Settings& settings) {

@@ -3,6 +3,7 @@
 
 #include "bench/options.hpp"
 #include "common/matrix_file.hpp"
+#include "reference/spmm.hpp"
 
 namespace client::bench {
 
@@ -12,7 +13,7 @@ struct Problem {
   Types types;
   Pattern pattern;
   Values values;
-  std::optional<Values> x;  ///< Random if absent.
+  std::optional<reference::DenseMatrix> dense;  ///< The dense operand, which is random if absent.
 };
 
 /// A pattern with random values.
@@ -25,6 +26,8 @@ DeviceMatrix upload(const Problem& problem, const Settings& settings);
 
 /// Refuses a layout whose padding this machine's memory cannot hold.
 void require_room_for(const Pattern& a, const Storage& storage);
+
+void require_room_for_dense(int64_t rows, int64_t cols);
 
 FileMatrix as_file(Pattern a, Values values);
 

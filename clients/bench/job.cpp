@@ -20,22 +20,54 @@ double time_waiting_calls(const Contender& contender, const Action& restore) {
   return seconds[1];
 }
 
-Measurement run(const device::Stream& stream, const Settings& settings, const Job& job, const Contender& contender,
-                const Action& output) {
-  Measurement measurement{contender.kernel, kSkipped, 0, contender.plan_seconds, contender.plan_bytes};
+std::string check_result(
+    const Settings& settings, const Job& job, const Contender& contender, const Action& output = [] {}) {
   job.restore();
   contender.call();
   output();
-  if (settings.verify) {
-    const std::string mismatch = job.mismatch();
-    measurement.check = mismatch.empty() ? kPassed : "FAILED: " + mismatch;
+  if (!settings.verify) return kSkipped;
+  const std::string mismatch = job.mismatch();
+  return mismatch.empty() ? kPassed : "FAILED: " + mismatch;
+}
+
+Measurement time(const device::Stream& stream, const Settings& settings, const Job& job, const Contender& contender) {
+  job.restore();
+  const double seconds = job.waits ? time_waiting_calls(contender, job.restore)
+                                   : time_calls(stream, settings.iterations, contender.call, job.restore);
+  return {contender.kernel, kSkipped, seconds, contender.plan_seconds, contender.plan_bytes};
+}
+
+/// The fastest of cuSPARSE's ways that gives the right result.
+Measurement best_of(const device::Stream& stream, const Settings& settings, const Job& job) {
+  std::vector<std::pair<Measurement, Contender>> timed;
+  for (const Contender& contender : job.theirs ? job.theirs() : std::vector<Contender>{})
+    timed.emplace_back(time(stream, settings, job, contender), contender);
+  std::ranges::sort(timed, {}, [](const auto& each) { return each.first.seconds; });
+  for (auto& [measurement, contender] : timed) {
+    measurement.check = check_result(settings, job, contender);
+    if (!measurement.failed()) return measurement;
   }
-  measurement.seconds = job.waits ? time_waiting_calls(contender, job.restore)
-                                  : time_calls(stream, settings.iterations, contender.call, job.restore);
-  return measurement;
+  return timed.empty() ? Measurement{"", "not supported"} : timed[0].first;
+}
+
+Field field_of(sparse_type type) {
+  const ElementInfo& info = element_info(type);
+  return info.is_complex() ? Field::complex : info.is_integer() ? Field::integer : Field::real;
 }
 
 }  // namespace
+
+Contender planned(const Settings& settings, const std::function<Plan()>& make,
+                  std::function<sparse_status(sparse_plan)> call) {
+  const auto plan = std::make_shared<Plan>();
+  Contender contender{"no plan", [plan, call = std::move(call)] { check(call(plan->get())); }};
+  if (settings.plan == PlanMode::none) return contender;
+  make();  // The first one loads the kernels and fills the memory pool.
+  contender.plan_seconds = time_on_host([&] { *plan = make(); });
+  contender.kernel = kernel_of(*plan);
+  contender.plan_bytes = static_cast<int64_t>(bytes_of(*plan));
+  return contender;
+}
 
 Case measure(const device::Stream& stream, const Problem& problem, const Settings& settings, const Job& job) {
   Case result;
@@ -47,24 +79,24 @@ Case measure(const device::Stream& stream, const Problem& problem, const Setting
   result.nnz = problem.pattern.nnz();
   result.flops = job.flops;
   result.bytes = job.bytes;
-  result.libsparse = run(stream, settings, job, job.ours, job.output);
+  const std::string verdict = check_result(settings, job, job.ours, job.output);
+  result.libsparse = time(stream, settings, job, job.ours);
+  result.libsparse.check = verdict;
   if (!settings.compare) return result;
 
-  Measurement& best = result.cusparse;
-  best.check = "not supported";
-  for (const Contender& contender : job.theirs ? job.theirs() : std::vector<Contender>{}) {
-    const Measurement measurement = run(stream, settings, job, contender, [] {});
-    if (best.failed() || (!measurement.failed() && measurement.seconds < best.seconds)) best = measurement;
-  }
+  const Measurement& best = result.cusparse = best_of(stream, settings, job);
   if (!best.failed() && !result.libsparse.failed()) result.speedup = best.seconds / result.libsparse.seconds;
   return result;
 }
 
 Case bench(const device::Stream& stream, const Problem& problem, const Settings& settings, const std::string& output) {
   const Kind kind = settings.function.kind;
-  return (kind <= Kind::masked_spmv ? bench_spmv
-          : kind < Kind::axpby      ? bench_conversion
-                                    : bench_vector)(stream, problem, settings, output);
+  return (kind <= Kind::masked_spmv       ? bench_spmv
+          : kind <= Kind::gemmi           ? bench_spmm
+          : kind == Kind::sddmm           ? bench_sddmm
+          : settings.function.is_banded() ? bench_banded
+          : kind < Kind::axpby            ? bench_conversion
+                                          : bench_vector)(stream, problem, settings, output);
 }
 
 Array<std::byte> encode_scalar(sparse_type type, Number value, const char* flag) {
@@ -79,13 +111,19 @@ Array<std::byte> encode_scalar(sparse_type type, Number value, const char* flag)
 }
 
 void write_vector(const std::string& path, const DeviceArray& vector) {
+  if (!path.empty()) write_matrix_market(path, vector.size(), 1, field_of(vector.type()), vector.read());
+}
+
+void write_dense(const std::string& path, const DeviceDense& matrix) {
+  if (!path.empty())
+    write_matrix_market(path, matrix.layout().rows, matrix.layout().cols, field_of(matrix.array().type()),
+                        matrix.read());
+}
+
+void write_sparse(const std::string& path, const DeviceMatrix& matrix) {
   if (path.empty()) return;
-  const ElementInfo& type = element_info(vector.type());
-  write_matrix_market(path, vector.size(), 1,
-                      type.is_complex()   ? Field::complex
-                      : type.is_integer() ? Field::integer
-                                          : Field::real,
-                      vector.read());
+  reference::Csr entries = reference::sorted(reference::entries_of(matrix.read()));
+  write_matrix_market(path, as_file(std::move(entries.pattern), std::move(entries.values)));
 }
 
 }  // namespace client::bench

@@ -6,6 +6,7 @@
 #include "bench/inputs.hpp"
 #include "bench/result.hpp"
 #include "bench/timing.hpp"
+#include "common/device_dense.hpp"
 
 namespace client::bench {
 
@@ -28,12 +29,22 @@ struct Job {
   bool waits = false;                                ///< Calls wait for the device, so the host's clock times them.
 };
 
+/// Our contender: `call` with the plan that `make` gives, or with none if the settings say so.
+Contender planned(const Settings& settings, const std::function<Plan()>& make,
+                  std::function<sparse_status(sparse_plan)> call);
+
 Case measure(const device::Stream& stream, const Problem& problem, const Settings& settings, const Job& job);
 
 // Each of these writes our result to `output`, unless that is empty.
 
 Case bench_spmv(const device::Stream& stream, const Problem& problem, const Settings& settings,
                 const std::string& output);
+Case bench_spmm(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                const std::string& output);
+Case bench_sddmm(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                 const std::string& output);
+Case bench_banded(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                  const std::string& output);
 /// Everything that makes or changes a matrix.
 Case bench_conversion(const device::Stream& stream, const Problem& problem, const Settings& settings,
                       const std::string& output);
@@ -47,6 +58,10 @@ Case bench(const device::Stream& stream, const Problem& problem, const Settings&
 /// A scalar in the compute type, which may round it but not change it otherwise.
 Array<std::byte> encode_scalar(sparse_type type, Number value, const char* flag);
 
+// These do nothing if the path is empty.
+
 void write_vector(const std::string& path, const DeviceArray& vector);
+void write_dense(const std::string& path, const DeviceDense& matrix);
+void write_sparse(const std::string& path, const DeviceMatrix& matrix);
 
 }  // namespace client::bench

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <map>
+#include <utility>
 
 #include "common/generators.hpp"
 #include "spmv/types.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 /// An option whose value is one of a table's names.
 template <class T, class Target>
-CLI::Option* add_choice(CLI::App& app, const std::string& flag, Target& target, std::map<std::string, T> choices,
+CLI::Option* add_choice(CLI::App& app, const std::string& flag, Target& target, const std::map<std::string, T>& choices,
                         const std::string& help) {
   const auto is_known = CLI::IsMember(choices);
   return app
@@ -36,6 +37,9 @@ std::map<std::string, Types> type_names() {
   return names;
 }
 
+const std::map<std::string, sparse_op> kOps = {
+    {"N", SPARSE_OP_NONE}, {"T", SPARSE_OP_TRANSPOSE}, {"C", SPARSE_OP_CONJUGATE_TRANSPOSE}};
+const std::map<std::string, sparse_order> kOrders = {{"0", SPARSE_ORDER_ROW}, {"1", SPARSE_ORDER_COLUMN}};
 const CLI::Range kSize(int64_t{0}, int64_t{1} << 32);
 
 void add_operation(CLI::App& app, Options& options) {
@@ -48,9 +52,7 @@ void add_operation(CLI::App& app, Options& options) {
   app.add_option_function<std::string>("-f,--function", set_function, "What to run [spmv]: " + function_names());
   add_choice(app, "-r,--precision", options.types, type_names(),
              "One type, or matrix/input/output/compute [f64, or c64 for a complex file]");
-  add_choice<sparse_op>(app, "--transposeA", settings.op,
-                        {{"N", SPARSE_OP_NONE}, {"T", SPARSE_OP_TRANSPOSE}, {"C", SPARSE_OP_CONJUGATE_TRANSPOSE}},
-                        "None, transpose or conjugate transpose [N]");
+  add_choice(app, "--transposeA", settings.op, kOps, "None, transpose or conjugate transpose [N]");
   add_choice<sparse_base>(app, "--indexbaseA", settings.format.base, {{"0", SPARSE_BASE_ZERO}, {"1", SPARSE_BASE_ONE}},
                           "Index base [0]");
   app.add_option_function<std::string>(
@@ -70,6 +72,36 @@ void add_operation(CLI::App& app, Options& options) {
                        "A plan that reads the values live, one that may copy them, or no plan [live]");
 }
 
+void add_products_and_solvers(CLI::App& app, Settings& settings) {
+  add_choice(app, "--transposeB", settings.op_b, kOps, "The same for a product's second operand [N]");
+  add_choice(app, "--orderA", settings.order_a, kOrders, "A product's dense A is stored by rows or by columns [1]");
+  add_choice(app, "--orderB", settings.order_b, kOrders, "The same for B [1]");
+  add_choice(app, "--orderC", settings.order_c, kOrders, "The same for C [1]");
+  add_choice<sparse_reduction>(app, "--reduce", settings.reduction,
+                               {{"sum", SPARSE_REDUCE_SUM},
+                                {"mean", SPARSE_REDUCE_MEAN},
+                                {"max", SPARSE_REDUCE_MAX},
+                                {"min", SPARSE_REDUCE_MIN}},
+                               "What SpMM makes of a row's terms [sum]");
+  app.add_flag("--bias_relu", settings.bias_relu, "Fuse a random bias and ReLU into SpMM");
+  app.add_option("--batch_count", settings.batch_count, "The systems of a banded batch [1]")->check(kSize);
+  add_choice<uint32_t>(app, "--gtsv_interleaved_alg", settings.interleaved_method,
+                       {{"0", 0}, {"1", SPARSE_BANDED_NO_PIVOTING}, {"2", 0}, {"3", SPARSE_BANDED_QR}},
+                       "The default, which is LU; Thomas; LU; or QR [0]");
+  app.add_flag("--periodic", settings.periodic, "Tridiagonal systems wrap around");
+}
+
+/// In an m x k by k x n product, the sparse matrix has two of the sizes and leaves the third free.
+void assign_sizes(Options& options) {
+  int64_t& free_size = options.settings.columns;
+  switch (options.settings.function.kind) {
+    case Kind::spmm: free_size = std::exchange(options.cols, options.inner); break;
+    case Kind::gemmi: free_size = std::exchange(options.rows, options.inner); break;
+    case Kind::sddmm: free_size = options.inner; break;
+    default: free_size = options.cols;
+  }
+}
+
 void add_storage(CLI::App& app, Settings& settings) {
   const CLI::Range side(1, 1 << 15);
   app.add_option("--blockdim", settings.square_block, "The side of a block of bsr or bell [2]")->check(side);
@@ -78,9 +110,8 @@ void add_storage(CLI::App& app, Settings& settings) {
   app.add_option("--row-blockdimB", settings.result_block[0], "The same for the result of gebsr2gebsr [2]")
       ->check(side);
   app.add_option("--col-blockdimB", settings.result_block[1])->check(side);
-  const std::map<std::string, sparse_order> orders = {{"0", SPARSE_ORDER_ROW}, {"1", SPARSE_ORDER_COLUMN}};
-  add_choice(app, "--direction", settings.block_order, orders, "Blocks are stored by rows or by columns [0]");
-  add_choice(app, "--order", settings.dense_order, orders, "A dense matrix is stored by rows or by columns [1]");
+  add_choice(app, "--direction", settings.block_order, kOrders, "Blocks are stored by rows or by columns [0]");
+  add_choice(app, "--order", settings.dense_order, kOrders, "A dense matrix is stored by rows or by columns [1]");
   app.add_option("--slice", settings.slice_rows, "The rows of a slice of sell [32]")->check(side);
   app.add_option("--hybellwidth", settings.hyb_width, "The width of hyb; -1 for the mean row, -2 for the longest [-1]")
       ->check(CLI::Range(-2, INT32_MAX));
@@ -109,13 +140,15 @@ void add_matrix(CLI::App& app, Options& options) {
   dimx->needs(dimy)->check(kSize);
   app.add_option("--dimz", options.grid[2])->needs(dimy)->check(kSize);
   app.add_option("-m,--sizem", options.rows, "Rows of a random matrix [128]")->check(kSize);
-  app.add_option("-n,--sizen", options.cols, "Columns of a random matrix [128]")->check(kSize);
-  app.add_option("-k,--sizek", "The inner size of a matrix product; SpMV has none")->type_name("INT")->check(kSize);
+  app.add_option("-n,--sizen", options.cols,
+                 "Columns of a random matrix or of a product; right-hand sides of gtsv [128]")
+      ->check(kSize);
+  app.add_option("-k,--sizek", options.inner, "The inner size of an m x n product of matrices [128]")->check(kSize);
   app.add_option_function<int64_t>(
          "-z,--sizennz", [&options](int64_t nnz) { options.nnz = nnz; },
          "Entries of a random matrix, roughly [16 a row]")
       ->check(CLI::Range(int64_t{0}, int64_t{1} << 40));
-  app.add_option("--dense", options.dense, "The dense operand x, as a Matrix Market file [random]");
+  app.add_option("--dense", options.dense, "The dense operand, as a Matrix Market file [random]");
 }
 
 void add_measurement(CLI::App& app, Options& options) {
@@ -171,6 +204,7 @@ Options parse_options(int argc, char** argv) {
   Options options;
   CLI::App app("Runs, checks and times libsparse's operations. Defaults are in brackets.", "sparse-bench");
   add_operation(app, options);
+  add_products_and_solvers(app, options.settings);
   add_storage(app, options.settings);
   add_matrix(app, options);
   add_measurement(app, options);
@@ -179,6 +213,7 @@ Options parse_options(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     std::exit(app.exit(error) == 0 ? 0 : 2);
   }
+  assign_sizes(options);
   return options;
 }
 

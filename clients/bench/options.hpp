@@ -23,6 +23,18 @@ struct Settings {
   bool verify = true;
   bool compare = false;
 
+  int64_t columns = 128;  ///< The dense size that the sparse matrix does not fix.
+  sparse_op op_b = SPARSE_OP_NONE;
+  sparse_order order_a = SPARSE_ORDER_COLUMN;
+  sparse_order order_b = SPARSE_ORDER_COLUMN;
+  sparse_order order_c = SPARSE_ORDER_COLUMN;
+  sparse_reduction reduction = SPARSE_REDUCE_SUM;
+  bool bias_relu = false;
+
+  int64_t batch_count = 1;
+  uint32_t interleaved_method = 0;
+  bool periodic = false;
+
   sparse_structure structure = SPARSE_GENERAL;
   sparse_fill fill = SPARSE_LOWER;
   int64_t square_block = 2;
@@ -51,6 +63,7 @@ struct Options {
   std::string generate;
   int64_t rows = 128;
   int64_t cols = 128;
+  int64_t inner = 128;
   std::optional<int64_t> nnz;
 
   std::optional<std::string> suite;  ///< The start of the names of the groups to run.

@@ -37,20 +37,13 @@ Contender prepare(const Handle& handle, const Settings& settings, const SpmvOper
                                        nullptr, o.x.descriptor.get(), o.beta, o.y.descriptor.get(), o.compute));
             }};
   }
-  const auto plan = std::make_shared<Plan>();
-  Contender contender{"no plan", [&handle, o, plan, op = settings.op] {
-                        check(sparse_spmv(handle.get(), op, o.alpha, o.a.descriptor.get(), o.x.descriptor.get(), o.beta,
-                                          o.y.descriptor.get(), o.compute, plan->get()));
-                      }};
-  if (settings.plan == PlanMode::none) return contender;
   const uint32_t flags = settings.plan == PlanMode::constant ? SPARSE_PLAN_CONSTANT_VALUES : 0;
-  const auto make = [&] { *plan = plan_spmv(handle, settings.op, o.a, o.x, o.y, o.compute, flags); };
-  make();  // The first one loads the kernels and fills the memory pool.
-  plan->reset();
-  contender.plan_seconds = time_on_host(make);
-  contender.kernel = kernel_of(*plan);
-  contender.plan_bytes = static_cast<int64_t>(bytes_of(*plan));
-  return contender;
+  return planned(
+      settings, [&] { return plan_spmv(handle, settings.op, o.a, o.x, o.y, o.compute, flags); },
+      [&handle, o, op = settings.op](sparse_plan plan) {
+        return sparse_spmv(handle.get(), op, o.alpha, o.a.descriptor.get(), o.x.descriptor.get(), o.beta,
+                           o.y.descriptor.get(), o.compute, plan);
+      });
 }
 
 }  // namespace
@@ -65,8 +58,8 @@ Case bench_spmv(const device::Stream& stream, const Problem& problem, const Sett
   const auto alpha = encode_scalar(types.compute, settings.alpha, "--alpha");
   const auto beta = encode_scalar(types.compute, settings.beta, "--beta");
   const DeviceMatrix a = upload(problem, settings);
-  const DeviceVector x(types.input,
-                       problem.x ? *problem.x : random_values(types.input, plain ? pattern.cols : pattern.rows, 2));
+  const DeviceVector x(types.input, problem.dense ? problem.dense->values
+                                                  : random_values(types.input, plain ? pattern.cols : pattern.rows, 2));
   // With beta = 0 the old y must not be read, so it is NaN.
   const int64_t size = plain ? pattern.rows : pattern.cols;
   const DeviceVector y(types.output, settings.beta == 0.0 ? constant_values(types.output, size, NAN)

@@ -6,50 +6,12 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "bench/groups.hpp"
 #include "bench/job.hpp"
 #include "bench/progress.hpp"
 
-#include "common/generators.hpp"
-
 namespace client::bench {
 namespace {
-
-struct Group {
-  std::string_view name;
-  MatrixSet matrices;
-  const char* function = "spmv";
-  PlanMode plan = PlanMode::live;
-  sparse_op op = SPARSE_OP_NONE;
-  sparse_type type = SPARSE_F64;
-
-  bool takes(MatrixSet set) const {
-    return set == matrices || (set == MatrixSet::grid && matrices == MatrixSet::large);
-  }
-};
-
-constexpr Group kGroups[] = {
-    {"spmv-f64", MatrixSet::large},
-    {"spmv-no-plan", MatrixSet::large, "spmv", PlanMode::none},
-    {"spmv-transposed", MatrixSet::large, "spmv", PlanMode::live, SPARSE_OP_TRANSPOSE},
-    {"spmv-transposed-constant", MatrixSet::large, "spmv", PlanMode::constant, SPARSE_OP_TRANSPOSE},
-    {"spmv-transposed-no-plan", MatrixSet::large, "spmv", PlanMode::none, SPARSE_OP_TRANSPOSE},
-    {"spmv-medium", MatrixSet::medium},
-    {"spmv-medium-no-plan", MatrixSet::medium, "spmv", PlanMode::none},
-    {"spmv-real", MatrixSet::real},
-    {"spmv-real-no-plan", MatrixSet::real, "spmv", PlanMode::none},
-    {"formats-coo", MatrixSet::large, "coomv"},
-    {"formats-csc", MatrixSet::large, "cscmv"},
-    {"formats-sell", MatrixSet::grid, "sellmv"},
-    {"formats-ell", MatrixSet::grid, "ellmv"},
-    {"formats-hyb", MatrixSet::grid, "hybmv"},
-    {"formats-bsr", MatrixSet::blocked, "bsrmv"},
-    {"convert-csr2csc", MatrixSet::large, "csr2csc"},
-    {"convert-dense2csr", MatrixSet::dense, "dense2csr"},
-    {"convert-csr2dense", MatrixSet::dense, "csr2dense"},
-    {"sort-coo", MatrixSet::large, "coosort"},
-    {"sort-csr", MatrixSet::large, "csrsort"},
-    {"spmv-f32", MatrixSet::large, "spmv", PlanMode::live, SPARSE_OP_NONE, SPARSE_F32},
-};
 
 struct Source {
   std::string name;
@@ -76,14 +38,15 @@ std::vector<Source> real_matrices(std::filesystem::path folder) {
 }
 
 std::vector<Source> sources_for(const std::vector<Group>& groups, const Options& options) {
-  const auto wanted = [&](MatrixSet set) {
-    return std::ranges::any_of(groups, [set](const Group& group) { return group.takes(set); });
+  const auto wanted = [&](MatrixSet set, std::string_view name) {
+    return std::ranges::any_of(groups, [=](const Group& group) { return takes(group, set, name); });
   };
   std::vector<Source> sources;
   for (const NamedPattern& named : named_patterns()) {
-    if (wanted(named.set)) sources.push_back({std::string(named.name), named.set, named.make, named.block_size});
+    if (wanted(named.set, named.name))
+      sources.push_back({std::string(named.name), named.set, named.make, named.block_size});
   }
-  if (!wanted(MatrixSet::real)) return sources;
+  if (!wanted(MatrixSet::real, "")) return sources;
   const std::vector<Source> real = real_matrices(options.matrices_dir);
   const char* advice = "no real matrices: give --matrices-dir or set SPARSE_TEST_DATA";
   if (real.empty() && sources.empty()) throw std::runtime_error(advice);
@@ -92,21 +55,17 @@ std::vector<Source> sources_for(const std::vector<Group>& groups, const Options&
   return sources;
 }
 
-std::vector<Group> select_groups(const std::string& list) {
-  std::vector<std::string> prefixes(1);
-  for (const char c : list) c == ',' ? void(prefixes.emplace_back()) : prefixes.back().push_back(c);
-  std::vector<Group> groups;
-  std::string names;
-  for (const Group& group : kGroups) {
-    if (std::ranges::any_of(prefixes, [&](const std::string& prefix) { return group.name.starts_with(prefix); }))
-      groups.push_back(group);
-    names += fmt::format(" {}", group.name);
-  }
-  for (const std::string& prefix : prefixes) {
-    if (names.find(' ' + prefix) == std::string::npos)
-      throw std::runtime_error(fmt::format("no group starts with \"{}\"; there are:{}", prefix, names));
-  }
-  return groups;
+Case run_case(const device::Stream& stream, const Options& options, const Group& group, const Problem& problem,
+              int block_size) {
+  Settings settings = options.settings;
+  settings.function = find_function(group.function).value_or(Function{});
+  settings.square_block = block_size;
+  settings.dense_order = SPARSE_ORDER_ROW;
+  group.adjust(settings);
+  Case result = bench(stream, problem, settings);
+  result.group = group.name;
+  result.matrix += group.label;
+  return result;
 }
 
 }  // namespace
@@ -118,19 +77,16 @@ void run_suite(const device::Stream& stream, const Options& options, const std::
     const Progress progress(fmt::format("{}, matrix {} of {}", sources[i].name, i + 1, sources.size()));
     Problem problem{sources[i].name, {}, sources[i].make(), {}, {}};
     for (const Group& group : groups) {
-      if (!group.takes(sources[i].set)) continue;
-      if (problem.values.size() == 0 || group.type != problem.types.matrix)
-        problem = random_problem(problem.name, std::move(problem.pattern), Types::uniform(group.type));
-      Settings settings = options.settings;
-      settings.function = find_function(group.function).value_or(Function{});
-      settings.op = group.op;
-      settings.plan = group.plan;
-      settings.square_block = sources[i].block_size;
-      settings.dense_order = SPARSE_ORDER_ROW;
-      Case result = bench(stream, problem, settings);
-      result.group = group.name;
-      measured(std::move(result));
+      if (!takes(group, sources[i].set, sources[i].name)) continue;
+      if (problem.values.size() == 0 || group.types.matrix != problem.types.matrix)
+        problem = random_problem(problem.name, std::move(problem.pattern), group.types);
+      measured(run_case(stream, options, group, problem, sources[i].block_size));
     }
+  }
+  for (const Group& group : groups) {
+    if (group.matrices != MatrixSet::none) continue;
+    const Progress progress(group.label);
+    measured(run_case(stream, options, group, {"", group.types, {.rows = group.rows, .columns = {}}, {}, {}}, 0));
   }
 }
 

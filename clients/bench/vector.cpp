@@ -85,7 +85,7 @@ Case bench_vector(const device::Stream& stream, const Problem& problem, const Se
                         .values = random_values(types.matrix, rows * x.size, 4)},
                        types.matrix);
   const DeviceVector y(types.output, kind == Kind::gemvi ? random_values(types.output, rows, 3)
-                                     : problem.x         ? round_to(types.output, *problem.x)
+                                     : problem.dense     ? round_to(types.output, problem.dense->values)
                                                          : random_values(types.output, x.size, 2));
   const auto alpha = encode_scalar(types.compute, settings.alpha, "--alpha");
   const auto beta = encode_scalar(types.compute, settings.beta, "--beta");

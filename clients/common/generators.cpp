@@ -247,6 +247,18 @@ Pattern pruned(int64_t side, double density) {
   });
 }
 
+Pattern pruned_blocks(int64_t blocks, int64_t size, double density) {
+  return from_rows(blocks * size, blocks * size, [=](int64_t row, auto emit) {
+    Random random(10, row / size);
+    int64_t wanted = std::lround(density * static_cast<double>(blocks));
+    for (int64_t block = 0; block < blocks; ++block) {
+      if (random.below(blocks - block) >= wanted) continue;
+      --wanted;
+      for (int64_t j = 0; j < size; ++j) emit(block * size + j);
+    }
+  });
+}
+
 std::span<const NamedPattern> named_patterns() {
   static constexpr NamedPattern kPatterns[] = {
       {"poisson2d", MatrixSet::grid, [] { return stencil(Stencil::star, 3000, 3000, 1); }},
@@ -261,20 +273,22 @@ std::span<const NamedPattern> named_patterns() {
       {"wide", MatrixSet::large, [] { return uniform(8000, 1'000'000, 4000); }},
       {"poisson2d-s", MatrixSet::medium, [] { return stencil(Stencil::star, 1000, 1000, 1); }},
       {"poisson3d-s", MatrixSet::medium, [] { return stencil(Stencil::star, 100, 100, 100); }},
-      {"box27-s", MatrixSet::medium, [] { return stencil(Stencil::box, 64, 64, 64); }},
-      {"elasticity-s", MatrixSet::medium, [] { return stencil(Stencil::box, 32, 32, 32, 3); }},
-      {"mesh-s", MatrixSet::medium, [] { return mesh(500'000); }},
+      {"box27-s", MatrixSet::product, [] { return stencil(Stencil::box, 64, 64, 64); }},
+      {"elasticity-s", MatrixSet::product, [] { return stencil(Stencil::box, 32, 32, 32, 3); }},
+      {"mesh-s", MatrixSet::product, [] { return mesh(500'000); }},
       {"rmat-s", MatrixSet::medium, [] { return rmat(16, 8); }},
-      {"social", MatrixSet::medium, [] { return rmat(18, 32); }},
-      {"community", MatrixSet::medium, [] { return community(500'000); }},
-      {"pruned90", MatrixSet::medium, [] { return pruned(4096, 0.1); }},
-      {"pruned70", MatrixSet::medium, [] { return pruned(4096, 0.3); }},
+      {"social", MatrixSet::product, [] { return rmat(18, 32); }},
+      {"community", MatrixSet::product, [] { return community(500'000); }},
+      {"pruned90", MatrixSet::pruned, [] { return pruned(4096, 0.1); }},
+      {"pruned70", MatrixSet::pruned, [] { return pruned(4096, 0.3); }},
       {"blocks2", MatrixSet::blocked, [] { return stencil(Stencil::box, 78, 78, 78, 2); }, 2},
       {"blocks3", MatrixSet::blocked, [] { return stencil(Stencil::box, 60, 60, 60, 3); }, 3},
       {"blocks4", MatrixSet::blocked, [] { return stencil(Stencil::box, 49, 49, 49, 4); }, 4},
       {"blocks5", MatrixSet::blocked, [] { return stencil(Stencil::box, 42, 42, 42, 5); }, 5},
       {"blocks8", MatrixSet::blocked, [] { return stencil(Stencil::box, 31, 31, 31, 8); }, 8},
       {"blocks16", MatrixSet::blocked, [] { return stencil(Stencil::box, 20, 20, 20, 16); }, 16},
+      {"tiles16", MatrixSet::tiled, [] { return pruned_blocks(256, 16, 0.1); }, 16},
+      {"tiles32", MatrixSet::tiled, [] { return pruned_blocks(128, 32, 0.1); }, 32},
       {"dense1", MatrixSet::dense, [] { return pruned(16384, 0.01); }},
       {"dense30", MatrixSet::dense, [] { return pruned(16384, 0.3); }},
   };

@@ -35,14 +35,17 @@ Pattern uniform(int64_t rows, int64_t cols, int64_t per_row);
 /// A square matrix that keeps each entry with the given probability.
 Pattern pruned(int64_t side, double density);
 
-/// The grids are four of the ten large matrices.
-enum class MatrixSet { grid, large, medium, blocked, dense, real };
+/// A square matrix of blocks * blocks full blocks, of which each block row keeps that share, chosen at random.
+Pattern pruned_blocks(int64_t blocks, int64_t size, double density);
+
+/// The large matrices include the grids, the medium ones those for products, and those the pruned ones.
+enum class MatrixSet { none, grid, large, medium, product, pruned, sweep, blocked, tiled, dense, real };
 
 struct NamedPattern {
   std::string_view name;
   MatrixSet set;
   Pattern (*make)();
-  int block_size = 0;  ///< For the blocked set.
+  int block_size = 0;  ///< For the blocked and tiled sets.
 };
 
 /// The benchmark's matrices.

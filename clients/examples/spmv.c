@@ -1,21 +1,5 @@
 /* y = A x for a small CSR matrix, with a plan. */
-#include <sparse/sparse.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "device.h"
-
-static void check(sparse_status status) {
-  if (status == SPARSE_SUCCESS) return;
-  fprintf(stderr, "%s\n", sparse_last_error());
-  exit(1);
-}
-
-static void* to_device(const void* host, size_t bytes) {
-  void* device = NULL;
-  if (cudaMalloc(&device, bytes) || cudaMemcpy(device, host, bytes, cudaMemcpyDefault)) exit(1);
-  return device;
-}
+#include "support.h"
 
 int main(void) {
   /* A = [1 0 2 0; 0 0 0 0; 0 3 0 4] */
@@ -49,7 +33,7 @@ int main(void) {
   check(sparse_spmv_plan(handle, SPARSE_OP_NONE, a, x, y, SPARSE_F64, 0, &plan));
   check(sparse_spmv(handle, SPARSE_OP_NONE, &alpha, a, x, &beta, y, SPARSE_F64, plan));
 
-  if (cudaMemcpy(output, d_y, sizeof output, cudaMemcpyDefault)) exit(1);
+  to_host(output, d_y, sizeof output);
   printf("y = %g %g %g\n", output[0], output[1], output[2]);
 
   sparse_plan_destroy(plan);

@@ -116,7 +116,7 @@ struct Conversion {
 
   /// The three steps of a pruning all take `source` first and `extra` before their buffer.
   template <class Size, class Count, class Fill, class Source, class... Extra>
-  Contender prune_with(Size size, Count count, Fill fill, Source source, Extra... extra) const {
+  Contender prune_with(Size size, Count count, Fill fill, const Source& source, Extra... extra) const {
     const Legacy b(to);
     size_t bytes = 0;
     source(size, b.descriptor, b.values, b.offsets, b.indices, extra.get()..., &bytes);
@@ -130,12 +130,12 @@ struct Conversion {
   Contender prune() const {
     const Legacy a(from);
     const sparse_type t = a.type;
-    const auto from_csr = [*this, a](auto amount) {
+    const auto from_csr = [*this, a](const auto& amount) {
       return [=, *this](auto step, auto... rest) {
         step(h, a.rows, a.cols, a.nnz, a.descriptor, a.values, a.offsets, a.indices, amount(), rest...);
       };
     };
-    const auto from_dense = [*this, a](auto amount) {
+    const auto from_dense = [*this, a](const auto& amount) {
       return [=, *this](auto step, auto... rest) { step(h, a.rows, a.cols, a.values, a.ld, amount(), rest...); };
     };
     const bool dense = from.storage.format == Format::dense;

@@ -9,16 +9,16 @@ namespace {
 cusparseIndexType_t index_type(const DeviceArray& array) {
   return array.type() == SPARSE_I64 ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I;
 }
-cusparseOrder_t order_of(const Storage& storage) {
-  return storage.order == SPARSE_ORDER_ROW ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
+cusparseOrder_t order_of(sparse_order order) {
+  return order == SPARSE_ORDER_ROW ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
 }
+
+}  // namespace
 
 int narrow(int64_t size) {
   if (size > INT32_MAX) throw Unsupported();
   return static_cast<int>(size);
 }
-
-}  // namespace
 
 void check(cusparseStatus_t status) {
   if (status == CUSPARSE_STATUS_NOT_SUPPORTED) throw Unsupported();
@@ -87,7 +87,12 @@ std::shared_ptr<cusparseSpMatDescr> describe(const DeviceMatrix& a) {
     case Format::bsr:
       if (a.rows % s.block_rows != 0 || a.cols % s.block_cols != 0) throw Unsupported();
       check(cusparseCreateBsr(&m, a.rows / s.block_rows, a.cols / s.block_cols, n, s.block_rows, s.block_cols, o, i, v,
-                              offsets, indices, base, type, order_of(s)));
+                              offsets, indices, base, type, order_of(s.order)));
+      break;
+    case Format::blocked_ell:
+      if (a.rows == 0 || a.rows % s.block_rows != 0 || a.cols % s.block_cols != 0) throw Unsupported();
+      check(cusparseCreateBlockedEll(&m, a.rows, a.cols, s.block_rows, a.values.size() / a.rows, i, v, indices, base,
+                                     type));
       break;
     default: throw Unsupported();
   }
@@ -97,7 +102,16 @@ std::shared_ptr<cusparseSpMatDescr> describe(const DeviceMatrix& a) {
 std::shared_ptr<cusparseDnMatDescr> describe_dense(const DeviceMatrix& a) {
   cusparseDnMatDescr_t raw = nullptr;
   check(cusparseCreateDnMat(&raw, a.rows, a.cols, a.storage.ld(a.rows, a.cols), a.values.data(),
-                            data_type(a.values.type()), order_of(a.storage)));
+                            data_type(a.values.type()), order_of(a.storage.order)));
+  return {raw, cusparseDestroyDnMat};
+}
+
+std::shared_ptr<cusparseDnMatDescr> describe(const DeviceDense& d) {
+  const DenseLayout& layout = d.layout();
+  if (layout.size() == 0) throw Unsupported();
+  cusparseDnMatDescr_t raw = nullptr;
+  check(cusparseCreateDnMat(&raw, layout.rows, layout.cols, layout.ld(), d.array().data(), data_type(d.array().type()),
+                            order_of(layout.order)));
   return {raw, cusparseDestroyDnMat};
 }
 
@@ -116,8 +130,7 @@ std::shared_ptr<cusparseSpVecDescr> describe(int64_t size, const DeviceArray& in
 }
 
 Legacy::Legacy(const DeviceMatrix& a)
-    : descriptor(nullptr),
-      type(a.values.type()),
+    : type(a.values.type()),
       rows(narrow(a.rows)),
       cols(narrow(a.cols)),
       block_rows(narrow(a.storage.block_rows)),

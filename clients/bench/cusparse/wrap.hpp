@@ -15,6 +15,7 @@ void check(cusparseStatus_t status);
 /// Adds make() to the contenders, unless cuSPARSE turns out not to support it, which may show only when it is called.
 void offer(std::vector<Contender>& contenders, const std::function<Contender()>& make);
 
+int narrow(int64_t size);
 cudaDataType data_type(sparse_type type);
 cusparseIndexBase_t base_of(sparse_base base);
 cusparseOperation_t operation(sparse_op op, sparse_type type);
@@ -23,6 +24,7 @@ cusparseDirection_t direction(const Storage& storage);
 std::shared_ptr<cusparseContext> make_handle(const device::Stream& stream);
 std::shared_ptr<cusparseSpMatDescr> describe(const DeviceMatrix& a);
 std::shared_ptr<cusparseDnMatDescr> describe_dense(const DeviceMatrix& a);
+std::shared_ptr<cusparseDnMatDescr> describe(const DeviceDense& d);
 std::shared_ptr<cusparseDnVecDescr> describe(const DeviceVector& v);
 std::shared_ptr<cusparseSpVecDescr> describe(int64_t size, const DeviceArray& indices, const DeviceArray& values,
                                              sparse_base base);
@@ -42,7 +44,7 @@ struct Legacy {
   };
 
   std::shared_ptr<cusparseMatDescr> owner;
-  cusparseMatDescr_t descriptor;
+  cusparseMatDescr_t descriptor = nullptr;
   sparse_type type;
   int rows;
   int cols;

@@ -119,15 +119,40 @@ TEST_F(Bench, RunsEveryFunction) {
                                              "gthr",
                                              "sctr",
                                              "roti",
-                                             "gemvi"};
-  const std::vector<std::string> ours_alone = {"coomv_aos", "ellmv",     "hybmv",   "bellmv",  "gebsrmv",
-                                               "csr2hyb",   "sell2bell", "extract", "permute", "gthrz"};
+                                             "gemvi",
+                                             "csrmm",
+                                             "cscmm",
+                                             "coomm",
+                                             "csrddmm",
+                                             "gtsv",
+                                             "gtsv_no_pivot",
+                                             "gtsv_no_pivot_strided_batch",
+                                             "gtsv_interleaved_batch",
+                                             "gpsv_interleaved_batch"};
+  const std::vector<std::string> ours_alone = {"coomv_aos",
+                                               "ellmv",
+                                               "hybmv",
+                                               "bellmv",
+                                               "gebsrmv",
+                                               "csr2hyb",
+                                               "sell2bell",
+                                               "extract",
+                                               "permute",
+                                               "gthrz",
+                                               "gebsrmm",
+                                               "bellmm",
+                                               "gemmi",
+                                               "ellddmm",
+                                               "cooaosddmm",
+                                               "bsrddmm",
+                                               "gtsv_strided_batch",
+                                               "gpsv_strided_batch"};
   for (const auto* names : {&compared, &ours_alone}) {
     for (const std::string& name : *names) {
       const bool both = compare && names == &compared;
-      const nlohmann::json result =
-          json_of(fmt::format("-f {} -m 60 -n 48 --col-blockdimA 3 --row-blockdimB 4 --alpha 2 --beta 3 {}", name,
-                              both ? "--compare" : ""))["cases"][0];
+      const nlohmann::json result = json_of(fmt::format(
+          "-f {} -m 60 -n 48 --col-blockdimA 3 --row-blockdimB 4 -k 36 --batch_count 3 --alpha 2 --beta 3 {}", name,
+          both ? "--compare" : ""))["cases"][0];
       EXPECT_EQ(result["libsparse"]["check"], "passed") << name;
       EXPECT_EQ(result["cusparse"]["check"], both ? "passed" : "skipped") << name;
     }
@@ -139,6 +164,23 @@ TEST_F(Bench, WritesMatrixResults) {
   EXPECT_EQ(output_of("-f prune_csr2csr --threshold 2 --mtx a.mtx"), "3x4 (2,1)=3 (2,3)=4");
   EXPECT_EQ(run("-f bsrpad_value --dimx 5 --dimy 1 --blockdim 4 --alpha 7"), 0) << printed;
   EXPECT_EQ(run("-f coomv --dimx 5 --dimy 4 --matrix_type 1 --uplo U"), 0) << printed;
+}
+
+TEST_F(Bench, MultipliesAndSolvesWithDenseFiles) {
+  save(mtx("array real general", "4 2\n1\n2\n3\n4\n-1\n0\n0\n1\n"), "b.mtx");
+  EXPECT_EQ(output_of("-f csrmm --mtx a.mtx --dense b.mtx --orderB 0"),
+            "3x2 (0,0)=7 (0,1)=-1 (1,0)=0 (1,1)=0 (2,0)=22 (2,1)=4");
+  EXPECT_EQ(output_of("-f csrmm --mtx a.mtx --dense b.mtx --reduce max"),
+            "3x2 (0,0)=6 (0,1)=0 (1,0)=0 (1,1)=0 (2,0)=16 (2,1)=4");
+  EXPECT_EQ(output_of("-f gemmi --mtx a.mtx --dense x.mtx --transposeA T --transposeB T"),
+            "1x3 (0,0)=7 (0,1)=0 (0,2)=22");
+  expect_refused("-f csrmm --mtx a.mtx --dense b.mtx --transposeB T", "the inner size is 4");
+  EXPECT_EQ(run("-f csrmm -n 9 -r f16 --bias_relu --reduce mean"), 0) << printed;
+
+  save(mtx("coordinate real general", "4 4 4\n1 4 1\n2 1 1\n3 2 1\n4 3 1\n"), "ring.mtx");
+  EXPECT_EQ(output_of("-f gtsv --periodic --mtx ring.mtx --dense x.mtx"), "4x1 (0,0)=2 (1,0)=3 (2,0)=4 (3,0)=1");
+  expect_refused("-f gtsv --mtx ring.mtx", "outside the band, at (1, 4)");
+  EXPECT_EQ(run("-f gtsv_no_pivot --periodic --mtx ring.mtx"), 1);
 }
 
 TEST_F(Bench, GeneratesMatrices) {

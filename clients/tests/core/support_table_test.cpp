@@ -2,6 +2,8 @@
 // probed.
 #include <fmt/format.h>
 
+#include "sddmm/types.hpp"
+#include "spmm/types.hpp"
 #include "spmv/types.hpp"
 #include "tests/convert/conversion.hpp"
 #include "tests/files/fixture.hpp"
@@ -58,6 +60,17 @@ TEST_F(SupportTable, MatchesTheLibrary) {
                return sparse_spmv_masked(h, &one, a, 0, nullptr, nullptr, x, &one, y, SPARSE_F32);
              }),
              sparse::kSpmvTypes);
+  constexpr sparse_op kNone = SPARSE_OP_NONE;
+  expect_row("spmm",
+             formats([&](auto a) { return sparse_spmm(h, kNone, kNone, &one, a, x, &one, y, SPARSE_F32, nullptr); }),
+             sparse::kSpmmTypes);
+  expect_row("gemmi",
+             formats([&](auto a) { return sparse_gemmi(h, kNone, kNone, &one, x, a, &one, y, SPARSE_F32, nullptr); }),
+             sparse::kSpmmTypes);
+  expect_row("sddmm",
+             formats([&](auto c) { return sparse_sddmm(h, kNone, kNone, &one, x, x, &one, c, SPARSE_F32, nullptr); }),
+             sparse::kSddmmTypes);
+  for (const char* name : {"tridiagonal", "pentadiagonal"}) expect_row(name, "diagonals", sparse::kUniformTypes);
   expect_row("convert", formats([&](auto a) { return sparse_convert(h, SPARSE_OP_NONE, a, b, 0, nullptr); }),
              sparse::kStorageTypes);
   expect_row("prune", formats([&](auto a) { return sparse_prune(h, a, SPARSE_PRUNE_THRESHOLD, 0, b, nullptr); }),

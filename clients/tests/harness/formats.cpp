@@ -59,7 +59,7 @@ Stored stored_in(const Storage& storage, const Pattern& pattern, sparse_type typ
 }
 
 reference::Csr meaning_of(const Stored& a, sparse_structure structure, sparse_fill fill) {
-  const reference::Csr whole = reference::expanded(reference::entries_of(a), structure, fill);
+  reference::Csr whole = reference::expanded(reference::entries_of(a), structure, fill);
   if (a.storage.format != Format::dense) return whole;
   return reference::filtered(whole, [](int64_t, int64_t, Number value) { return value != 0.0; });
 }

@@ -52,6 +52,7 @@ struct KernelCase {
   std::string kernel;
   sparse_op op;
   Pattern (*make)(int value_bytes);
+  bool avoids = false;  ///< The kernel must not be the one chosen.
 };
 
 const std::vector<KernelCase>& kernel_cases();

@@ -37,7 +37,9 @@ TEST_P(SpmvKernels, AreChosenAndRightInEveryType) {
     const Pattern sized = kernel_case.make(element_info(types.matrix).bytes());
     Product product(sized, spec);
     const bool too_wide = kernel_case.kernel == "hot-columns" && types.compute == SPARSE_C64;
-    EXPECT_EQ(kernel_of(product.plan()), too_wide ? "tiles" : kernel_case.kernel) << spec.name();
+    const std::string chosen = kernel_of(product.plan());
+    EXPECT_NE(chosen == (too_wide ? "tiles" : kernel_case.kernel), kernel_case.avoids)
+        << chosen << " for " << spec.name();
     EXPECT_TRUE(product.matches_reference());
   }
 }

@@ -4,11 +4,14 @@
 #ifndef SPARSE_SPARSE_H
 #define SPARSE_SPARSE_H
 
+#include "sparse/banded.h"
 #include "sparse/convert.h"
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/matrix.h"
 #include "sparse/plan.h"
+#include "sparse/sddmm.h"
+#include "sparse/spmm.h"
 #include "sparse/spmv.h"
 #include "sparse/types.h"
 #include "sparse/vector.h"

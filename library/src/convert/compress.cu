@@ -1,6 +1,7 @@
 // The general way to CSR: list the chosen entries with row and column packed in one key, and radix sort the keys.
 #include "convert/compress.hpp"
 
+#include "convert/from_dense.hpp"
 #include "convert/magnitude.cuh"
 #include "primitives/select.cuh"
 #include "primitives/sort.hpp"
@@ -44,11 +45,12 @@ Keys<Index> list_chosen(Context& context, const Chooser& choose, int column_bits
   const Selected chosen(context, choose.selection.stack * choose.per_member,
                         [choose] SPARSE_LAMBDA(int64_t t) { return choose(t).exists(); });
   Keys<Index> list{{context, chosen.size()}, {context, chosen.size()}};
-  chosen.for_each([=, key = list.keys.data(), source = list.sources.data()] SPARSE_LAMBDA(int64_t k, int64_t t) {
-    const Entry e = choose(t);
-    key[k] = e.row << column_bits | e.column;
-    source[k] = static_cast<Index>(e.source);
-  });
+  chosen.for_each(context,
+                  [=, key = list.keys.data(), source = list.sources.data()] SPARSE_LAMBDA(int64_t k, int64_t t) {
+                    const Entry e = choose(t);
+                    key[k] = e.row << column_bits | e.column;
+                    source[k] = static_cast<Index>(e.source);
+                  });
   return list;
 }
 
@@ -140,11 +142,9 @@ std::optional<Compressed> compress_coo(Context& context, const Layout& a, bool t
 
 Compressed compress(Context& context, const sparse_matrix_s& a, const Selection& selection, bool sorted) {
   const Layout& layout = a.layout;
-  const bool in_place = layout.structure == SPARSE_GENERAL && selection.band == Band{} && !selection.new_row.data &&
-                        !selection.new_column.data && !selection.one_column && selection.stack == 1 &&
-                        layout.slots() > 0;
+  const bool in_place = selection.keeps_places_in(layout);
   if (in_place && layout.format == Format::dense)
-    return compress_dense(context, a, selection.threshold, selection.transposed);
+    return DenseEntries(context, a, selection.threshold, selection.transposed).compressed(context);
   if (in_place && selection.threshold < 0 && layout.is_compressed()) {
     if (selection.transposed != (layout.format == Format::csc)) return transpose(context, layout.lines());
     return in_order(context, {layout.lines()}, sorted);

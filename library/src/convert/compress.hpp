@@ -39,6 +39,12 @@ struct Selection {
   /// Puts this many members of the batch one below another, each `stack_shift` columns further right.
   int64_t stack = 1;
   int64_t stack_shift = 0;
+
+  /// Whether there are entries, and it at most transposes and prunes them.
+  bool keeps_places_in(const Layout& a) const {
+    return a.structure == SPARSE_GENERAL && band == Band{} && !new_row.data && !new_column.data && !one_column &&
+           stack == 1 && a.slots() > 0;
+  }
 };
 
 /// Entries at one position keep their stored order. Unless `sorted`, a row's columns may come in any order.
@@ -48,7 +54,6 @@ Compressed compress(Context& context, const sparse_matrix_s& a, const Selection&
 
 Compressed transpose(Context& context, const CsrPattern& a);
 Compressed sort_rows(Context& context, const CsrPattern& a);
-Compressed compress_dense(Context& context, const sparse_matrix_s& a, double threshold, bool transposed);
 
 /// The threshold that prunes this percentage of A's entries.
 double threshold_for(Context& context, const sparse_matrix_s& a, double percentage);

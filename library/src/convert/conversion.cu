@@ -56,7 +56,7 @@ Selection select_for(const sparse_matrix_s& matrix, const Request& request, cons
 
 Conversion::Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request,
                        const sparse_matrix_s& b)
-    : sparse_plan_s(made_in, a), request_(request), result_(without_arrays(b)) {
+    : MatrixPlan(made_in, a), request_(request), result_(without_arrays(b)) {
   Selection selection = select_for(a, request, b);
   check_matrix(context, layout);
   if (request.mode == SPARSE_PRUNE_PERCENTAGE) selection.threshold = threshold_for(context, a, request.amount);
@@ -70,7 +70,7 @@ Conversion::Conversion(const Context& made_in, const sparse_matrix_s& a, const R
 
 void Conversion::require_match(const Device& device, const sparse_matrix_s& a, const Request& request,
                                const sparse_matrix_s& b) const {
-  sparse_plan_s::require_match(device, a);
+  require_matrix(device, a);
   require_of_plan(request.kind == request_.kind, "another operation");
   require_of_plan(request == request_, "other arguments");
   require_of_plan(without_arrays(b).layout == result_.layout && b.type == result_.type &&
@@ -102,6 +102,12 @@ void Conversion::run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix
 void Conversion::write(const Queue& queue, const sparse_matrix_s& a, const sparse_matrix_s& b, uint32_t flags) const {
   const ValueMap map = recipe_.value_map(request_.op == SPARSE_OP_CONJUGATE_TRANSPOSE);
   if (b.layout.format == Format::dense) return write_dense(queue, b, recipe_.entries.pattern, a.values, map);
+  if (recipe_.dense) {
+    const Layout pattern = (flags & SPARSE_VALUES_ONLY) == 0 ? b.layout : Layout{};
+    void* values = (flags & SPARSE_PATTERN_ONLY) == 0 ? b.values : nullptr;
+    return recipe_.dense->write(queue, a.values,
+                                {pattern.offsets, pattern.indices, pattern.base, {}, values, map.conjugate});
+  }
   if ((flags & SPARSE_VALUES_ONLY) == 0) write_pattern(queue, recipe_, b.layout);
   if ((flags & SPARSE_PATTERN_ONLY) == 0) write_values(queue, b.values, recipe_.sizes.values, a.values, a.type, map);
 }
@@ -110,7 +116,7 @@ void Conversion::prepare(const sparse_matrix_s& a) const {
   sparse_matrix_s b = result_;
   b.layout.resize(recipe_.sizes);
   b.layout.offsets.data = this;  // Nothing runs, so any address that is not null serves.
-  write({.device = context.device, .stream = context.stream, .load_only = true}, a, b, 0);
+  write(context.only_loading(), a, b, 0);
   wait_for(context.stream);
 }
 

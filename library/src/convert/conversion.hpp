@@ -23,12 +23,12 @@ struct Request {
   bool operator==(const Request&) const = default;
 };
 
-class Conversion final : public sparse_plan_s {
+class Conversion final : public MatrixPlan {
  public:
   Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b);
 
   const sparse_sizes& sizes() const { return recipe_.sizes; }
-  void update_values(const Queue&, const void*) override {}
+
   void require_match(const Device& device, const sparse_matrix_s& a, const Request& request,
                      const sparse_matrix_s& b) const;
 

@@ -1,79 +1,85 @@
-// Dense to CSR. The matrix is read once, leaving a bit for each element; its values are later read only where a bit is
-// set.
-#include "convert/compress.hpp"
+#include "convert/from_dense.hpp"
+
 #include "convert/magnitude.cuh"
 #include "primitives/select.cuh"
 
 namespace sparse {
 namespace {
 
-/// The elements of op(A), row by row.
-struct Elements {
-  int64_t cols;
-  int64_t row_stride;
-  int64_t column_stride;
-
-  SPARSE_DEVICE int64_t row(int64_t t) const { return divide(t, cols); }
-  SPARSE_DEVICE int64_t place(int64_t row, int64_t t) const {
-    return row * row_stride + (t - row * cols) * column_stride;
-  }
-};
-
-/// The same for fewer than 2^31 of them.
-struct Elements32 {
-  Divisor cols;
-  uint32_t row_stride;
-  uint32_t column_stride;
-};
-
 template <class T>
-Selected select_large(Context& context, const T* values, int64_t count, Elements elements, double threshold) {
-  if (elements.column_stride == 1 && elements.row_stride == elements.cols) {
-    return {context, count,
+Selected select_large(Context& context, const T* values, DenseLayout d, double threshold) {
+  if (d.column_stride == 1 && d.row_stride == d.cols) {
+    return {context, d.rows * d.cols,
             [=] SPARSE_LAMBDA(int64_t t) { return survives(magnitude(load<Reuse::never>(values + t)), threshold); }};
   }
-  return {context, count, [=] SPARSE_LAMBDA(int64_t t) {
-            return survives(magnitude(load(values + elements.place(elements.row(t), t))), threshold);
+  return {context, d.rows * d.cols, [=] SPARSE_LAMBDA(int64_t t) {
+            const int64_t row = divide(t, d.cols);
+            return survives(magnitude(load(values + d.place(0, row, t - row * d.cols))), threshold);
           }};
 }
 
+/// Index holds any place in the dense matrix.
+template <class T, class Index>
+struct WriteEntry {
+  struct Fetched {
+    Index column;
+    Index place;
+    T value;
+  };
+
+  const T* from;
+  DenseLayout d;
+  Divisor by_cols;
+  DenseEntries::Result to;
+
+  SPARSE_DEVICE Fetched operator()(int64_t item) const {
+    const auto t = static_cast<Index>(item);
+    const Index row = sizeof(Index) == 4 ? by_cols.quotient(t) : t / d.cols;
+    const Index column = t - row * static_cast<Index>(d.cols);
+    const Index place = row * static_cast<Index>(d.row_stride) + column * static_cast<Index>(d.column_stride);
+    return {column, place, to.values ? load<Reuse::never>(from + place) : T{}};
+  }
+
+  SPARSE_DEVICE void operator()(int64_t k, const Fetched& entry) const {
+    if (to.columns.data) store(to.columns, k, entry.column + to.base);
+    if (to.sources.data) store(to.sources, k, entry.place);
+    if (to.values) store(static_cast<T*>(to.values) + k, conjugate_if(to.conjugate, entry.value));
+  }
+};
+
 }  // namespace
 
-Compressed compress_dense(Context& context, const sparse_matrix_s& a, double threshold, bool transposed) {
+DenseEntries::DenseEntries(Context& context, const sparse_matrix_s& a, double threshold, bool transposed)
+    : type_(a.type), wide_(a.extents()[3].bytes / info(a.type).bytes > INT32_MAX) {
   const Layout& layout = a.layout;
-  const int64_t rows = transposed ? layout.cols : layout.rows;
-  const int64_t cols = transposed ? layout.rows : layout.cols;
-  const bool along_rows = (layout.order == SPARSE_ORDER_ROW) != transposed;
-  const Elements elements{cols, along_rows ? layout.width : 1, along_rows ? 1 : layout.width};
-  std::optional<Selected> large;
-  with_types<kStorageTypes>(a.type, [&]<class Types>(Types) {
-    large =
-        select_large(context, static_cast<const typename Types::Matrix*>(a.values), rows * cols, elements, threshold);
+  elements_ = sparse_dense_s{layout.rows, layout.cols, layout.width, layout.order, a.values, a.type}.view().transposed(
+      transposed);
+  with_types<kStorageTypes>(type_, [&]<class Types>(Types) {
+    selected_ = std::make_shared<Selected>(
+        select_large(context, static_cast<const typename Types::Matrix*>(a.values), elements_, threshold));
   });
+}
 
-  const bool wide = a.extents()[3].bytes / info(a.type).bytes > INT32_MAX;
-  Compressed c = Compressed::of(rows, cols, large->size(), {context, rows + 1, wide}, {context, large->size(), wide},
-                                {context, large->size(), wide});
-  for_each(context, rows + 1, [cols, bits = large->bits(), offsets = c.pattern.offsets] SPARSE_LAMBDA(int64_t row) {
-    store(offsets, row, bits.rank(row * cols));
+int64_t DenseEntries::size() const { return selected_->size(); }
+
+void DenseEntries::write(const Queue& queue, const void* from, const Result& result) const {
+  for_each(queue, result.offsets.data ? elements_.rows + 1 : 0,
+           [result, cols = elements_.cols, bits = selected_->bits()] SPARSE_LAMBDA(int64_t row) {
+             store(result.offsets, row, bits.rank(row * cols) + result.base);
+           });
+  with_types<kStorageTypes>(type_, [&]<class Types>(Types) {
+    using T = typename Types::Matrix;
+    const auto run = [&](auto entry) { selected_->for_each(queue, entry, entry); };
+    wide_ ? run(WriteEntry<T, int64_t>{static_cast<const T*>(from), elements_, Divisor(1), result})
+          : run(WriteEntry<T, uint32_t>{static_cast<const T*>(from), elements_, Divisor(elements_.cols), result});
   });
-  if (wide) {
-    large->for_each([elements, columns = c.pattern.columns, sources = c.sources] SPARSE_LAMBDA(int64_t k, int64_t t) {
-      store(columns, k, t % elements.cols);
-      store(sources, k, elements.place(elements.row(t), t));
-    });
-  } else {
-    const auto narrow = [](IndexArray array) { return static_cast<uint32_t*>(const_cast<void*>(array.data)); };
-    const Elements32 e{Divisor(cols), static_cast<uint32_t>(elements.row_stride),
-                       static_cast<uint32_t>(elements.column_stride)};
-    large->for_each(
-        [e, column = narrow(c.pattern.columns), source = narrow(c.sources)] SPARSE_LAMBDA(int64_t k, int64_t t) {
-          const uint32_t row = e.cols.quotient(static_cast<uint32_t>(t));
-          const uint32_t j = static_cast<uint32_t>(t) - row * e.cols.value;
-          column[k] = j;
-          source[k] = row * e.row_stride + j * e.column_stride;
-        });
-  }
+}
+
+Compressed DenseEntries::compressed(Context& context) const {
+  Compressed c = Compressed::of(elements_.rows, elements_.cols, size(), {context, elements_.rows + 1, wide_},
+                                {context, size(), wide_}, {context, size(), wide_});
+  c.known_distinct = true;
+  write(context, nullptr, {.offsets = c.pattern.offsets, .columns = c.pattern.columns, .sources = c.sources});
   return c;
 }
 

@@ -28,7 +28,7 @@ Compressed without_duplicates(Context& context, const CsrPattern& a) {
              store(offsets, row, bits.rank(row_begin(a, row)));
              if (row == a.rows) store(runs, nnz, a.nnz);
            });
-  firsts.for_each([a, columns = c.pattern.columns, runs = c.sources] SPARSE_LAMBDA(int64_t e, int64_t k) {
+  firsts.for_each(context, [a, columns = c.pattern.columns, runs = c.sources] SPARSE_LAMBDA(int64_t e, int64_t k) {
     store(columns, e, column_of(a, k));
     store(runs, e, k);
   });
@@ -216,7 +216,13 @@ Recipe make_recipe(Context& context, const sparse_matrix_s& a, Selection selecti
   recipe.by_column = format == Format::csc || (flags & SPARSE_BY_COLUMN) != 0 ||
                      (format == Format::dense && b.layout.order == SPARSE_ORDER_COLUMN && !selection.one_column);
   selection.transposed = selection.transposed != recipe.by_column;
-  recipe.terms = compress(context, a, selection, true);
+  if (a.layout.format == Format::dense && b.layout.is_compressed() && selection.keeps_places_in(a.layout)) {
+    recipe.dense.emplace(context, a, selection.threshold, selection.transposed);
+    recipe.terms.pattern.nnz = recipe.dense->size();
+    recipe.terms.known_distinct = true;
+  } else {
+    recipe.terms = compress(context, a, selection, true);
+  }
   const bool sums = (flags & SPARSE_SUM_DUPLICATES) != 0 || format == Format::dense || b.layout.is_blocked();
   recipe.entries = sums && !recipe.terms.known_distinct ? without_duplicates(context, recipe.terms.pattern)
                                                         : Compressed{recipe.terms.pattern};

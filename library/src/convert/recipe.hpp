@@ -2,6 +2,7 @@
 #pragma once
 
 #include "convert/compress.hpp"
+#include "convert/from_dense.hpp"
 
 namespace sparse {
 
@@ -23,6 +24,7 @@ struct Recipe {
   Indices own_indices;
   Indices line_of_entry;  ///< For COO, and for HYB's overflow.
   Indices entry_of_slot;
+  std::optional<DenseEntries> dense;  ///< From dense to CSR or CSC, this stands in for all but the sizes.
 
   ValueMap value_map(bool conjugate) const { return {entry_of_slot.view(), entries.sources, terms.sources, conjugate}; }
 };

@@ -33,6 +33,19 @@ int64_t sparse_dense_s::span() const {
   return rows == 0 || cols == 0 ? 0 : (lines.count - 1) * ld + lines.length;
 }
 
+DenseView sparse_dense_s::view() const {
+  const bool by_rows = order == SPARSE_ORDER_ROW;
+  return {{rows, cols, count,
+           rows < 2  ? 0
+           : by_rows ? ld
+                     : 1,
+           cols < 2  ? 0
+           : by_rows ? 1
+                     : ld,
+           count < 2 ? 0 : stride},
+          values};
+}
+
 void sparse_dense_s::require_vector(const char* name, int64_t size, const char* of, const char* unit) const {
   require(cols == 1, name, " has ", cols, " columns, but must be a vector");
   require(rows == size, name, " has ", rows, " elements, ", of, size, unit);
@@ -41,6 +54,13 @@ void sparse_dense_s::require_vector(const char* name, int64_t size, const char* 
 
 void sparse_dense_s::require_single(const char* name) const {
   if (count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, name, " is a batch, which this operation does not take");
+}
+
+void sparse_dense_s::require_distinct_members(const char* name) const {
+  // They may lie one after another, or side by side within ld.
+  const int64_t length = lines_of(*this).length;
+  require(count < 2 || stride >= span() || (stride >= length && (count - 1) * stride + length <= ld), name,
+          "'s stride is ", stride, ", so the matrices of its batch overlap");
 }
 
 sparse_status sparse_dense_create_vector(sparse_dense* dense, int64_t size, void* values, sparse_type type) {

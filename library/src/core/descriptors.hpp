@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "core/dense_view.hpp"
 #include "core/layout.hpp"
 #include "core/types.hpp"
 #include "sparse/dense.h"
@@ -61,6 +62,10 @@ struct sparse_dense_s {
   void require_vector(const char* name, int64_t size, const char* of, const char* unit) const;
   void require_single(const char* name) const;
 
+  /// For an output: requires that no two matrices of the batch share an element.
+  void require_distinct_members(const char* name) const;
+
+  sparse::DenseView view() const;
   /// The elements from the first to the last, padding included.
   int64_t span() const;
   sparse::Extent extent() const {

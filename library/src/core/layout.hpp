@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "core/math.hpp"
 #include "sparse/matrix.h"
@@ -128,6 +129,21 @@ struct Layout {
     one.indices = indices.from(b * batch.indices_stride);
     one.batch = {};
     return one;
+  }
+
+  /// The transpose of a CSC matrix, as CSR.
+  constexpr Layout csc_transposed() const {
+    Layout a = *this;
+    a.format = Format::csr;
+    std::swap(a.rows, a.cols);
+    a.fill = fill == SPARSE_LOWER ? SPARSE_UPPER : SPARSE_LOWER;
+    return a;
+  }
+
+  /// The matrix or its transpose, if its rows can be walked as they are stored.
+  constexpr std::optional<Layout> by_rows(bool transposed) const {
+    if (is_coo() || is_mirrored() || transposed != (format == Format::csc)) return {};
+    return transposed ? csc_transposed() : *this;
   }
 
   /// Takes the counts from the sizes of the arrays.

@@ -13,13 +13,16 @@ constexpr int64_t divide(int64_t a, int64_t b) {
 
 /// Divides 32-bit numbers by multiplying.
 struct Divisor {
-  explicit Divisor(int64_t divisor)
-      : value(static_cast<uint32_t>(divisor)),
-        reciprocal(divisor > 0 ? static_cast<uint32_t>(UINT32_MAX / divisor) : 0) {}
+  constexpr explicit Divisor(int64_t divisor)
+      : value(static_cast<uint32_t>(divisor)), reciprocal(value > 0 ? UINT32_MAX / value : 0) {}
 
   constexpr uint32_t quotient(uint32_t n) const {
     const auto low = static_cast<uint32_t>(uint64_t{n} * reciprocal >> 32);  // At most 1 too small.
     return low + (n - low * value >= value);
+  }
+
+  constexpr int64_t wide_quotient(int64_t n) const {
+    return n >> 32 == 0 ? quotient(static_cast<uint32_t>(n)) : n / value;
   }
 
   uint32_t value;

@@ -1,6 +1,7 @@
 // Element types in kernels: their arithmetic, conversions and loads, and the step from a type table to templates.
 #pragma once
 
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -35,6 +36,17 @@ template <class T>
 inline constexpr bool kIsComplex = false;
 template <class Real>
 inline constexpr bool kIsComplex<Complex<Real>> = true;
+
+template <class T>
+struct PartOf {
+  using Type = T;
+};
+template <class Real>
+struct PartOf<Complex<Real>> {
+  using Type = Real;
+};
+template <class T>
+using RealOf = typename PartOf<T>::Type;
 
 /// The C++ type of a sparse_type's values. i32 is unsigned here, so that its sums wrap rather than overflow.
 template <sparse_type kType>
@@ -112,6 +124,57 @@ SPARSE_DEVICE T conjugate_if(bool conjugate, T v) {
   return v;
 }
 
+/// By value, since choosing between addresses would move an array out of registers.
+template <class T>
+SPARSE_DEVICE T choose(bool first, T a, T b) {
+  return first ? T(a) : T(b);
+}
+
+/// For comparing: i32 is held unsigned.
+template <class T>
+SPARSE_DEVICE auto as_signed(T v) {
+  return static_cast<std::conditional_t<std::is_integral_v<T>, int32_t, T>>(v);
+}
+
+template <class T>
+SPARSE_DEVICE RealOf<T> real_part(T v) {
+  if constexpr (kIsComplex<T>) {
+    return v.re;
+  } else {
+    return v;
+  }
+}
+
+template <class T>
+SPARSE_DEVICE RealOf<T> squared_magnitude(T v) {
+  if constexpr (kIsComplex<T>) {
+    return v.re * v.re + v.im * v.im;
+  } else {
+    return v * v;
+  }
+}
+
+template <class T>
+SPARSE_DEVICE bool is_nan(T v) {
+  if constexpr (kIsComplex<T>) {
+    return std::isnan(v.re) || std::isnan(v.im);
+  } else if constexpr (std::is_integral_v<T>) {
+    return false;
+  } else {
+    return std::isnan(v);
+  }
+}
+
+/// c - a b, for real numbers with a single rounding.
+template <class T>
+SPARSE_DEVICE T minus_product(T c, T a, T b) {
+  if constexpr (kIsComplex<T>) {
+    return {std::fma(a.im, b.im, std::fma(-a.re, b.re, c.re)), std::fma(-a.im, b.re, std::fma(-a.re, b.im, c.im))};
+  } else {
+    return std::fma(-a, b, c);
+  }
+}
+
 template <class T>
 SPARSE_DEVICE void atomic_accumulate(T* sum, T term) {
   if constexpr (kIsComplex<T>) {
@@ -133,6 +196,24 @@ SPARSE_DEVICE T load(const T* p) {
     if (reinterpret_cast<uintptr_t>(p) % sizeof(T) != 0) return {load<kReuse>(&p->re), load<kReuse>(&p->im)};
   }
   return bit_cast<T>(load_word<kReuse>(reinterpret_cast<const Word<sizeof(T)>*>(p)));
+}
+
+/// The same for writing.
+template <class T>
+SPARSE_DEVICE void store(T* p, T value) {
+  if constexpr (kIsComplex<T>) {
+    if (reinterpret_cast<uintptr_t>(p) % sizeof(T) != 0) return void(*p = value);
+  }
+  store_word(reinterpret_cast<Word<sizeof(T)>*>(p), bit_cast<Word<sizeof(T)>>(value));
+}
+
+/// copy_async for an element, which if it is complex may be aligned only as its parts are.
+template <class T>
+SPARSE_DEVICE void copy_element_async(T* shared, const T* global, bool exists) {
+  using Real = RealOf<T>;
+  SPARSE_UNROLL
+  for (int i = 0; i <= kIsComplex<T>; ++i)
+    copy_async<sizeof(Real)>(reinterpret_cast<Real*>(shared) + i, reinterpret_cast<const Real*>(global) + i, exists);
 }
 
 }  // namespace sparse

@@ -5,9 +5,13 @@
 
 using namespace sparse;
 
-void sparse_plan_s::require_match(const Device& device, const sparse_matrix_s& a) const {
-  const Layout& given = a.layout;
+void sparse_plan_s::require_device(const Device& device) const {
   require_of_plan(device.id == context.device.id, "device ", context.device.id);
+}
+
+void MatrixPlan::require_matrix(const Device& device, const sparse_matrix_s& a) const {
+  const Layout& given = a.layout;
+  require_device(device);
   require_of_plan(given.format == layout.format, name_of(layout.format), ", not ", name_of(given.format));
   require_of_plan(given.rows == layout.rows && given.cols == layout.cols && given.stored == layout.stored, "a ",
                   layout.rows, " x ", layout.cols, " matrix with ", layout.stored, " entries, not ", given.rows, " x ",
@@ -31,7 +35,7 @@ sparse_status sparse_plan_destroy(sparse_plan plan) {
 }
 
 sparse_status sparse_plan_get_bytes(sparse_plan plan, size_t* bytes) {
-  return guard(__func__, [&] { deref(bytes, "bytes") = deref(plan, "plan").context.bytes_held(); });
+  return guard(__func__, [&] { deref(bytes, "bytes") = deref(plan, "plan").bytes(); });
 }
 
 sparse_status sparse_plan_get_kernel(sparse_plan plan, const char** name) {
@@ -42,8 +46,9 @@ sparse_status sparse_plan_update_values(sparse_handle handle, sparse_plan plan, 
   return guard(__func__, [&] {
     const Context& context = context_of(handle);
     const sparse_matrix_s& a = deref(matrix, "matrix");
-    deref(plan, "plan").require_match(context.device, a);
+    const auto& planned = plan_cast<MatrixPlan>(deref(plan, "plan"));
+    planned.require_matrix(context.device, a);
     a.require_values("matrix");
-    plan->update_values(context, a.values);
+    planned.update_values(context, a.values);
   });
 }

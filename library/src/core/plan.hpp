@@ -8,25 +8,34 @@
 #include "sparse/plan.h"
 
 struct sparse_plan_s {
-  sparse_plan_s(const sparse::Context& made_in, const sparse_matrix_s& a)
-      : context(made_in), layout(a.layout), value_type(a.type) {}
+  explicit sparse_plan_s(const sparse::Context& made_in) : context(made_in) {}
   sparse_plan_s(const sparse_plan_s&) = delete;
   sparse_plan_s& operator=(const sparse_plan_s&) = delete;
   virtual ~sparse_plan_s() = default;
 
-  /// Refreshes the plan's copy of the values, if it keeps one.
-  virtual void update_values(const sparse::Queue& queue, const void* values) = 0;
-
-  /// Refuses a device or a matrix that the plan was not made for.
-  void require_match(const sparse::Device& device, const sparse_matrix_s& a) const;
+  virtual size_t bytes() const { return context.bytes_held(); }
+  void require_device(const sparse::Device& device) const;
 
   sparse::Context context;  ///< Owns the plan's memory. A base is destroyed last, so it outlives every buffer.
-  sparse::Layout layout;
-  sparse_type value_type;
   std::string kernel;
 };
 
 namespace sparse {
+
+/// The plan of an operation on a sparse matrix.
+struct MatrixPlan : sparse_plan_s {
+  MatrixPlan(const Context& made_in, const sparse_matrix_s& a)
+      : sparse_plan_s(made_in), layout(a.layout), value_type(a.type) {}
+
+  /// Refreshes the plan's copy of the values, if it keeps one.
+  virtual void update_values(const Queue&, const void*) const {}
+
+  /// Refuses a device or a matrix that the plan was not made for.
+  void require_matrix(const Device& device, const sparse_matrix_s& a) const;
+
+  Layout layout;
+  sparse_type value_type;
+};
 
 template <class... Parts>
 void require_of_plan(bool condition, const Parts&... made_for) {

@@ -58,6 +58,12 @@ inline constexpr TypeCombination kStorageTypes[] = {
     {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32}, {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32},
     {SPARSE_I8, SPARSE_I8, SPARSE_I8, SPARSE_I32},    {SPARSE_I32, SPARSE_I32, SPARSE_I32, SPARSE_I32}};
 
+/// For operations whose operands and arithmetic have one floating-point type. Indexed by sparse_type.
+inline constexpr TypeCombination kUniformTypes[] = {{SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32},
+                                                    {SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64},
+                                                    {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32},
+                                                    {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64}};
+
 /// The position of a combination in an operation's table.
 inline size_t find_types(std::span<const TypeCombination> table, const TypeCombination& types) {
   const auto found = std::find(table.begin(), table.end(), types);

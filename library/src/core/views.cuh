@@ -15,6 +15,13 @@ SPARSE_DEVICE int64_t load(IndexArray array, int64_t i) {
   return load<kReuse>(static_cast<const int32_t*>(array.data) + i);
 }
 
+/// Where the low 32 bits of an element are.
+template <class Place>
+SPARSE_DEVICE const uint32_t* low_word(IndexArray array, Place i) {
+  return reinterpret_cast<const uint32_t*>(static_cast<const char*>(array.data) +
+                                           static_cast<uint64_t>(i) * static_cast<uint32_t>(array.element_bytes()));
+}
+
 /// Writes to an array of either width.
 SPARSE_DEVICE void store(IndexArray array, int64_t i, int64_t value) {
   void* data = const_cast<void*>(array.data);
@@ -121,7 +128,7 @@ class ScaledOutput {
   /// For an element that has no terms.
   SPARSE_DEVICE void scale(int64_t i) const { y_[i] = convert<Output>(with_scalars().scaled_old(i)); }
 
-  Output* data() const { return y_; }
+  constexpr Output* data() const { return y_; }
 
  private:
   Output* y_;

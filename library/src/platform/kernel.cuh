@@ -5,13 +5,16 @@
 //   shared_memory<T>()            the block's shared memory, aligned to 16 bytes and holding junk at first
 //   sync_block(), sync_wave()     barriers, which also order memory among their threads
 //   shuffle_word, ballot          exchanges within a wave, with shuffle_xor_word, first_lane and lane_count
-//   load_word<Reuse>              a load of 1 to 16 aligned bytes, with a hint for the caches
+//   load_word<Reuse>              a load of 1 to 16 aligned bytes, with a hint for the caches; store_word stores them
 //   prefetch(pointer)             a hint to fetch a line into the shared cache
-//   pin(pointer)                  makes the compiler keep an address rather than recompute it at each use
+//   pin(pointer or int)           makes the compiler keep a value rather than recompute it at each use
 //   atomic_add, _min, _max, _cas  relaxed, on global or shared memory; each returns the old value
 //   load_acquire, store_release   for publishing between blocks; spin_pause() goes in the loop that waits
 //   half_to_float, float_to_half  on the bits of a 16-bit float
-//   Site                          where an exchange is called from, for the host target's checks
+//   reciprocal, reciprocal_root   1 / v and 1 / sqrt(v) within a rounding or two, where both v and the result are
+//   normal copy_async<bytes>             starts copying 4, 8 or 16 aligned bytes to shared memory, or zeros if they do
+//   not exist commit_copies                 closes a group of the thread's copies; wait_for_copies<n> leaves only n
+//   groups pending Site                           where an exchange is called from, for the host target's checks
 //   launch_blocks                 runs a range of blocks; it takes at most kMaxBlocks
 //
 // Every thread of the block, or lane of the wave, must reach the same barrier or exchange.

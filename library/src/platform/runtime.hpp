@@ -23,7 +23,10 @@ struct Device {
 struct Queue {
   Device device;
   Stream stream = nullptr;
-  bool load_only = false;  ///< Load each kernel's code, which can wait for the device, but do not run it.
+  bool load_only = false;
+
+  /// Loads each kernel's code but does not run it. Loading can wait for the device, which a plan's first call must not.
+  Queue only_loading() const { return {device, stream, true}; }
 };
 
 int current_device_id();

@@ -53,10 +53,6 @@ struct EntryLoopKernel {
   }
 };
 
-struct EntryItself {
-  SPARSE_DEVICE int64_t operator()(int64_t entry) const { return entry; }
-};
-
 /// Neighbouring threads get neighbouring entries. Nothing here waits for the device, and only the constructor
 /// allocates.
 class EntryLoop {
@@ -65,7 +61,7 @@ class EntryLoop {
       : queue_(context), a_(a), tiles_(partition(context, a, {.step = kEntryLoopItems, .slack = 0})) {}
 
   /// Calls body(row, fetch(entry)) for each entry. The loads in `fetch` are in flight while the rows are found.
-  template <class Body, class Fetch = EntryItself>
+  template <class Body, class Fetch = Itself>
   void for_each(Body body, Fetch fetch = {}) const {
     launch(queue_, tiles_.tiles(), kEntryLoopItems * sizeof(int),
            EntryLoopKernel<Fetch, Body>{a_, tiles_.bounds.data(), fetch, body});

@@ -7,6 +7,10 @@
 
 namespace sparse {
 
+struct Itself {
+  SPARSE_DEVICE int64_t operator()(int64_t i) const { return i; }
+};
+
 template <class Body>
 struct ForEachKernel {
   static constexpr int kThreads = 256;
@@ -89,15 +93,33 @@ struct ReduceKernel {
   }
 };
 
-/// The sum or maximum of term(i), which is never negative and has no side effects, for each i below count. Waits for
-/// the stream.
+/// Sums or maxima of terms that have no side effects. Sums wrap around, so they may subtract.
+template <Reduction kReduction>
+class Tally {
+ public:
+  explicit Tally(Context& context) : queue_(context), result_(Buffer<uint64_t>(context, 1).filled(0)) {}
+
+  /// Takes in term(i) for each i below count.
+  template <class Term>
+  const Tally& add(int64_t count, Term term) const {
+    using Kernel = ReduceKernel<kReduction, Term>;
+    const int64_t blocks = std::min<int64_t>(ceil_div(count, Kernel::kThreads), 8 * queue_.device.multiprocessors);
+    launch(queue_, blocks, 0, Kernel{count, blocks * Kernel::kThreads, term, result_.data()});
+    return *this;
+  }
+
+  /// Waits for the stream.
+  int64_t read() const { return static_cast<int64_t>(result_.read()); }
+
+ private:
+  Queue queue_;
+  Buffer<uint64_t> result_;
+};
+
+/// The sum or maximum of term(i), which is never negative, for each i below count. Waits for the stream.
 template <Reduction kReduction, class Term>
 int64_t reduce(Context& context, int64_t count, Term term) {
-  using Kernel = ReduceKernel<kReduction, Term>;
-  const auto result = Buffer<uint64_t>(context, 1).filled(0);
-  const int64_t blocks = std::min<int64_t>(ceil_div(count, Kernel::kThreads), 8 * context.device.multiprocessors);
-  launch(context, blocks, 0, Kernel{count, blocks * Kernel::kThreads, term, result.data()});
-  return static_cast<int64_t>(result.read());
+  return Tally<kReduction>(context).add(count, term).read();
 }
 
 /// The first i below count for which test(i) holds, or count. Waits for the stream.

@@ -39,9 +39,9 @@ int64_t count_steps_below(Context& context, const CsrPattern& a, int gap) {
   const auto is_below = [=] SPARSE_LAMBDA(int64_t k) { return column[k + 1] - column[k] < gap; };
   const auto straddles = [=] SPARSE_LAMBDA(int64_t row) {
     const int64_t begin = row_begin(a, row);
-    return begin > 0 && begin < row_begin(a, row + 1) && is_below(begin - 1);
+    return begin > 0 && begin < row_begin(a, row + 1) && is_below(begin - 1) ? -1 : 0;
   };
-  return reduce<Reduction::sum>(context, a.nnz - 1, is_below) - reduce<Reduction::sum>(context, a.rows, straddles);
+  return Tally<Reduction::sum>(context).add(a.nnz - 1, is_below).add(a.rows, straddles).read();
 }
 
 template <class Index>

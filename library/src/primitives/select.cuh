@@ -54,8 +54,9 @@ struct MarkKernel : SelectedBits {
   }
 };
 
-template <class Emit>
+template <class Fetch, class Emit>
 struct EmitKernel : SelectedBits {
+  Fetch fetch;
   Emit emit;
 
   SPARSE_DEVICE void operator()(int64_t block) const {
@@ -64,10 +65,11 @@ struct EmitKernel : SelectedBits {
     const int lane = thread_index() % 32;
     const auto word = load_strand<kWords, Reuse::likely>(words, {chunk * kWords, 1, kWords});
     int64_t position = before[chunk];
+    const auto fetched = generate<kWords>(
+        [&](int i) { return word[i] >> lane & 1 ? fetch(chunk * kChunk + 32 * i + lane) : decltype(fetch(0)){}; });
     SPARSE_UNROLL
     for (int i = 0; i < kWords; ++i) {
-      if (word[i] >> lane & 1)
-        emit(position + lane_count(word[i] & ((1U << lane) - 1)), chunk * kChunk + 32 * i + lane);
+      if (word[i] >> lane & 1) emit(position + lane_count(word[i] & ((1U << lane) - 1)), fetched[i]);
       position += lane_count(word[i]);
     }
   }
@@ -78,8 +80,7 @@ class Selected {
   /// Selects each i below count for which test(i), which has no side effects, holds. Waits for the stream.
   template <class Test>
   Selected(Context& context, int64_t count, Test test)
-      : queue_(context),
-        chunks_(ceil_div(count, SelectedBits::kChunk) + 1),  // The last is empty, and ends up with the total.
+      : chunks_(ceil_div(count, SelectedBits::kChunk) + 1),  // The last is empty, and ends up with the total.
         words_(Buffer<uint32_t>(context, chunks_ * SelectedBits::kWords)),
         before_(context, chunks_) {
     if (count == 0) {
@@ -87,7 +88,7 @@ class Selected {
       fill_bytes(context.stream, before_.data(), 0, sizeof(int64_t));
       return;
     }
-    launch(queue_, blocks(), 0, MarkKernel<Test>{bits(), count, test});
+    launch(context, blocks(), 0, MarkKernel<Test>{bits(), count, test});
     exclusive_scan(context, before_);
     size_ = before_.read(chunks_ - 1);
   }
@@ -95,16 +96,15 @@ class Selected {
   int64_t size() const { return size_; }
   SelectedBits bits() const { return {chunks_, words_.data(), before_.data()}; }
 
-  /// Calls emit(position, i) for each selected i.
-  template <class Emit>
-  void for_each(Emit emit) const {
-    launch(queue_, blocks(), 0, EmitKernel<Emit>{bits(), emit});
+  /// Calls emit(position, fetch(i)) for each selected i, with several fetches of each thread in flight.
+  template <class Emit, class Fetch = Itself>
+  void for_each(const Queue& queue, Emit emit, Fetch fetch = {}) const {
+    launch(queue, blocks(), 0, EmitKernel<Fetch, Emit>{bits(), fetch, emit});
   }
 
  private:
   int64_t blocks() const { return ceil_div(chunks_ * 32, SelectedBits::kThreads); }
 
-  Queue queue_;
   int64_t chunks_;
   int64_t size_ = 0;
   Buffer<uint32_t> words_;

@@ -23,6 +23,18 @@ struct Registers {
   SPARSE_DEVICE const T& operator[](int i) const { return item[i]; }
 };
 
+/// The same, aligned so that it moves to and from memory in as few instructions as can be.
+template <class T, int kCount>
+struct alignas(sizeof(T) * kCount < 16 ? sizeof(T) * kCount : 16) Aligned : Registers<T, kCount> {};
+
+template <int kCount, class Function>
+SPARSE_DEVICE auto generate(Function function) {
+  Registers<decltype(function(0)), kCount> result;
+  SPARSE_UNROLL
+  for (int i = 0; i < kCount; ++i) result[i] = function(i);
+  return result;
+}
+
 /// fetch(i) for the entries that a strand has, and `filler` for the rest.
 template <int kCount, class Fetch, class T = decltype(std::declval<Fetch>()(0))>
 SPARSE_DEVICE Registers<T, kCount> fetch_each(Strand strand, Fetch fetch, T filler = {}) {
@@ -34,10 +46,33 @@ SPARSE_DEVICE Registers<T, kCount> fetch_each(Strand strand, Fetch fetch, T fill
 
 template <class T, int kCount, class Function>
 SPARSE_DEVICE auto map(const Registers<T, kCount>& items, Function function) {
-  Registers<decltype(function(items[0])), kCount> result;
-  SPARSE_UNROLL
-  for (int i = 0; i < kCount; ++i) result[i] = function(items[i]);
-  return result;
+  return generate<kCount>([&](int i) { return function(items[i]); });
+}
+
+/// Consecutive elements. More than one must be aligned to their whole size, or to 16 bytes.
+template <int kCount, class T>
+SPARSE_DEVICE Registers<T, kCount> load_vector(const T* p) {
+  if constexpr (kCount == 1) {
+    return {load(p)};
+  } else {
+    using Piece = Word<sizeof(T) * kCount>;
+    const auto* pieces = reinterpret_cast<const Piece*>(p);
+    return bit_cast<Registers<T, kCount>>(
+        generate<sizeof(T) * kCount / sizeof(Piece)>([=](int i) { return load_word<Reuse::likely>(pieces + i); }));
+  }
+}
+
+template <class T, int kCount>
+SPARSE_DEVICE void store_vector(T* p, const Registers<T, kCount>& items) {
+  if constexpr (kCount == 1) {
+    store(p, items[0]);
+  } else {
+    using Piece = Word<sizeof(T) * kCount>;
+    constexpr int kPieces = sizeof(T) * kCount / sizeof(Piece);
+    const auto pieces = bit_cast<Registers<Piece, kPieces>>(items);
+    SPARSE_UNROLL
+    for (int i = 0; i < kPieces; ++i) store_word(reinterpret_cast<Piece*>(p) + i, pieces[i]);
+  }
 }
 
 /// A strand's elements of an array: one address, and loads at constant distances from it.

@@ -116,8 +116,7 @@ struct BlockWalker {
   }
 
   SPARSE_DEVICE Compute operator()(const Product<Types>& product, const RowTask<Types>& task) const {
-    const int64_t line =
-        task.row >> 32 == 0 ? by_rows.quotient(static_cast<uint32_t>(task.row)) : task.row / block_rows;
+    const int64_t line = by_rows.wide_quotient(task.row);
     const int within = static_cast<int>(task.row - line * block_rows);
     const int64_t offset = task.member * offsets_stride + line;
     const int64_t begin = width >= 0 ? line * width : load(offsets, offset) - base;

@@ -29,7 +29,7 @@ bool takes_plain_columns(const Schedule& schedule) {
 
 Plan::Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const TypeCombination& types,
            const Batched& batched, bool constant_values)
-    : sparse_plan_s(made_in, a),
+    : MatrixPlan(made_in, a),
       op_(op),
       types_(types),
       batched_(batched),
@@ -47,8 +47,7 @@ Plan::Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const
   }
   Plan::update_values(context, a.values);
 
-  // Loading a kernel can wait for the device, which the plan's first call must not.
-  run_once({.device = context.device, .stream = context.stream, .load_only = true},
+  run_once(context.only_loading(),
            {.types = find_types(kSpmvTypes, types), .batched = one_by_one_ ? Batched{} : batched});
   wait_for(context.stream);  // So that the plan can be used on any stream.
 }
@@ -104,14 +103,14 @@ void Plan::analyse(IndexArray sources) {
 void Plan::require_match(const Device& device, const sparse_matrix_s& a, sparse_op op, const TypeCombination& types,
                          const Batched& batched) const {
   static constexpr const char* kOpNames[] = {"SPARSE_OP_NONE", "SPARSE_OP_TRANSPOSE", "SPARSE_OP_CONJUGATE_TRANSPOSE"};
-  sparse_plan_s::require_match(device, a);
+  require_matrix(device, a);
   require_of_plan(op == op_, kOpNames[op_], ", not ", kOpNames[op]);
   require_of_plan(types == types_, "the types ", types_, ", not ", types);
   require_of_plan(batched.count == batched_.count && batched.x == batched_.x, "a batch of ", batched_.count,
                   " with x at a stride of ", batched_.x);
 }
 
-void Plan::update_values(const Queue& queue, const void* values) {
+void Plan::update_values(const Queue& queue, const void* values) const {
   if (constant_values_.size() == 0) return;
   write_values(queue, constant_values_.data(), csr_.pattern.nnz, values, value_type, {.sources = csr_.sources});
 }

@@ -8,14 +8,14 @@ namespace sparse::spmv {
 
 /// A planned product never scatters. Unless the direct kernel takes op(A) as it is stored, the plan holds its pattern
 /// as CSR, with the source of each value.
-class Plan final : public sparse_plan_s {
+class Plan final : public MatrixPlan {
  public:
   Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const TypeCombination& types,
        const Batched& batched, bool constant_values);
 
   void require_match(const Device& device, const sparse_matrix_s& a, sparse_op op, const TypeCombination& types,
                      const Batched& batched) const;
-  void update_values(const Queue& queue, const void* values) override;
+  void update_values(const Queue& queue, const void* values) const override;
   void run(const Queue& queue, const Operands& operands) const;
 
  private:

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 
 #include "core/layout.hpp"
 #include "spmv/tuning.hpp"
@@ -15,15 +14,9 @@ inline bool is_csr(const Layout& a, bool transposed) {
 }
 
 /// op(A) for the direct kernel, if its rows can be walked as they are stored.
-inline std::optional<Layout> as_direct(Layout a, bool transposed) {
-  if (a.is_coo() || a.is_mirrored() || transposed != (a.format == Format::csc)) return {};
-  if (transposed) {
-    a.format = Format::csr;
-    std::swap(a.rows, a.cols);
-    a.fill = a.fill == SPARSE_LOWER ? SPARSE_UPPER : SPARSE_LOWER;
-  }
-  if (a.cols + 2 * a.block_cols > INT32_MAX) return {};
-  return a;
+inline std::optional<Layout> as_direct(const Layout& a, bool transposed) {
+  const std::optional<Layout> rows = a.by_rows(transposed);
+  return rows && rows->cols + 2 * rows->block_cols <= INT32_MAX ? rows : std::nullopt;
 }
 
 /// Whether each member of a batch is enough work for launches of its own.

@@ -1,4 +1,7 @@
 // The operations in which each entry of x meets one element of y, and nothing is summed.
+#include <array>
+#include <bit>
+
 #include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "vector/launch.hpp"
@@ -30,8 +33,9 @@ void axpby_as(Context& context, const Scalars& scalars, const sparse_vector_s& x
   using Y = typename Types::Output;
   using Compute = typename Types::Compute;
   const ScaledOutput<Y, Compute> output(y, scalars.first, scalars.second, scalars.mode);
-  constexpr auto kOne = one<Compute>();
-  const bool keeps_y = scalars.mode == SPARSE_SCALARS_HOST && std::memcmp(scalars.second, &kOne, sizeof kOne) == 0;
+  const auto bits_of_one = std::bit_cast<std::array<char, sizeof(Compute)>>(one<Compute>());
+  const bool keeps_y =
+      scalars.mode == SPARSE_SCALARS_HOST && std::memcmp(scalars.second, bits_of_one.data(), sizeof(Compute)) == 0;
   const Buffer<Y> aside(context, keeps_y ? 0 : x.nnz);
   Y* results = aside.data();
   for_each_pair<X, Y>(context, x, y, [=] SPARSE_LAMBDA(int64_t k, const X& value, Y& element) {

@@ -1,4 +1,5 @@
-// The types that the sparse-vector operations take. Gathering and scattering take every one of kStorageTypes.
+// The types that the sparse-vector operations take. Gathering and scattering take kStorageTypes, and rotation and
+// sparse_gemvi kUniformTypes.
 #pragma once
 
 #include "core/types.hpp"
@@ -19,11 +20,5 @@ inline constexpr TypeCombination kDotTypes[] = {
     {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32}, {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64},
     {SPARSE_F16, SPARSE_F16, SPARSE_F32, SPARSE_F32}, {SPARSE_BF16, SPARSE_BF16, SPARSE_F32, SPARSE_F32},
     {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32},   {SPARSE_I8, SPARSE_I8, SPARSE_F32, SPARSE_F32}};
-
-/// For rotation and sparse_gemvi.
-inline constexpr TypeCombination kUniformTypes[] = {{SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32},
-                                                    {SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64},
-                                                    {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32},
-                                                    {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64}};
 
 }  // namespace sparse

@@ -37,12 +37,66 @@ SPARSE_DEVICE Word load_word(const Word* p) {
   return word;
 }
 
+template <class Word>
+SPARSE_DEVICE void store_word(Word* p, Word word) {
+  __stwb(p, word);
+}
+
+template <int kBytes>
+SPARSE_DEVICE void copy_async(void* shared, const void* global, bool exists) {
+  const auto to = static_cast<uint32_t>(__cvta_generic_to_shared(shared));
+  if constexpr (kBytes == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(global), "r"(exists ? 16 : 0)
+                 : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(to), "l"(global), "n"(kBytes),
+                 "r"(exists ? kBytes : 0)
+                 : "memory");
+  }
+}
+SPARSE_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+template <int kPending>
+SPARSE_DEVICE void wait_for_copies() {
+  asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
+}
+
 SPARSE_DEVICE void prefetch(const void* p) { asm volatile("prefetch.global.L2 [%0];" ::"l"(p)); }
 
 template <class T>
 SPARSE_DEVICE T* pin(T* p) {
   asm("" : "+l"(p));
   return p;
+}
+SPARSE_DEVICE int64_t pin(int64_t v) {
+  asm volatile("" : "+l"(v));
+  return v;
+}
+SPARSE_DEVICE int pin(int v) {
+  asm volatile("" : "+r"(v));
+  return v;
+}
+
+// A step of third order takes the hardware's estimate to full precision, without the branches of a division.
+SPARSE_DEVICE float reciprocal(float v) {
+  float r;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(v));
+  return fmaf(r, fmaf(-v, r, 1), r);
+}
+SPARSE_DEVICE double reciprocal(double v) {
+  double r;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(v));
+  const double e = fma(-v, r, 1.0);
+  return fma(r, fma(e, e, e), r);
+}
+SPARSE_DEVICE float reciprocal_root(float v) {
+  const float r = rsqrtf(v);
+  return fmaf(0.5F * r, fmaf(-v * r, r, 1), r);
+}
+SPARSE_DEVICE double reciprocal_root(double v) {
+  double r;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(v));
+  const double e = fma(-v, r * r, 1.0);
+  return fma(r * e, fma(0.375, e, 0.5), r);
 }
 
 SPARSE_DEVICE float half_to_float(uint16_t bits) { return __half2float(__ushort_as_half(bits)); }

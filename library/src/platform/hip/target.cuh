@@ -1,6 +1,8 @@
 // kernel.cuh's layer for HIP. It uses only what every version from 5.2 on provides.
 #pragma once
 
+#include <cmath>
+
 #include "platform/gpu_common.cuh"
 
 namespace sparse {
@@ -36,11 +38,36 @@ SPARSE_DEVICE Word load_word(const Word* p) {
   }
 }
 
+template <class Word>
+SPARSE_DEVICE void store_word(Word* p, Word word) {
+  *p = word;
+}
+
+template <int kBytes>
+SPARSE_DEVICE void copy_async(void* shared, const void* global, bool exists) {
+  struct alignas(kBytes) Item {
+    uint32_t word[kBytes / 4];
+  };
+  *static_cast<Item*>(shared) = exists ? *static_cast<const Item*>(global) : Item{};
+}
+SPARSE_DEVICE void commit_copies() {}
+template <int kPending>
+SPARSE_DEVICE void wait_for_copies() {}
+
+template <class Real>
+SPARSE_DEVICE Real reciprocal(Real v) {
+  return 1 / v;
+}
+template <class Real>
+SPARSE_DEVICE Real reciprocal_root(Real v) {
+  return 1 / std::sqrt(v);
+}
+
 SPARSE_DEVICE void prefetch(const void*) {}
 
 template <class T>
-SPARSE_DEVICE T* pin(T* p) {
-  return p;
+SPARSE_DEVICE T pin(T v) {
+  return v;
 }
 
 SPARSE_DEVICE float half_to_float(uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }

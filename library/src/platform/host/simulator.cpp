@@ -144,7 +144,7 @@ class Block {
   }
 
   void check_guards() const {
-    const auto intact = [](auto guard) { return std::count(guard, guard + kGuardBytes, 0xfe) == kGuardBytes; };
+    const auto intact = [](const auto& guard) { return std::count(guard, guard + kGuardBytes, 0xfe) == kGuardBytes; };
     if (!intact(shared_.begin()) || !intact(shared_.rbegin())) {
       die("shared-memory overrun: a write outside the ", grid_->shared_bytes, " bytes asked for");
     }

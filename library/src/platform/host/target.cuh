@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "platform/error.hpp"
@@ -61,12 +62,37 @@ Word load_word(const Word* p) {
   return word;
 }
 
+template <class Word>
+void store_word(Word* p, Word word) {
+  __builtin_memcpy(__builtin_assume_aligned(p, sizeof(Word)), &word, sizeof(Word));
+}
+
+template <int kBytes>
+void copy_async(void* shared, const void* global, bool exists) {
+  struct alignas(kBytes) Item {
+    std::byte bytes[kBytes];
+  };
+  store_word(static_cast<Item*>(shared), exists ? load_word<Reuse::likely>(static_cast<const Item*>(global)) : Item{});
+}
+inline void commit_copies() {}
+template <int kPending>
+void wait_for_copies() {}
+
 /// A real read, so that the sanitizer checks the address.
 inline void prefetch(const void* p) { static_cast<void>(*static_cast<const volatile char*>(p)); }
 
 template <class T>
-T* pin(T* p) {
-  return p;
+T pin(T v) {
+  return v;
+}
+
+template <class Real>
+Real reciprocal(Real v) {
+  return 1 / v;
+}
+template <class Real>
+Real reciprocal_root(Real v) {
+  return 1 / std::sqrt(v);
 }
 
 inline float half_to_float(uint16_t bits) { return std::bit_cast<_Float16>(bits); }

@@ -1,0 +1,28 @@
+// The groups of the benchmark suite.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "bench/options.hpp"
+#include "common/generators.hpp"
+
+namespace client::bench {
+
+/// One way of running a set of matrices. Several may have the same name.
+struct Group {
+  std::string_view name;
+  MatrixSet matrices;
+  const char* function = "spmv";
+  std::function<void(Settings&)> adjust = [](Settings&) {};
+  Types types = Types::uniform(SPARSE_F64);
+  std::string label{};  ///< Follows the matrix's name.
+  int64_t rows = 0;     ///< Of banded systems, which take no matrix.
+};
+
+/// Those whose names start with one of a comma-separated list.
+std::vector<Group> select_groups(const std::string& list);
+
+bool takes(const Group& group, MatrixSet set, std::string_view matrix);
+
+}  // namespace client::bench

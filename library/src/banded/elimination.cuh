@@ -1,0 +1,212 @@
+// Eliminating unknowns from a few equations held in registers, a column at a time.
+//
+// A Step is made from the column of the unknown to eliminate, and then applied to each other column. That leaves on top
+// the pivot equation, scaled so that the unknown's coefficient is 1, and below it equations without the unknown. A zero
+// pivot turns all of them to NaN, which is how a breakdown reaches the whole of its system and nothing else.
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "banded/problem.hpp"
+#include "primitives/strand.cuh"
+
+namespace sparse::banded {
+
+template <class Real>
+inline constexpr Real kNaN = std::numeric_limits<Real>::quiet_NaN();
+
+/// The leading bits of the larger part, which order magnitudes well enough and far faster than comparing doubles.
+template <class T>
+SPARSE_DEVICE int size_of(T v) {
+  if constexpr (kIsComplex<T>) {
+    return std::max(size_of(v.re), size_of(v.im));
+  } else {
+    return static_cast<int>(bit_cast<Word<sizeof(T)>>(v) >> (8 * sizeof(T) - 32)) & INT32_MAX;
+  }
+}
+
+/// The power of two that brings the largest of the first `count` items near 1, or NaN if they are all 0.
+template <class T, int kCount>
+SPARSE_DEVICE RealOf<T> scale_for(const Registers<T, kCount>& items, int count = kCount) {
+  using Real = RealOf<T>;
+  constexpr int kUnit = 1 << (std::numeric_limits<Real>::digits - 1) % 32;  // Of the exponent.
+  constexpr int kLargest = (2 * std::numeric_limits<Real>::max_exponent - 2) * kUnit;
+  int size = 0;
+  SPARSE_UNROLL
+  for (int i = 0; i < count; ++i) size = std::max(size, size_of(items[i]));
+  const Word<sizeof(Real)> opposite = size == 0 ? INT32_MAX : std::max(kLargest - (size & -kUnit), +kUnit);
+  return bit_cast<Real>(opposite << (8 * sizeof(Real) - 32));
+}
+
+/// NaN for 0, and for a real number that is subnormal or whose reciprocal would be.
+template <class T>
+SPARSE_DEVICE T inverse_of(T v) {
+  if constexpr (kIsComplex<T>) {
+    const auto scale = scale_for(Registers<T, 1>{v});
+    const T scaled = scale * v;
+    return scale * (reciprocal(squared_magnitude(scaled)) * conjugate_if(true, scaled));
+  } else {
+    constexpr T kLeast = std::numeric_limits<T>::min();
+    return size_of(v) >= size_of(kLeast) && size_of(v) < size_of(1 / kLeast) ? reciprocal(v) : kNaN<T>;
+  }
+}
+
+/// Gaussian elimination. Without pivoting, the top equation is the pivot.
+template <Method kMethod, class T, int kRows>
+class Step {
+ public:
+  Step() = default;
+  SPARSE_DEVICE explicit Step(Registers<T, kRows> column) {
+    if constexpr (kMethod == Method::pivoting) {
+      int largest = size_of(column[0]);
+      SPARSE_UNROLL
+      for (int i = 1; i < kRows; ++i) {
+        is_pivot_[i] = size_of(column[i]) > largest;
+        largest = std::max(largest, size_of(column[i]));
+        SPARSE_UNROLL
+        for (int j = 1; j < i; ++j) is_pivot_[j] = is_pivot_[j] && !is_pivot_[i];
+      }
+    }
+    raise_pivot(column);
+    factor_[0] = inverse_of(column[0]);
+    SPARSE_UNROLL
+    for (int i = 1; i < kRows; ++i) {
+      // The correction makes a multiplier exact if it can be, so that equal rows cancel exactly.
+      const T rough = column[i] * factor_[0];
+      factor_[i] = rough + minus_product(column[i], rough, column[0]) * factor_[0];
+    }
+  }
+
+  SPARSE_DEVICE void apply(Registers<T, kRows>& column) const {
+    raise_pivot(column);
+    SPARSE_UNROLL
+    for (int i = 1; i < kRows; ++i) column[i] = column[i] - factor_[i] * column[0];
+    column[0] = column[0] * factor_[0];
+  }
+
+  SPARSE_DEVICE bool broke_down() const { return is_nan(factor_[0]); }
+
+ private:
+  SPARSE_DEVICE void raise_pivot(Registers<T, kRows>& column) const {
+    if constexpr (kMethod == Method::pivoting) {
+      const T top = column[0];
+      SPARSE_UNROLL
+      for (int i = 1; i < kRows; ++i) {
+        column[0] = choose(is_pivot_[i], column[i], column[0]);
+        column[i] = choose(is_pivot_[i], top, column[i]);
+      }
+    }
+  }
+
+  Registers<bool, kRows> is_pivot_{};
+  Registers<T, kRows> factor_{};  ///< The pivot's reciprocal, then the multipliers.
+};
+
+/// A Householder reflection.
+template <class T, int kRows>
+class Step<Method::qr, T, kRows> {
+ public:
+  Step() = default;
+  SPARSE_DEVICE explicit Step(const Registers<T, kRows>& column) {
+    const Real scale = scale_for(column);  // So that no square underflows.
+    Real squares = 0;
+    SPARSE_UNROLL
+    for (int i = 0; i < kRows; ++i) {
+      v_[i] = scale * column[i];
+      squares += squared_magnitude(v_[i]);
+    }
+    const Real inverse_norm = reciprocal_root(squares);
+    const Real norm = squares * inverse_norm;
+    const T phase = phase_of(v_[0]);
+    dot_weight_ = reciprocal(norm * real_part(conjugate_if(true, phase) * v_[0]) + squares);
+    top_weight_ = norm * dot_weight_ * conjugate_if(true, phase);
+    pivot_weight_ = scale * inverse_norm * inverse_norm;
+  }
+
+  SPARSE_DEVICE void apply(Registers<T, kRows>& column) const {
+    T dot = conjugate_if(true, v_[0]) * column[0];
+    SPARSE_UNROLL
+    for (int i = 1; i < kRows; ++i) dot = dot + conjugate_if(true, v_[i]) * column[i];
+    const T share = dot_weight_ * dot + top_weight_ * column[0];
+    SPARSE_UNROLL
+    for (int i = 1; i < kRows; ++i) column[i] = column[i] - v_[i] * share;
+    column[0] = pivot_weight_ * dot;
+  }
+
+  SPARSE_DEVICE bool broke_down() const { return is_nan(pivot_weight_); }
+
+ private:
+  using Real = RealOf<T>;
+
+  /// v / |v|, or 1 for 0.
+  static SPARSE_DEVICE T phase_of(T v) {
+    if constexpr (kIsComplex<T>) {
+      const T scaled = scale_for(Registers<T, 1>{v}) * v;
+      return size_of(v) == 0 ? one<T>() : reciprocal_root(squared_magnitude(scaled)) * scaled;
+    } else {
+      return std::copysign(T{1}, v);
+    }
+  }
+
+  Registers<T, kRows> v_{};
+  Real dot_weight_{};
+  T top_weight_{};
+  Real pivot_weight_{};
+};
+
+/// The steps that eliminate kSteps unknowns in turn. Step i leaves its pivot equation in row i.
+template <Method kMethod, class T, int kRows, int kSteps>
+class Panel {
+ public:
+  using Column = Registers<T, kRows>;
+
+  /// Takes the unknowns' columns, and leaves above their diagonal what the pivot equations keep of them.
+  SPARSE_DEVICE void factor(Column* columns) {
+    first_ = Step<kMethod, T, kRows>(columns[0]);
+    if constexpr (kSteps > 1) {
+      typename Rest::Column below[kSteps - 1];
+      SPARSE_UNROLL
+      for (int j = 1; j < kSteps; ++j) {
+        first_.apply(columns[j]);
+        below[j - 1] = tail_of(columns[j]);
+      }
+      rest_.factor(below);
+      SPARSE_UNROLL
+      for (int j = 1; j < kSteps; ++j) set_tail(columns[j], below[j - 1]);
+    }
+  }
+
+  SPARSE_DEVICE void apply(Column& column) const {
+    first_.apply(column);
+    if constexpr (kSteps > 1) {
+      auto below = tail_of(column);
+      rest_.apply(below);
+      set_tail(column, below);
+    }
+  }
+
+  /// A breakdown spreads, so the last step tells of all.
+  SPARSE_DEVICE bool broke_down() const {
+    if constexpr (kSteps > 1) return rest_.broke_down();
+    return first_.broke_down();
+  }
+
+ private:
+  struct Nothing {};
+  using Rest = std::conditional_t<(kSteps > 1), Panel<kMethod, T, kRows - 1, kSteps - 1>, Nothing>;
+
+  static SPARSE_DEVICE auto tail_of(const Column& column) {
+    return generate<kRows - 1>([&](int i) { return column[i + 1]; });
+  }
+  template <class Tail>
+  static SPARSE_DEVICE void set_tail(Column& column, const Tail& tail) {
+    SPARSE_UNROLL
+    for (int i = 1; i < kRows; ++i) column[i] = tail[i - 1];
+  }
+
+  Step<kMethod, T, kRows> first_;
+  Rest rest_;
+};
+
+}  // namespace sparse::banded

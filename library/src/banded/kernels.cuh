@@ -1,0 +1,282 @@
+// The banded solver: nested dissection, with each system read once if it fits in a block and twice otherwise.
+//
+// A thread reduces its segment of rows to a relation (segment.cuh), and a tile of threads merges those into one
+// (tree.cuh). If that spans the system, it is solved and substituted back down, with the pivot equations still in
+// registers and shared memory. If not, only the relation is stored, to be a unit of the next level; when its cuts come
+// back solved, the tile repeats its elimination, which is cheaper than having stored it.
+//
+// Each unknown is eliminated from all the equations that hold it at once. So this is Gaussian elimination with partial
+// pivoting, or QR, of the matrix with its columns reordered, and a singular block within it does no harm.
+#pragma once
+
+#include "banded/tree.cuh"
+#include "banded/tuning.hpp"
+#include "core/math.hpp"
+
+namespace sparse::banded {
+
+struct Tile {
+  int index;  ///< In its block.
+  int64_t system;
+  int64_t number;  ///< In its system.
+  int units;       ///< 0 if there is no such tile.
+};
+
+/// What the kernels of all levels share.
+template <class S>
+struct Pass {
+  using T = typename S::T;
+  static constexpr int kRecord = S::kColumns * S::kCut;
+
+  Level level;
+  int64_t systems;
+  bool interleaved;
+  Divisor by_length;
+  Divisor by_width;
+  T* records;  ///< For each tile its relation, whose first two columns come back as its cuts. Null at the last level.
+  uint8_t* singular;
+
+  SPARSE_DEVICE Tile tile_at(int64_t block, int index) const {
+    const int64_t job = block * level.width + index;
+    const int64_t fast = interleaved ? systems : level.tiles;
+    const int64_t high = records ? divide(job, fast) : interleaved ? 0 : job;
+    const int64_t low = job - high * fast;
+    const int64_t number = interleaved ? high : low;
+    const bool exists = index < level.width && job < systems * level.tiles;
+    return {index, interleaved ? low : high, number,
+            exists ? static_cast<int>(std::min<int64_t>(level.length, level.units - number * level.length)) : 0};
+  }
+
+  /// The tile and the unit that this thread holds. Neighbouring threads take neighbouring memory.
+  SPARSE_DEVICE Tile own_tile(int64_t block, int& unit) const {
+    const Divisor fast = interleaved ? by_width : by_length;
+    const auto high = static_cast<int>(fast.quotient(thread_index()));
+    const auto low = static_cast<int>(thread_index() - high * fast.value);
+    unit = interleaved ? high : low;
+    return tile_at(block, interleaved ? low : high);
+  }
+
+  /// A thread's part in the tree: it takes merge number `merge` of each round in a tile, and the first finishes it.
+  struct Role {
+    int tile;
+    int units;
+    int merge;
+    int64_t record;
+  };
+
+  SPARSE_DEVICE Role role_in(int64_t block) const {
+    const auto merge = static_cast<int>(by_width.quotient(thread_index()));
+    const Tile tile = tile_at(block, thread_index() - merge * level.width);
+    return {tile.index, tile.units, merge, tile.system * level.tiles + tile.number};
+  }
+
+  /// Merges the relations in the tree's slots. Then either stores each tile's, or finds the cuts of all its units.
+  SPARSE_DEVICE void merge(const Role& role, const Tree<S>& tree, bool expands) const {
+    tree.run(role.tile, role.merge, role.units, expands,
+             [&] { finish(role.record, tree.slot(role.tile, 0), expands); });
+  }
+
+  SPARSE_DEVICE void finish(int64_t number, const Slot<S>& whole, bool expands) const {
+    if (records == nullptr) {
+      const bool broke_down = Tree<S>::close(whole);
+      if (singular) singular[number] = broke_down;
+      return;
+    }
+    const Slot<S> record(records + number * kRecord);
+    expands ? whole.template copy<2>(record) : record.template copy<S::kColumns>(whole);
+  }
+};
+
+/// The first level. It reduces its tiles, and if it expands them goes on to write x.
+template <class S, int kResident>
+struct RowKernel {
+  using T = typename S::T;
+  static constexpr int kThreads = kBlockThreads;
+  static constexpr int kBlocksPerMultiprocessor = kResident;
+  static constexpr int kRows = segment_rows(S::kHalf, sizeof(T), kIsComplex<T>);
+  static constexpr int kInputs = S::kCut + 2;
+
+  Pass<S> pass;
+  Operands operands;
+  int64_t rows;
+  bool periodic;
+  bool expands;
+  int64_t blocks;
+  int tile_pitch;  ///< In shared memory.
+
+  /// A thread's rows, counted from its tile's place on the grid of whole segments. It moves to and from memory its own
+  /// segment if systems are interleaved, and otherwise every so many rows of its tile.
+  struct Share {
+    int64_t member;
+    int64_t column;
+    int64_t origin;
+    int remaining;  ///< In the system, or at least more than in a tile.
+    int first;      ///< The rows that it moves.
+    int step;
+    int end;
+    int moved_at;  ///< Their place in shared memory, and that of its segment.
+    int segment_at;
+    int length;  ///< Of its segment, or 0.
+
+    SPARSE_DEVICE T* address_in(const DenseView& array) const { return array.at<T>(member, origin + first, column); }
+  };
+
+  SPARSE_DEVICE Share share_of(const Tile& tile, int unit) const {
+    const int length = pass.level.length;
+    const int64_t origin = tile.number * (length * kRows);
+    const auto remaining = static_cast<int>(std::min<int64_t>(rows - origin, (kThreads + 2) * kRows));
+    // The last segment takes rows from the one before if it would be shorter than a cut.
+    const int padded = origin == 0 ? std::max(remaining, +S::kCut) : remaining;
+    const auto start_of = [=](int u) { return u * kRows < remaining ? std::min(u * kRows, padded - S::kCut) : padded; };
+    const int64_t member = operands.x.count == 1 ? 0 : divide(tile.system, operands.x.cols);
+    const int at = pass.interleaved ? thread_index() * kRows : tile.index * tile_pitch + unit * kRows;
+    Share share{member,
+                tile.system - member * operands.x.cols,
+                origin,
+                remaining,
+                start_of(unit),
+                1,
+                start_of(unit + 1),
+                at,
+                at,
+                0};
+    if (unit < tile.units) share.length = share.end - share.first;
+    if (!pass.interleaved) {
+      share.segment_at += share.first - start_of(0) - unit * kRows;
+      share.moved_at += unit - unit * kRows;
+      share.first = start_of(0) + unit;
+      share.step = length;
+      share.end = start_of(length);
+    }
+    if (tile.units == 0 || unit >= length) share.end = share.first;
+    return share;
+  }
+
+  SPARSE_DEVICE T* staged(int input) const { return shared_memory<T>() + input * pass.level.width * tile_pitch; }
+
+  /// Coefficients outside the matrix, and rows past its end, come as zeros.
+  SPARSE_DEVICE void stage(const Share& share, int unit) const {
+    if (share.end <= share.first) return;
+    SPARSE_UNROLL
+    for (int input = 0; input < kInputs; ++input) {
+      const int diagonal = periodic || input == kInputs - 1 ? 0 : input - S::kHalf;
+      const int low = share.origin == 0 ? -diagonal - share.first : -unit;
+      const int high = std::min(share.end, share.remaining - std::max(diagonal, 0)) - share.first;
+      const T* from = share.address_in(operands.inputs[input]);
+      T* to = staged(input) + share.moved_at;
+      if (!pass.interleaved && operands.inputs[input].row_stride == 1 &&
+          reinterpret_cast<uintptr_t>(from - unit) % 16 == 0) {
+        stage_words(to - unit, from - unit, low + unit, high + unit, share.end - share.first + unit, unit);
+        continue;
+      }
+      const int64_t step = share.step * operands.inputs[input].row_stride;
+      SPARSE_UNROLL
+      for (int i = 0; i < kRows; ++i, from = pin(from + step)) {
+        const int k = i * share.step;
+        copy_element_async(to + k, from, k < high && (i >= S::kHalf - input || k >= low));
+      }
+    }
+  }
+
+  /// The same for a tile's `count` consecutive rows, of which those from `low` to `high` exist. Whole words bypass L1,
+  /// which shared memory leaves too small for all that is in flight.
+  SPARSE_DEVICE void stage_words(T* to, const T* from, int low, int high, int count, int unit) const {
+    constexpr int kWord = 16 / sizeof(T);
+    const int length = pass.level.length;
+    const int begin = (std::max(low, 0) + kWord - 1) & -kWord;
+    const int end = std::max(high & -kWord, begin);
+    SPARSE_UNROLL
+    for (int i = 0; i < (kRows + kWord - 1) / kWord; ++i) {
+      const int k = (unit + i * length) * kWord;
+      if (k >= begin && k < end) copy_async<16>(to + k, from + k, true);
+    }
+    SPARSE_NO_UNROLL
+    for (int edge = unit; edge < count - (end - begin); edge += length) {
+      const int k = edge < begin ? edge : edge + end - begin;
+      copy_element_async(to + k, from + k, k >= low && k < high);
+    }
+  }
+
+  SPARSE_DEVICE typename S::Row row_at(const Share& share, int r) const {
+    auto row = generate<kInputs>([&](int input) { return staged(input)[share.segment_at + r]; });
+    if (r >= S::kCut || rows >= S::kCut) return row;
+    // A system shorter than a cut is padded with the identity. A single unknown is its own periodic neighbour.
+    if (r >= rows) row[S::kHalf] = one<T>();
+    if (S::kHalf == 1) row = {T{}, row[0] + row[1] + row[2], T{}, row[3]};
+    return row;
+  }
+
+  SPARSE_DEVICE void write(const Share& share, T* result, Registers<T, kRows> x) const {
+    const int count = std::min(share.end, share.remaining) - share.first;
+    if (!pass.interleaved) {
+      sync_block();
+      SPARSE_UNROLL
+      for (int i = 0; i < kRows; ++i) {
+        if (i < share.length) shared_memory<T>()[share.segment_at + i] = x[i];
+      }
+      sync_block();
+      x = fetch_each<kRows>({0, share.step, count},
+                            [&](int i) { return shared_memory<T>()[share.moved_at + i * share.step]; });
+    }
+
+    SPARSE_UNROLL
+    for (int i = 0; i < kRows; ++i, result = pin(result + share.step * operands.x.row_stride)) {
+      if (i * share.step < count) store(result, x[i]);
+    }
+  }
+
+  SPARSE_DEVICE void operator()(int64_t launched) const {
+    // Going backwards, the second pass starts with what the first left in the cache.
+    const int64_t block = expands && pass.records ? blocks - 1 - launched : launched;
+    int unit = 0;
+    const Tile tile = pass.own_tile(block, unit);
+    const Share share = share_of(tile, unit);
+    stage(share, unit);
+    commit_copies();
+    T* result = pin(share.address_in(operands.x));
+    const auto role = pass.role_in(block);
+    wait_for_copies<0>();
+    if (!pass.interleaved) sync_block();
+
+    Segment<S, kRows> segment;
+    typename S::Relation relation{};
+    if (share.length > 0) relation = segment.reduce([&](int r) { return row_at(share, r); }, share.length);
+    sync_block();  // The tree takes the room of the staged rows.
+    const Tree<S> tree(pass.level);
+    if (share.length > 0) tree.slot(tile.index, unit).set(relation);
+    pass.merge(role, tree, expands);
+    if (!expands) return;
+
+    Registers<T, kRows> x{};
+    if (share.length > 0)
+      x = segment.solve(tree.cut(tile.index, unit, tile.units), tree.cut(tile.index, unit + 1, tile.units));
+    write(share, result, x);
+  }
+};
+
+/// The later levels, whose units are the records of the level before.
+template <class S>
+struct RelationKernel {
+  static constexpr int kThreads = kBlockThreads;
+  static constexpr int kBlocksPerMultiprocessor = 1;
+
+  Pass<S> pass;
+  typename S::T* units;
+  bool expands;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    int unit = 0;
+    const Tile tile = pass.own_tile(block, unit);
+    const bool active = unit < tile.units;
+    const int64_t place = active ? tile.system * pass.level.units + tile.number * pass.level.length + unit : 0;
+    const Slot<S> record(units + place * Pass<S>::kRecord);
+    const Tree<S> tree(pass.level);
+    if (active) tree.slot(tile.index, unit).template copy<S::kColumns>(record);
+    pass.merge(pass.role_in(block), tree, expands);
+    if (!active || !expands) return;
+    record.set_column(0, tree.cut(tile.index, unit, tile.units));
+    record.set_column(1, tree.cut(tile.index, unit + 1, tile.units));
+  }
+};
+
+}  // namespace sparse::banded

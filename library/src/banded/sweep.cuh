@@ -1,0 +1,132 @@
+// The sweep kernel, for interleaved systems so many that each can have a thread. It reads them twice, but has no tree
+// to wait for and few operations a row.
+//
+// A thread eliminates down its system, and keeps only a checkpoint every few rows: the equations that are still open
+// there. On the way back it repeats each stretch from its checkpoint, with the pivot equations in registers.
+#pragma once
+
+#include <utility>
+
+#include "banded/segment.cuh"
+#include "banded/tuning.hpp"
+
+namespace sparse::banded {
+
+template <class S>
+struct SweepKernel {
+  using T = typename S::T;
+  using Row = typename S::Row;
+  using Cut = typename S::Cut;
+  static constexpr int kThreads = kSweepThreads;
+  static constexpr int kBlocksPerMultiprocessor = (sizeof(T) == 4 ? 512 : 256) / kThreads;
+  static constexpr int kHalf = S::kHalf;
+  static constexpr int kCut = S::kCut;
+  static constexpr int kRows = stretch_rows(kHalf, sizeof(T));
+
+  /// Columns for the next kCut unknowns and the right-hand side.
+  using Open = Registers<Registers<T, kHalf>, kCut + 1>;
+  using Pivot = Registers<T, kCut + 1>;
+
+  Operands operands;
+  int64_t rows;
+  int64_t systems;
+  int64_t stretches;
+  T* checkpoints;
+  uint8_t* singular;
+
+  /// Rows past the end are those of the identity.
+  template <int kCount>
+  SPARSE_DEVICE Registers<Row, kCount> fetch(int64_t member, int64_t column, int64_t first) const {
+    Registers<Row, kCount> result;
+    const auto left = static_cast<int>(std::min<int64_t>(rows - first, kCount + kHalf));
+    SPARSE_UNROLL
+    for (int input = 0; input < kCut + 2; ++input) {
+      const int diagonal = input <= kCut ? input - kHalf : 0;
+      const T* next = operands.inputs[input].template at<T>(member, first, column);
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i, next = pin(next + operands.inputs[input].row_stride)) {
+        const bool exists = i + std::max(diagonal, 0) < left && (i + diagonal >= 0 || first > 0);
+        result[i][input] = exists ? load(next) : input == kHalf ? one<T>() : T{};
+      }
+    }
+    return result;
+  }
+
+  /// Takes in a row, and eliminates the first unknown. Returns whether that broke down.
+  static SPARSE_DEVICE bool extend(Open& open, const Row& given, Pivot& pivot) {
+    const Row row = equilibrated<S>(given);
+    const auto stack = [](const Registers<T, kHalf>& old, T added) {
+      return generate<kHalf + 1>([&](int i) { return i < kHalf ? old[i] : added; });
+    };
+    const Step<S::kMethod, T, kHalf + 1> step(stack(open[0], row[0]));
+    SPARSE_UNROLL
+    for (int j = 0; j <= kCut; ++j) {
+      auto column = j == kCut - 1 ? stack({}, row[kCut]) : stack(open[std::min(j + 1, +kCut)], row[j + 1]);
+      step.apply(column);
+      pivot[j] = column[0];
+      open[j] = generate<kHalf>([&](int i) { return column[i + 1]; });
+    }
+    return step.broke_down();
+  }
+
+  template <class Visit>
+  SPARSE_DEVICE void for_checkpoint(int64_t stretch, int64_t system, Open& open, Visit visit) const {
+    T* next = checkpoints + stretch * (kCut + 1) * kHalf * systems + system;
+    SPARSE_UNROLL
+    for (int k = 0; k < (kCut + 1) * kHalf; ++k, next += systems) visit(next, open[k / kHalf][k % kHalf]);
+  }
+
+  SPARSE_DEVICE Open first_equations(int64_t member, int64_t column) const {
+    Open open{};
+    const auto first_rows = fetch<kHalf>(member, column, 0);
+    SPARSE_UNROLL
+    for (int r = 0; r < kHalf; ++r) {
+      const Row row = equilibrated<S>(first_rows[r]);
+      SPARSE_UNROLL
+      for (int j = 0; j <= kHalf + r; ++j) open[j][r] = row[j + kHalf - r];
+      open[kCut][r] = row[kCut + 1];
+    }
+    return open;
+  }
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t system = block * kThreads + thread_index();
+    if (system >= systems) return;
+    const int64_t member = divide(system, operands.x.cols);
+    const int64_t column = system - member * operands.x.cols;
+    Open open = first_equations(member, column);
+
+    // A stretch reads kHalf rows into the next, which has by then written its x. So x is written that many rows late.
+    Cut later{};
+    bool broke_down = false;
+    SPARSE_NO_UNROLL
+    for (int64_t turn = 1 - stretches; turn < stretches; ++turn) {
+      const int64_t stretch = stretches - 1 - (turn < 0 ? -turn : turn);
+      const auto input = fetch<kRows>(member, column, stretch * kRows + kHalf);
+      if (turn < 0) for_checkpoint(stretch, system, open, [](T* place, T& value) { store(place, value); });
+      if (turn > 0) for_checkpoint(stretch, system, open, [](T* place, T& value) { value = load(place); });
+      Pivot pivots[kRows];
+      SPARSE_UNROLL
+      for (int r = 0; r < kRows; ++r) broke_down = extend(open, input[r], pivots[r]) || broke_down;
+      if (turn < 0) continue;
+
+      int64_t row = (stretch + 1) * kRows - 1 + kHalf;
+      T* x = operands.x.at<T>(member, row, column);
+      SPARSE_UNROLL
+      for (int r = kRows - 1; r >= 0; --r, --row, x -= operands.x.row_stride) {
+        T value = pivots[r][kCut];
+        SPARSE_UNROLL
+        for (int j = kCut - 1; j >= 0; --j) value = value - pivots[r][j] * later[j];
+        later = generate<kCut>([&](int j) { return j == 0 ? value : later[j - 1]; });
+        if (row < rows) store(x, later[kHalf]);
+      }
+    }
+    SPARSE_UNROLL
+    for (int r = 0; r < kHalf; ++r) {
+      if (r < rows) store(operands.x.at<T>(member, r, column), later[r]);
+    }
+    if (singular) singular[system] = broke_down;
+  }
+};
+
+}  // namespace sparse::banded

@@ -1,0 +1,37 @@
+// The constants that shape the banded solver's kernels, measured on Hopper. A band reaches `half` diagonals to each
+// side.
+#pragma once
+
+#include <cstddef>
+
+namespace sparse::banded {
+
+inline constexpr int kBlockThreads = 256;
+
+/// The rows that a thread holds in registers. An odd number keeps segments in different banks of shared memory, and one
+/// past a power of two gives grids of 2^k + 1 points as few blocks as those of 2^k.
+constexpr int segment_rows(int half, size_t bytes, bool complex) {
+  if (half == 2) return complex ? 7 : 9;
+  return bytes == 4 ? 17 : bytes == 8 ? 9 : 5;
+}
+
+/// The blocks that a multiprocessor should hold, which limits the registers of each thread.
+constexpr int resident_blocks(int half, size_t bytes) { return half == 2 && bytes > 4 ? 1 : 2; }
+/// Without pivoting there are registers for more. Interleaved systems need the L1 that those would take.
+inline constexpr int kLeanResidentBlocks = 3;
+
+/// Interleaved systems are solved in one pass if a block can then take at least this many bytes of each row.
+inline constexpr int kNarrowestBytes = 32;
+
+/// A system too long for a block is cut into tiles of this many segments.
+inline constexpr int kTileSegments = 16;
+
+/// From this many interleaved systems a multiprocessor, the sweep kernel beats two passes or a pentadiagonal tree; and
+/// from the second, one tridiagonal pass with pivoting or QR.
+inline constexpr int kSweepSystemsPerMultiprocessor = 96;
+inline constexpr int kSweepSystemsToBeatOnePass = 240;
+inline constexpr int kSweepThreads = 64;
+/// The rows between its checkpoints.
+constexpr int stretch_rows(int half, size_t bytes) { return (half == 1 ? 12 : 8) / (bytes <= 8 ? 1 : 2); }
+
+}  // namespace sparse::banded

@@ -1,0 +1,63 @@
+#include "primitives/segments.hpp"
+
+#include "primitives/entries.cuh"
+#include "primitives/rows.hpp"
+#include "primitives/sort.hpp"
+
+namespace sparse {
+namespace {
+
+constexpr int kLongestChunkBits = 20;
+/// Rows are uneven if the longest is this many times the mean.
+constexpr int kUneven = 16;
+
+}  // namespace
+
+Segments cut_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bool list_rows) {
+  const int64_t chunk = int64_t{1} << chunk_bits;
+  Segments segments{chunk_bits, {context, ceil_div(a.nnz, chunk)}};
+  if (list_rows) {
+    segments.long_rows = {context, std::min(a.rows, segments.pieces.size())};
+    segments.long_row_count = Buffer<uint64_t>(context, 1).filled(0);
+  }
+  for_each(
+      context, segments.pieces.size(),
+      [=, pieces = segments.pieces.data(), list = segments.long_rows.data(),
+       count = segments.long_row_count.data()] SPARSE_LAMBDA(int64_t c) {
+        const int64_t start = c * chunk;
+        const int64_t row = line_of(a, start);
+        const int64_t first = row_begin(a, row);
+        const int64_t end = row_begin(a, row + 1);
+        const bool is_first = start - first < chunk;
+        const auto before = static_cast<int>(is_first ? start - first : 0);
+        pieces[c] = {row, before, end - first > chunk ? before + static_cast<int>(std::min(end - start, chunk)) : -1};
+        if (list && is_first && end - first > chunk)
+          list[atomic_add<uint64_t>(count, 1)] = {row, c, (end - start + chunk - 1) >> chunk_bits};
+      });
+  return segments;
+}
+
+Teams choose_teams(Context& context, const CsrPattern& a, const Groups& groups, bool analyse) {
+  if (a.nnz == 0) return {};
+  const int64_t busy = int64_t{kBusyThreads} * context.device.multiprocessors;
+  const int64_t mean = ceil_div(a.nnz, std::max<int64_t>(a.rows, 1));
+  const int64_t longest = analyse ? longest_row(context, a) : a.nnz;
+  // Teams grow while the rows have work for them, and either the device has room or a wave's rows would differ much.
+  const bool uneven = analyse && longest > kUneven * mean;
+  Teams teams;
+  for (int size = 2; size <= groups.most; size *= 2) {
+    const int64_t threads = a.rows * groups.threads * size;
+    const int64_t length = analyse && 4 * threads <= busy ? longest : mean;
+    if (length > groups.batch * size / 2 && (threads <= busy || (uneven && mean > 2 * groups.batch * size)))
+      ++teams.group_bits;
+  }
+  // Rows of even length stay whole, unless they are still too few to half fill the device.
+  const int64_t team_threads = groups.threads << teams.group_bits;
+  const int64_t even = 2 * a.rows * team_threads >= busy ? mean + mean / 2 : a.nnz * team_threads / (2 * busy);
+  teams.chunk_bits =
+      std::min(bits_below(std::max<int64_t>(even, groups.shortest_chunk << teams.group_bits)), kLongestChunkBits);
+  teams.cuts = longest > int64_t{groups.tolerance} << teams.chunk_bits;
+  return teams;
+}
+
+}  // namespace sparse

@@ -1,0 +1,128 @@
+// The CSR kernel's analysis and launcher.
+#include "spmm/rows.cuh"
+
+#include <bit>
+
+#include "core/entry.hpp"
+#include "primitives/rows.hpp"
+
+namespace sparse::spmm {
+namespace {
+
+/// The widest vector of any type, to which the sums of pieces are padded.
+constexpr int kWidestVector = 8;
+int64_t pitch_of(const Operands& o) { return ceil_div(o.c.cols, kWidestVector) * kWidestVector; }
+
+/// A group has at least as many lanes as a batch has entries.
+int lanes_for(const Operands& o, int width, int fewest, int most) {
+  return static_cast<int>(
+      std::bit_ceil<uint64_t>(std::max<int64_t>(std::min<int64_t>(ceil_div(o.c.cols, width), most), fewest)));
+}
+
+template <class Types, class Partial, int kWidth, bool kCommon, RowShape kShape>
+void launch_rows(const Queue& queue, const CsrPattern& a, const RowSchedule& schedule, const Operands& o) {
+  using Kernel = RowKernel<Types, Partial, kWidth, kCommon, kShape>;
+  const Device& device = queue.device;
+  const SegmentView segments(a, Partial::kPicks ? schedule.segments_to_pick : schedule.segments);
+  const int lanes = lanes_for(o, kWidth, kShape.batch, schedule.most_lanes);
+  const int team = std::min(lanes << schedule.group_bits, device.wave_size);
+  const int teams = kShape.threads / team;
+  const int64_t slabs = ceil_div(o.c.cols, kWidth * lanes);
+  const int64_t turns = o.members() * slabs * ceil_div(a.rows + segments.chunks, teams) /
+                        (kWavesOfBlocks * kShape.blocks * device.multiprocessors);
+  const int tasks = teams * static_cast<int>(std::clamp<int64_t>(turns, 1, std::min(kMostTasksEach, team)));
+  const int64_t piece_blocks = ceil_div(segments.chunks, tasks);
+  const int64_t down = piece_blocks + ceil_div(a.rows, tasks);
+  const PieceSums<Partial> piece_sums{reinterpret_cast<Partial*>(schedule.piece_sums.data()), segments.chunks,
+                                      pitch_of(o)};
+  launch(queue, o.members() * slabs * down, sizeof(typename Kernel::Shared),
+         Kernel{Product<Types>(o, kCommon ? kWidth : 0, a), segments, piece_sums, lanes, team,
+                std::countr_zero<unsigned>(team), tasks, piece_blocks, Divisor(down), Divisor(slabs)});
+
+  using Join = JoinKernel<Types, Partial>;
+  const int64_t most = ceil_div(o.members() * std::min(a.rows, segments.chunks) * o.c.cols, Join::kThreads);
+  const int64_t blocks = std::min<int64_t>(most, Join::kBlocksPerMultiprocessor * device.multiprocessors);
+  launch(queue, blocks, 0, Join{Product<Types>(o, 0, a), segments, piece_sums, blocks * Join::kThreads});
+}
+
+template <class Types, class Partial, int kWidth>
+void launch_for(const Queue& queue, const CsrPattern& a, const RowSchedule& schedule, const Operands& o) {
+  constexpr int kNarrow = std::min(kWidth, 4);
+  const bool common = o.b.splits_into(kWidth, sizeof(typename Types::Input)) && a.nnz < INT64_C(0xff000000);
+  // A later call may come with a B at an odd address.
+  if (!common || queue.load_only)
+    launch_rows<Types, Partial, kNarrow, false, narrow_shape(kNarrow * sizeof(Partial))>(queue, a, schedule, o);
+  if (!common && !queue.load_only) return;
+  if constexpr (!Partial::kPicks && !kIsComplex<typename Types::Compute>) {
+    if (schedule.wide) return launch_rows<Types, Partial, kWidth, true, kWideShape>(queue, a, schedule, o);
+  }
+  if constexpr (kWidth * sizeof(Partial) <= 16) {
+    if (schedule.segments.pieces.size() == 0)
+      return launch_rows<Types, Partial, kWidth, true, kEvenShape>(queue, a, schedule, o);
+  }
+  launch_rows<Types, Partial, kWidth, true, narrow_shape(kWidth * sizeof(Partial))>(queue, a, schedule, o);
+}
+
+/// Of a sample of the entries, the share whose column the next row has too.
+double share_in_next_row(Context& context, const CsrPattern& a) {
+  constexpr int64_t kSamples = 1024;
+  const int64_t found = reduce<Reduction::sum>(context, kSamples, [a] SPARSE_LAMBDA(int64_t i) {
+    const int64_t row = i * 2654435761 % (a.rows - 1);  // Even steps could all meet the edge of a grid.
+    const int64_t first = row_begin(a, row);
+    const int64_t next = row_begin(a, row + 1);
+    const int64_t end = row_begin(a, row + 2);
+    if (first == next) return false;
+    const int64_t column = column_of(a, first + i % (next - first));
+    const int64_t k = binary_search(next, end, [&](int64_t t) { return column_of(a, t) >= column; });
+    return k < end && column_of(a, k) == column;
+  });
+  return static_cast<double>(found) / kSamples;
+}
+
+}  // namespace
+
+RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands& o, bool analyse, bool picks) {
+  const Device& device = context.device;
+  const TypeCombination& types = kSpmmTypes[o.types];
+  const int width = vector_width(info(types.input).bytes);
+  const int64_t vectors = ceil_div(o.c.cols, width);
+  const int64_t mean = a.nnz / a.rows;
+  const int64_t busy = int64_t{kBusyThreads} * device.multiprocessors;
+  RowSchedule schedule;
+  schedule.most_lanes = o.c.has_consecutive_rows() ? kMostLanes : lanes_by_columns(mean);
+  const int lanes = lanes_for(o, width, kNarrowShape.batch, schedule.most_lanes);
+  const Teams teams = choose_teams(context, a,
+                                   {o.members() * ceil_div(vectors, lanes) * lanes, kNarrowShape.batch,
+                                    device.wave_size / lanes, kShortestChunk, kTolerableChunks},
+                                   analyse);
+  schedule.group_bits = teams.group_bits;
+
+  // Large blocks pay where rows share much with the hundreds around them, but little with the next.
+  const int64_t threads = o.members() * a.rows * vectors << teams.group_bits;
+  const bool dense = static_cast<double>(mean) >= kSweepDensity * static_cast<double>(a.cols) &&
+                     lanes >= kWideShape.batch && 4 * threads >= 3 * busy;
+  const bool clustered = analyse && mean > 0 && !teams.cuts && 2 * lanes >= kMostLanes &&
+                         threads >= kWavesOfBlocks * busy && a.rows > 1 && !dense &&
+                         share_in_next_row(context, a) < kNeighbourShare;
+  schedule.wide = (dense || clustered) && !info(types.compute).complex;
+  if (!teams.cuts) return schedule;
+
+  schedule.segments = cut_long_rows(context, a, teams.chunk_bits, true);
+  if (picks) schedule.segments_to_pick = cut_long_rows(context, a, teams.chunk_bits + 2, true);
+  const int64_t bytes = std::max<int64_t>(schedule.segments.pieces.size() * info(types.compute).bytes,
+                                          schedule.segments_to_pick.pieces.size() * int64_t{sizeof(Greatest<double>)});
+  schedule.piece_sums = {context, require_product(bytes, o.members() * pitch_of(o), "the product's scratch")};
+  return schedule;
+}
+
+void multiply_rows(const Queue& queue, const CsrPattern& a, const RowSchedule& schedule, const Operands& o) {
+  with_types<kSpmmTypes>(o.types, [&]<class Types>(Types) {
+    using Compute = typename Types::Compute;
+    constexpr int kWidth = Product<Types>::kVector;
+    if (!o.fusion.picks()) return launch_for<Types, Sum<Compute>, kWidth>(queue, a, schedule, o);
+    if constexpr (!kIsComplex<Compute>)
+      launch_for<Types, Greatest<Compute>, std::min(kWidth, 4)>(queue, a, schedule, o);
+  });
+}
+
+}  // namespace sparse::spmm
