@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 choose_target
+# shellcheck disable=SC2119 # It needs no further packages.
 install_for_target
 is_present gtest/gtest.h && tests=ON || tests=OFF
 build_target sparse-bench -DSPARSE_TESTS="$tests"
