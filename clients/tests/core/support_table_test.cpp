@@ -31,8 +31,8 @@ class SupportTable : public testing::Test {
                   std::span<const sparse::TypeCombination> table) const {
     std::string types;
     for (const Types& t : types_in(table)) {
-      types +=
-          (types.empty() ? "" : ", ") + (table.data() == sparse::kStorageTypes ? sparse_type_name(t.matrix) : t.name());
+      types += (types.empty() ? "" : ", ") +
+               (table.data() == sparse::kStorageTypes.data() ? sparse_type_name(t.matrix) : t.name());
     }
     const std::string row = fmt::format("| `sparse_{}` | {} | {} |\n", operation, format_names, types);
     EXPECT_NE(page.find(row), std::string::npos) << "docs/formats.md lacks\n" << row;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <ostream>
 #include <span>
@@ -51,18 +52,49 @@ struct TypeCombination {
   }
 };
 
-/// For operations that move values of one type, and at most add them. Indexed by sparse_type.
-inline constexpr TypeCombination kStorageTypes[] = {
-    {SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32}, {SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64},
-    {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32}, {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64},
-    {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32}, {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32},
-    {SPARSE_I8, SPARSE_I8, SPARSE_I8, SPARSE_I32},    {SPARSE_I32, SPARSE_I32, SPARSE_I32, SPARSE_I32}};
+constexpr TypeCombination uniform(sparse_type type) { return {type, type, type, type}; }
 
-/// For operations whose operands and arithmetic have one floating-point type. Indexed by sparse_type.
-inline constexpr TypeCombination kUniformTypes[] = {{SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32},
-                                                    {SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64},
-                                                    {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32},
-                                                    {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64}};
+template <size_t... kRows>
+constexpr auto concatenate(const std::array<TypeCombination, kRows>&... tables) {
+  std::array<TypeCombination, (kRows + ...)> all{};
+  auto next = all.begin();
+  ((next = std::copy(tables.begin(), tables.end(), next)), ...);
+  return all;
+}
+
+// The families that operations' tables are made of.
+
+/// Indexed by sparse_type.
+inline constexpr std::array kUniformTypes{uniform(SPARSE_F32), uniform(SPARSE_F64), uniform(SPARSE_C32),
+                                          uniform(SPARSE_C64)};
+
+inline constexpr auto kHalfTypes = std::to_array<TypeCombination>({
+    {SPARSE_F16, SPARSE_F16, SPARSE_F32, SPARSE_F32},
+    {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32},
+    {SPARSE_BF16, SPARSE_BF16, SPARSE_F32, SPARSE_F32},
+    {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32},
+});
+
+inline constexpr auto kByteTypes = std::to_array<TypeCombination>({
+    {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32},
+    {SPARSE_I8, SPARSE_I8, SPARSE_F32, SPARSE_F32},
+});
+
+inline constexpr auto kWideningTypes = std::to_array<TypeCombination>({
+    {SPARSE_F32, SPARSE_F64, SPARSE_F64, SPARSE_F64},
+    {SPARSE_F32, SPARSE_C32, SPARSE_C32, SPARSE_C32},
+    {SPARSE_F64, SPARSE_C64, SPARSE_C64, SPARSE_C64},
+    {SPARSE_C32, SPARSE_C64, SPARSE_C64, SPARSE_C64},
+});
+
+/// For operations that move values of one type, and at most add them. Indexed by sparse_type.
+inline constexpr auto kStorageTypes =
+    concatenate(kUniformTypes, std::to_array<TypeCombination>({
+                                   {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32},
+                                   {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32},
+                                   {SPARSE_I8, SPARSE_I8, SPARSE_I8, SPARSE_I32},
+                                   uniform(SPARSE_I32),
+                               }));
 
 /// The position of a combination in an operation's table.
 inline size_t find_types(std::span<const TypeCombination> table, const TypeCombination& types) {

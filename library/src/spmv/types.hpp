@@ -5,24 +5,6 @@
 namespace sparse {
 
 /// The types that SpMV takes. This table drives its dispatch, its instantiation and its tests.
-inline constexpr TypeCombination kSpmvTypes[] = {
-    // Uniform
-    {SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32},
-    {SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64},
-    {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32},
-    {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64},
-    // Low precision
-    {SPARSE_F16, SPARSE_F16, SPARSE_F32, SPARSE_F32},
-    {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32},
-    {SPARSE_BF16, SPARSE_BF16, SPARSE_F32, SPARSE_F32},
-    {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32},
-    {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32},
-    {SPARSE_I8, SPARSE_I8, SPARSE_F32, SPARSE_F32},
-    // Widening
-    {SPARSE_F32, SPARSE_F64, SPARSE_F64, SPARSE_F64},
-    {SPARSE_F32, SPARSE_C32, SPARSE_C32, SPARSE_C32},
-    {SPARSE_F64, SPARSE_C64, SPARSE_C64, SPARSE_C64},
-    {SPARSE_C32, SPARSE_C64, SPARSE_C64, SPARSE_C64},
-};
+inline constexpr auto kSpmvTypes = concatenate(kUniformTypes, kHalfTypes, kByteTypes, kWideningTypes);
 
 }  // namespace sparse

@@ -7,18 +7,14 @@
 namespace sparse {
 
 /// x / x / y / compute.
-inline constexpr TypeCombination kAxpbyTypes[] = {
-    {SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32},   {SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64},
-    {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32},   {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64},
-    {SPARSE_F16, SPARSE_F16, SPARSE_F32, SPARSE_F32},   {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32},
-    {SPARSE_BF16, SPARSE_BF16, SPARSE_F32, SPARSE_F32}, {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32},
-    {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32},     {SPARSE_I8, SPARSE_I8, SPARSE_F32, SPARSE_F32}};
+inline constexpr auto kAxpbyTypes = concatenate(kUniformTypes, kHalfTypes, kByteTypes);
+
+inline constexpr auto kHalfIntoFloatTypes = std::to_array<TypeCombination>({
+    {SPARSE_F16, SPARSE_F16, SPARSE_F32, SPARSE_F32},
+    {SPARSE_BF16, SPARSE_BF16, SPARSE_F32, SPARSE_F32},
+});
 
 /// x / y / result / compute.
-inline constexpr TypeCombination kDotTypes[] = {
-    {SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32}, {SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64},
-    {SPARSE_C32, SPARSE_C32, SPARSE_C32, SPARSE_C32}, {SPARSE_C64, SPARSE_C64, SPARSE_C64, SPARSE_C64},
-    {SPARSE_F16, SPARSE_F16, SPARSE_F32, SPARSE_F32}, {SPARSE_BF16, SPARSE_BF16, SPARSE_F32, SPARSE_F32},
-    {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32},   {SPARSE_I8, SPARSE_I8, SPARSE_F32, SPARSE_F32}};
+inline constexpr auto kDotTypes = concatenate(kUniformTypes, kHalfIntoFloatTypes, kByteTypes);
 
 }  // namespace sparse
