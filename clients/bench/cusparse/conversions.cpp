@@ -116,7 +116,7 @@ struct Conversion {
 
   /// The three steps of a pruning all take `source` first and `extra` before their buffer.
   template <class Size, class Count, class Fill, class Source, class... Extra>
-  Contender prune_with(Size size, Count count, Fill fill, const Source& source, Extra... extra) const {
+  Contender prune_with(Size size, Count count, Fill fill, const Source& source, const Extra&... extra) const {
     const Legacy b(to);
     size_t bytes = 0;
     source(size, b.descriptor, b.values, b.offsets, b.indices, extra.get()..., &bytes);
