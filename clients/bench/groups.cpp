@@ -7,8 +7,8 @@
 namespace client::bench {
 namespace {
 
-constexpr Types kFloats{SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F32};
-constexpr Types kDoubles{SPARSE_F64, SPARSE_F64, SPARSE_F64, SPARSE_F64};
+constexpr Types kFloats = Types::uniform(SPARSE_F32);
+constexpr Types kDoubles = Types::uniform(SPARSE_F64);
 constexpr Types kHalves{SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32};
 
 auto vector(PlanMode plan, sparse_op op = SPARSE_OP_NONE) {

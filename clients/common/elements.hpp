@@ -31,7 +31,7 @@ struct Types {
   sparse_type output;
   sparse_type compute;
 
-  static Types uniform(sparse_type type) { return {type, type, type, type}; }
+  static constexpr Types uniform(sparse_type type) { return {type, type, type, type}; }
   /// "f64" if all four are the same, and otherwise like "f16/f16/f32/f32".
   std::string name() const;
 };

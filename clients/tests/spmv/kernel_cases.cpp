@@ -94,7 +94,7 @@ const std::vector<KernelCase>& kernel_cases() {
        [](int) {
          return with_lengths(900, {3, 5000, 0, 0, 700, 1});
        }},
-      {"unsorted_long_rows", "panels", kPlain, [](int) { return long_rows(false); }, true},
+      {"unsorted_long_rows", "tiles", kPlain, [](int) { return long_rows(false); }, "hot-columns"},
       {"local", "paged-tiles", kPlain, [](int) { return near_diagonal(15, 3000); }},
       {"local_but_one_row", "paged-tiles", kPlain, [](int) { return near_diagonal(15, 100, true); }},
       {"transposed_local", "tiles", kTransposed, [](int) { return community(large() / 16); }},

@@ -52,7 +52,7 @@ struct KernelCase {
   std::string kernel;
   sparse_op op;
   Pattern (*make)(int value_bytes);
-  bool avoids = false;  ///< The kernel must not be the one chosen.
+  std::string alternative{};  ///< The one other kernel that may be chosen, where that depends on the device.
 };
 
 const std::vector<KernelCase>& kernel_cases();

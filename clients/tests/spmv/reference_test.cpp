@@ -38,7 +38,7 @@ TEST_P(SpmvKernels, AreChosenAndRightInEveryType) {
     Product product(sized, spec);
     const bool too_wide = kernel_case.kernel == "hot-columns" && types.compute == SPARSE_C64;
     const std::string chosen = kernel_of(product.plan());
-    EXPECT_NE(chosen == (too_wide ? "tiles" : kernel_case.kernel), kernel_case.avoids)
+    EXPECT_TRUE(chosen == (too_wide ? "tiles" : kernel_case.kernel) || chosen == kernel_case.alternative)
         << chosen << " for " << spec.name();
     EXPECT_TRUE(product.matches_reference());
   }

@@ -16,7 +16,7 @@ Shape shape_of(sparse_dense result, int half, uint32_t flags) {
   constexpr uint32_t kMethods = SPARSE_BANDED_NO_PIVOTING | SPARSE_BANDED_QR;
   require(flags <= (kMethods | SPARSE_BANDED_PERIODIC) && (flags & kMethods) != kMethods,
           "flags has the unknown or contradictory value ", flags);
-  find_types(kUniformTypes, {x.type, x.type, x.type, x.type});
+  find_types(kUniformTypes, uniform(x.type));
   x.require_distinct_members("x");
   const int64_t systems = require_product(x.cols, x.count, "the number of systems");
   const Method method = (flags & SPARSE_BANDED_QR) != 0            ? Method::qr

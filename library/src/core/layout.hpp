@@ -79,6 +79,11 @@ struct Layout {
   sparse_fill fill = SPARSE_LOWER;
   Batch batch{};
 
+  static constexpr Layout of(const CsrPattern& a) {
+    return {
+        .rows = a.rows, .cols = a.cols, .stored = a.nnz, .offsets = a.offsets, .indices = a.columns, .base = a.base};
+  }
+
   bool operator==(const Layout&) const = default;
 
   constexpr bool is_coo() const { return format == Format::coo || format == Format::coo_pairs; }

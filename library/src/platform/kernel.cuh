@@ -11,10 +11,10 @@
 //   atomic_add, _min, _max, _cas  relaxed, on global or shared memory; each returns the old value
 //   load_acquire, store_release   for publishing between blocks; spin_pause() goes in the loop that waits
 //   half_to_float, float_to_half  on the bits of a 16-bit float
-//   reciprocal, reciprocal_root   1 / v and 1 / sqrt(v) within a rounding or two, where both v and the result are
-//   normal copy_async<bytes>             starts copying 4, 8 or 16 aligned bytes to shared memory, or zeros if they do
-//   not exist commit_copies                 closes a group of the thread's copies; wait_for_copies<n> leaves only n
-//   groups pending Site                           where an exchange is called from, for the host target's checks
+//   reciprocal, reciprocal_root   1 / v and 1 / sqrt(v) within a rounding or two, if v and the result are normal
+//   copy_async<bytes>             starts copying 4, 8 or 16 aligned bytes to shared memory, or zeros in their place
+//   commit_copies()               closes a group of the thread's copies; wait_for_copies<n> leaves n groups pending
+//   Site                          where an exchange is called from, for the host target's checks
 //   launch_blocks                 runs a range of blocks; it takes at most kMaxBlocks
 //
 // Every thread of the block, or lane of the wave, must reach the same barrier or exchange.

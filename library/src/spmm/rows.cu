@@ -99,7 +99,7 @@ RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands&
 
   // Large blocks pay where rows share much with the hundreds around them, but little with the next.
   const int64_t threads = o.members() * a.rows * vectors << teams.group_bits;
-  const bool dense = static_cast<double>(mean) >= kSweepDensity * static_cast<double>(a.cols) &&
+  const bool dense = static_cast<double>(mean) >= kWideDensity * static_cast<double>(a.cols) &&
                      lanes >= kWideShape.batch && 4 * threads >= 3 * busy;
   const bool clustered = analyse && mean > 0 && !teams.cuts && 2 * lanes >= kMostLanes &&
                          threads >= kWavesOfBlocks * busy && a.rows > 1 && !dense &&

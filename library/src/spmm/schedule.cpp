@@ -74,12 +74,7 @@ void Schedule::choose_for_csr(Context& context, const Operands& operands) {
   const CsrPattern& pattern = csr_.pattern;
   const int bytes = info(kSpmmTypes[types_].input).bytes;
   if (!is_near(operands.b, std::max(pattern.rows, pattern.cols), bytes)) {
-    layout_ = {.rows = pattern.rows,
-               .cols = pattern.cols,
-               .stored = pattern.nnz,
-               .offsets = pattern.offsets,
-               .indices = pattern.columns,
-               .base = pattern.base};
+    layout_ = Layout::of(pattern);
     route_ = Route::blocks;
     picks_ = false;
     return;

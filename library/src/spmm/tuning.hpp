@@ -27,7 +27,7 @@ constexpr RowShape narrow_shape(size_t sums_bytes) { return sums_bytes <= 32 ? k
 inline constexpr RowShape kEvenShape{256, 5, 4};
 /// For matrices at least this dense, and for those whose rows share less than this with the next.
 inline constexpr RowShape kWideShape{1024, 1, 8};
-inline constexpr double kSweepDensity = 0.02;
+inline constexpr double kWideDensity = 0.02;
 inline constexpr double kNeighbourShare = 0.2;
 
 /// The lanes across a slab, where B has enough columns.

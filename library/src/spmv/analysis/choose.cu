@@ -39,9 +39,7 @@ std::optional<RowSchedule> find_rows(Context& context, const CsrPattern& a, bool
   const int64_t longest = longest_row(context, a);
   if (!large) return rows_for_latency(context.device, a, longest);
   const int lanes = lanes_for(a.nnz / a.rows, kEntriesPerLane, 32);
-  const Layout csr{
-      .rows = a.rows, .cols = a.cols, .stored = a.nnz, .offsets = a.offsets, .indices = a.columns, .base = a.base};
-  if (auto stencils = longest <= kLongestStencil ? find_stencils(context, csr) : std::nullopt)
+  if (auto stencils = longest <= kLongestStencil ? find_stencils(context, Layout::of(a)) : std::nullopt)
     return RowSchedule{lanes, std::move(*stencils)};
   if (!scattered && a.nnz <= kShortRowMean * a.rows && longest <= kShortRowMost) return RowSchedule{lanes, {}};
   return {};
