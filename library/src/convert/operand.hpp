@@ -1,0 +1,86 @@
+// The operands of sparse products and sums: op(A) by rows of distinct, sorted entries, however A is stored.
+#pragma once
+
+#include <span>
+
+#include "convert/recipe.hpp"
+
+namespace sparse {
+
+/// A matrix and its op, as a call gives them.
+struct Argument {
+  const char* name;
+  sparse_matrix_s matrix;
+  sparse_op op = SPARSE_OP_NONE;
+  bool blocked = false;  ///< Its entries are its blocks, rather than single values.
+
+  /// Checks that the matrix can be an operand of an operation whose result is C.
+  static Argument of(const char* name, const sparse_matrix_s& matrix, sparse_op op, const sparse_matrix_s& c);
+
+  bool transposed() const { return op != SPARSE_OP_NONE; }
+  bool is_by_rows() const;
+
+  // Of op(A):
+  int64_t rows() const { return transposed() ? matrix.layout.cols : matrix.layout.rows; }
+  int64_t cols() const { return transposed() ? matrix.layout.rows : matrix.layout.cols; }
+  int64_t block_rows() const {
+    return !blocked ? 1 : transposed() ? matrix.layout.block_cols : matrix.layout.block_rows;
+  }
+  int64_t block_cols() const {
+    return !blocked ? 1 : transposed() ? matrix.layout.block_rows : matrix.layout.block_cols;
+  }
+
+  void require_shape_of(const Argument& c) const;
+};
+
+/// Checks the offsets and indices of them all, and returns whether those stored by rows are all sorted and distinct.
+/// If so it waits for the stream only once.
+bool check_arguments(Context& context, std::span<const Argument* const> arguments);
+
+/// A matrix as the kernels see it: rows of entries, each a dense block that is 1 x 1 for CSR.
+struct BlockRows {
+  CsrPattern pattern{};
+  void* values = nullptr;
+  int rows = 1;  ///< Of a block.
+  int cols = 1;
+  int row_stride = 1;
+  int col_stride = 1;
+  int last_rows = 1;  ///< Those of the last row of blocks that are not padding.
+  int last_cols = 1;
+
+  BlockRows() = default;
+  BlockRows(const Argument& argument, const CsrPattern& entries, void* entry_values);
+
+  constexpr int area() const { return rows * cols; }
+  constexpr int64_t place(int64_t entry, int i, int j) const {
+    return entry * area() + i * row_stride + j * col_stride;
+  }
+};
+
+class Operand {
+ public:
+  /// With `as_stored`, a matrix that is stored by rows is taken in the order that it has. May wait for the stream.
+  Operand(Context& context, const Argument& argument, bool as_stored);
+
+  const CsrPattern& pattern() const { return pattern_; }
+  /// Whether entry k has the caller's value k. If not, the operand has room for a copy of the values.
+  bool is_in_place() const { return in_place_; }
+  ValueMap value_map() const { return recipe_.value_map(made_for_.op == SPARSE_OP_CONJUGATE_TRANSPOSE); }
+
+  void require_match(const Argument& given) const;
+
+  /// With the caller's values, or the room for their copy.
+  BlockRows view(const Argument& given) const;
+  /// The same, with that copy brought up to date. Does not allocate or wait.
+  BlockRows refreshed(const Queue& queue, const Argument& given) const;
+
+ private:
+  Argument made_for_;
+  CsrPattern pattern_;
+  bool in_place_ = true;
+  Recipe recipe_;
+  Buffer<int32_t> zero_offsets_;
+  Bytes copy_;
+};
+
+}  // namespace sparse

@@ -1,0 +1,129 @@
+// Writing a sum from its merge. A thread takes entries of C, and counts bits to find each one's place in A and in B.
+// It compares no columns and knows no rows, so all three matrices stream through in order.
+#pragma once
+
+#include "convert/operand.cuh"
+#include "spgeam/merge.cuh"
+
+namespace sparse::spgeam {
+
+/// An entry's places among the tile's entries of A and B, or -1.
+struct Places {
+  int a;
+  int b;
+};
+
+template <class T, bool kBlocked>
+struct AddKernel {
+  static constexpr int kThreads = 256;
+  static constexpr int kBlocksPerMultiprocessor = sizeof(T) <= 8 ? 5 : 3;
+  static constexpr int kCount = 4;
+  using Scalars = typename ScalarPair<T>::Values;
+
+  BlockRows a;
+  BlockRows b;
+  BlockRows c;
+  Parts parts;
+  ScalarPair<T> scalars;
+  const Cut<int64_t>* cuts;
+  const int64_t* firsts;
+  const Origins* origins;
+  const uint16_t* row_ends;
+
+  struct Tile {
+    Cut<int64_t> cut;
+    int64_t first;
+    int entries;
+    const Origins* origins;
+
+    SPARSE_DEVICE Places places(int entry) const {
+      const Origins word = load(origins + entry / 32);
+      const auto place = [bit = entry % 32](uint32_t has, int before) {
+        return has >> bit & 1 ? before + lane_count(has & low_bits(bit)) : -1;
+      };
+      return {place(word.in_a, word.a_before), place(word.in_b, word.b_before)};
+    }
+  };
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const Tile tile{cuts[block], firsts[block], static_cast<int>(firsts[block + 1] - firsts[block]),
+                    origins + block * kTileWords};
+    const Scalars factors = scalars.get();
+    if (parts.offsets) write_offsets(tile, cuts[block + 1].row);
+    if (kBlocked && parts.values) write_blocks(tile, factors);
+    for (int entry = thread_index(); entry < tile.entries; entry += kCount * kThreads)
+      write_entries(tile, entry, factors);
+  }
+
+  SPARSE_DEVICE void write_offsets(const Tile& tile, int64_t end) const {
+    for (int64_t row = tile.cut.row + thread_index(); row < end; row += kThreads)
+      store(c.pattern.offsets, row + 1, tile.first + row_ends[row] + c.pattern.base);
+    if (tile.origins == origins && thread_index() == 0) store(c.pattern.offsets, 0, c.pattern.base);
+  }
+
+  /// A term that is absent is not multiplied, so that an infinite scalar stays out of it.
+  static SPARSE_DEVICE T combine(const Scalars& factors, Places from, T left, T right) {
+    return choose(from.a >= 0, factors.first * left, T{}) + choose(from.b >= 0, factors.second * right, T{});
+  }
+
+  static SPARSE_DEVICE Places needed(const Scalars& factors, Places from) {
+    return {is_zero(factors.first) ? -1 : from.a, is_zero(factors.second) ? -1 : from.b};
+  }
+
+  SPARSE_DEVICE void write_entries(const Tile& tile, int entry, const Scalars& factors) const {
+    const Strand strand{tile.first + entry, kThreads, tile.entries - entry};
+    const bool has_values = !kBlocked && parts.values;
+    const auto places = fetch_each<kCount>(
+        strand, [&](int i) { return tile.places(entry + i * kThreads); }, Places{-1, -1});
+    const auto terms = map(places, [&](Places from) { return has_values ? needed(factors, from) : Places{-1, -1}; });
+    const auto value = [](const BlockRows& of, int64_t first, int k) {
+      return k >= 0 ? load<Reuse::never>(values_of<T>(of) + first + k) : T{};
+    };
+    const auto left = map(terms, [&](Places from) { return value(a, tile.cut.a, from.a); });
+    const auto right = map(terms, [&](Places from) { return value(b, tile.cut.b, from.b); });
+    if (parts.columns) write_columns(tile, strand, places);
+    SPARSE_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      if (has_values && strand.has(i))
+        store(values_of<T>(c) + strand.first + i * kThreads, combine(factors, terms[i], left[i], right[i]));
+    }
+  }
+
+  SPARSE_DEVICE void write_columns(const Tile& tile, Strand strand, const Registers<Places, kCount>& places) const {
+    const auto copy = [&](auto column_at) {
+      const auto columns = fetch_each<kCount>(strand, [&](int i) { return column_at(places[i]); });
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) {
+        if (strand.has(i)) store(c.pattern.columns, strand.first + i * kThreads, int64_t{columns[i]} + c.pattern.base);
+      }
+    };
+    if (c.pattern.cols > INT32_MAX) {
+      return copy([&](Places from) {
+        return from.a >= 0 ? column_of(a.pattern, tile.cut.a + from.a) : column_of(b.pattern, tile.cut.b + from.b);
+      });
+    }
+    const NearbyIndices left(a.pattern.columns, tile.cut.a, 0);
+    const NearbyIndices right(b.pattern.columns, tile.cut.b, 0);
+    copy([&](Places from) {
+      const uint32_t stored = load<Reuse::never>(from.a >= 0 ? left.address(from.a) : right.address(from.b));
+      return stored - (from.a >= 0 ? a.pattern.base : b.pattern.base);
+    });
+  }
+
+  SPARSE_DEVICE void write_blocks(const Tile& tile, const Scalars& factors) const {
+    for (int64_t slot = thread_index(); slot < int64_t{tile.entries} * c.area(); slot += kThreads) {
+      const int64_t entry = divide(slot, c.area());
+      const BlockElement element = element_at(c, static_cast<int>(slot - entry * c.area()));
+      const auto value = [&](const BlockRows& of, int64_t first, int& k) {
+        if (k >= 0 && is_padding(of, first + k, element.i, element.j)) k = -1;
+        return k >= 0 ? values_of<T>(of)[of.place(first + k, element.i, element.j)] : T{};
+      };
+      Places from = needed(factors, tile.places(static_cast<int>(entry)));
+      const T left = value(a, tile.cut.a, from.a);
+      const T right = value(b, tile.cut.b, from.b);
+      values_of<T>(c)[tile.first * c.area() + slot] = combine(factors, from, left, right);
+    }
+  }
+};
+
+}  // namespace sparse::spgeam

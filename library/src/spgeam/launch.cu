@@ -1,0 +1,46 @@
+// SpGEAM's analysis and launcher.
+#include "primitives/scan.hpp"
+#include "spgeam/add.cuh"
+
+namespace sparse::spgeam {
+namespace {
+
+template <class Index>
+void launch_merge(const Queue& queue, const CsrPattern& a, const CsrPattern& b, const Merge& m) {
+  using Kernel = MergeKernel<Index>;
+  launch(queue, m.tiles, sizeof(typename Kernel::Shared),
+         Kernel{a, b, m.cuts.data(), m.firsts.data(), m.origins.data(), m.row_ends.data()});
+}
+
+template <class T, bool kBlocked>
+void launch_add(const Queue& queue, const Merge& m, const Operands& o, const Parts& parts) {
+  launch(queue, m.tiles, 0,
+         AddKernel<T, kBlocked>{o.a, o.b, o.c, parts, ScalarPair<T>(o.alpha, o.beta, o.scalar_mode), m.cuts.data(),
+                                m.firsts.data(), m.origins.data(), m.row_ends.data()});
+}
+
+}  // namespace
+
+Merge merge(Context& context, const CsrPattern& a, const CsrPattern& b) {
+  const int64_t items = a.rows + a.nnz + b.nnz;
+  const int64_t tiles = std::max<int64_t>(ceil_div(items, kTileItems), 1);
+  Merge m{tiles, 0, {context, tiles + 1}, {context, tiles + 1}, {context, tiles * kTileWords}, {context, a.rows}};
+  for_each(context, tiles + 1, [=, cuts = m.cuts.data(), counts = m.firsts.data()] SPARSE_LAMBDA(int64_t tile) {
+    cuts[tile] = cut_at(WholePath{a, b}, a.rows, std::min(tile * kTileItems, items));
+    counts[tile] = 0;
+  });
+  (needs_wide_index(std::max({a.rows, a.cols, a.nnz, b.nnz})) ? launch_merge<int64_t> : launch_merge<int32_t>)(context,
+                                                                                                               a, b, m);
+  exclusive_scan(context, m.firsts);
+  m.entries = m.firsts.read(tiles);
+  return m;
+}
+
+void add(const Queue& queue, const Merge& merged, const Operands& operands, const Parts& parts) {
+  with_types<kUniformTypes>(operands.type, [&]<class Types>(Types) {
+    using T = typename Types::Matrix;
+    (operands.c.area() > 1 ? launch_add<T, true> : launch_add<T, false>)(queue, merged, operands, parts);
+  });
+}
+
+}  // namespace sparse::spgeam

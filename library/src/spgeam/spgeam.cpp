@@ -1,0 +1,119 @@
+// SpGEAM's C entries: they check the arguments, bring both operands to sorted rows, and hand over to launch.cu.
+#include "sparse/spgeam.h"
+
+#include "convert/sized.hpp"
+#include "core/entry.hpp"
+#include "core/handle.hpp"
+#include "core/plan.hpp"
+#include "primitives/check.hpp"
+#include "spgeam/merge.hpp"
+
+using namespace sparse;
+using namespace sparse::spgeam;
+
+namespace {
+
+/// The arguments that a sum and its plan share, checked.
+struct Arguments {
+  Arguments(sparse_op op_a, sparse_op op_b, sparse_matrix left, sparse_matrix right, sparse_matrix result)
+      : c(result_argument(deref(result, "c"))),
+        a(Argument::of("A", deref(left, "a"), op_a, c.matrix)),
+        b(Argument::of("B", deref(right, "b"), op_b, c.matrix)) {
+    require_enum(op_a, SPARSE_OP_CONJUGATE_TRANSPOSE, "op_a");
+    require_enum(op_b, SPARSE_OP_CONJUGATE_TRANSPOSE, "op_b");
+    a.require_shape_of(c);
+    b.require_shape_of(c);
+  }
+
+  bool check(Context& context) const { return check_arguments(context, std::array{&a, &b}); }
+
+  Argument c;
+  Argument a;
+  Argument b;
+};
+
+class Plan final : public sparse_plan_s, public Sized {
+ public:
+  Plan(const Context& made_in, const Arguments& args, bool sorted)
+      : sparse_plan_s(made_in),
+        c_(args.c),
+        a_(context, args.a, sorted),
+        b_(context, args.b, sorted),
+        merge_(merge(context, a_.pattern(), b_.pattern())) {
+    require_countable(c_, merge_.entries);
+    kernel = "merge";
+  }
+
+  sparse_sizes sizes() const override { return sizes_with(c_, merge_.entries); }
+
+  void require_match(const Device& device, const Arguments& args) const {
+    require_device(device);
+    require_same_kind(args.c, c_);
+    a_.require_match(args.a);
+    b_.require_match(args.b);
+  }
+
+  void load_kernels(const Arguments& args) const {
+    write(context.only_loading(), args, Result(c_, merge_.entries), {c_.matrix.type, {}, {}, {}});
+  }
+
+  /// Returns C with its new sizes. `operands` has only the type and scalars.
+  sparse_matrix_s run(const Queue& queue, const Arguments& args, const Parts& parts, const Operands& operands) const {
+    Result result(args.c, merge_.entries, parts);
+    result.require_apart_or_same(args.a, a_);
+    result.require_apart_or_same(args.b, b_);
+    log("  ", name_of(c_.matrix.layout.format), ' ', c_.rows(), " x ", c_.cols(), ", ", merge_.entries, " entries");
+    write(queue, args, result, operands);
+    return result.matrix();
+  }
+
+ private:
+  void write(const Queue& queue, const Arguments& args, const Result& result, Operands operands) const {
+    const bool values = result.parts().values;
+    operands.a = values ? a_.refreshed(queue, args.a) : a_.view(args.a);
+    operands.b = values ? b_.refreshed(queue, args.b) : b_.view(args.b);
+    operands.c = result.view();
+    add(queue, merge_, operands, result.parts());
+  }
+
+  Argument c_;
+  Operand a_;
+  Operand b_;
+  Merge merge_;
+};
+
+std::unique_ptr<Plan> make_plan(Context& context, const Arguments& args) {
+  require_not_capturing(context);
+  return std::make_unique<Plan>(context, args, args.check(context));
+}
+
+}  // namespace
+
+sparse_status sparse_spgeam_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a, sparse_matrix b,
+                                 sparse_matrix c, sparse_plan* plan) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    sparse_plan& result = deref(plan, "plan");
+    const Arguments args(op_a, op_b, a, b, c);
+    auto made = make_plan(context, args);
+    made->load_kernels(args);
+    result = made.release();
+  });
+}
+
+sparse_status sparse_spgeam(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha, sparse_matrix a,
+                            const void* beta, sparse_matrix b, sparse_matrix c, uint32_t flags, sparse_plan plan) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    const Arguments args(op_a, op_b, a, b, c);
+    const Parts parts = Parts::of(flags);
+    require_array(alpha, parts.values, c->type, "alpha");
+    require_array(beta, parts.values, c->type, "beta");
+    const Operands operands{c->type, {}, {}, {}, parts.values ? alpha : nullptr, beta, handle->scalar_mode};
+    if (plan == nullptr) return void(*c = make_plan(context, args)->run(context, args, parts, operands));
+    const auto& planned = plan_cast<Plan>(*plan);
+    planned.require_match(context.device, args);
+    if (should_check(context)) args.check(context);
+    *c = planned.run(context, args, parts, operands);
+  });
+}

@@ -1,0 +1,85 @@
+// The values of a row of BSR blocks. Threads take the elements of the product of one block of A with a row of B's, and
+// add them to C where it lies: a block is large enough to pay for its search and its trip to memory.
+#pragma once
+
+#include "spgemm/sums.cuh"
+
+namespace sparse::spgemm {
+
+template <class T>
+struct BlockKernel : Numeric<T, int64_t> {
+  static constexpr int kThreads = 256;
+  static constexpr int kBlocksPerMultiprocessor = 4;
+
+  BlockRows left;
+  BlockRows right;
+  BlockRows result;
+  BlockRows addend;
+  ListView<int64_t> rows;
+  int team;  ///< The threads of a row: a wave, or the block.
+
+  SPARSE_DEVICE void take_turns() const {
+    if (team == kThreads) {
+      sync_block();
+    } else {
+      sync_wave();
+    }
+  }
+
+  /// Calls visit(entry, element) for the thread's share of the elements of some entries, taken in C's order.
+  template <class Visit>
+  SPARSE_DEVICE void for_each_element(Range<int64_t> entries, Visit visit) const {
+    for (int64_t slot = thread_index() % team; slot < entries.size() * result.area(); slot += team) {
+      const int64_t entry = divide(slot, result.area());
+      visit(entries.begin + entry, element_at(result, static_cast<int>(slot - entry * result.area())));
+    }
+  }
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t listed = block * (kThreads / team) + thread_index() / team;
+    if (listed >= rows.count) return;
+    const int64_t row = rows.at(listed);
+    const Range<int64_t> in_c = this->c_rows.entries(row);
+    const T alpha = this->scalars.get().first;
+    start_from_d(row, in_c);
+    if (is_zero(alpha) || in_c.size() == 0) return;
+    const int height = row == result.pattern.rows - 1 ? result.last_rows : result.rows;
+    const Range<int64_t> in_a = this->a.entries(row);
+    for (int64_t term = in_a.begin; term < in_a.end; ++term) {
+      const int64_t inner = this->a.column(term);
+      const Range<int64_t> in_b = this->b.entries(inner);
+      const int depth = inner == left.pattern.cols - 1 ? left.last_cols : left.cols;
+      take_turns();
+      for_each_element(in_b, [&](int64_t entry, BlockElement e) {
+        const int64_t column = this->b.column(entry);
+        if (e.i >= height || (e.j >= result.last_cols && column == result.pattern.cols - 1)) return;
+        const T product = dot(term, entry, e, depth);
+        const int64_t place =
+            binary_search(in_c.begin, in_c.end - 1, [&](int64_t k) { return this->c.column(k) >= column; });
+        if (this->c.column(place) != column) return;
+        T& sum = this->c.values[result.place(place, e.i, e.j)];
+        sum = sum + alpha * product;
+      });
+    }
+  }
+
+  SPARSE_DEVICE void start_from_d(int64_t row, Range<int64_t> in_c) const {
+    const T beta = this->scalars.get().second;
+    const Range<int64_t> in_d = this->entries_of_d(row, beta);
+    for_each_element(in_c, [&](int64_t entry, BlockElement e) {
+      const int64_t k = in_d.size() > 0 ? this->entry_of_d(in_d, in_c, entry) : -1;
+      const bool has = k >= 0 && !is_padding(addend, k, e.i, e.j);
+      this->c.values[result.place(entry, e.i, e.j)] = has ? beta * this->d.values[addend.place(k, e.i, e.j)] : T{};
+    });
+  }
+
+  SPARSE_DEVICE T dot(int64_t term, int64_t entry, BlockElement e, int depth) const {
+    const T* row = this->a.values + left.place(term, e.i, 0);
+    const T* column = this->b.values + right.place(entry, 0, e.j);
+    T sum{};
+    for (int k = 0; k < depth; ++k) sum = sum + row[k * left.col_stride] * column[k * right.row_stride];
+    return sum;
+  }
+};
+
+}  // namespace sparse::spgemm
