@@ -1,0 +1,191 @@
+// A case for each kernel, and sizes on either side of each boundary.
+#include "common/generators.hpp"
+#include "tests/spgemm/run.hpp"
+
+namespace client::test {
+namespace {
+
+constexpr int64_t kHugeColumns = int64_t{1} << 40;
+
+struct KernelCase {
+  const char* name;
+  const char* kernel;  ///< Part of the plan's name for it.
+  Pattern a;
+  Pattern b;
+};
+
+/// Too many for a product to count as small.
+constexpr int64_t kManyColumns = 90'000;
+
+Pattern widened(Pattern a) {
+  a.cols = kManyColumns;
+  return a;
+}
+
+Pattern identity(int64_t size) {
+  return from_functions(
+      size, size, [](int64_t) { return 1; }, [](int64_t i, int64_t) { return i; });
+}
+
+Pattern rows_of(int64_t cols, const std::vector<int64_t>& lengths, int64_t spacing) {
+  return from_functions(
+      std::ssize(lengths), cols, [&](int64_t i) { return lengths[i]; },
+      [=](int64_t i, int64_t k) { return i + k * spacing; });
+}
+
+/// Rows whose columns lie in a few clusters, very far apart.
+Pattern clustered(int64_t rows, int64_t cols, int64_t length) {
+  Random random(cols);
+  return sorted_distinct(from_functions(
+      rows, cols, [=](int64_t) { return length; },
+      [&](int64_t, int64_t) { return cols - 1 - random.below(4) * (cols / 4) - random.below(3000); }));
+}
+
+std::vector<KernelCase> kernel_cases() {
+  // Enough rows of each size to be worth a launch on a GPU.
+  std::vector<int64_t> mixed(6000, 1);
+  for (size_t i = 0; i < mixed.size(); i += 40) mixed[i] = 30;
+  mixed[100] = 300;
+  std::vector<int64_t> uneven(400, 20);
+  uneven[7] = uneven[90] = 5000;
+  uneven[8] = 0;
+  const Pattern plane = stencil(Stencil::star, 13, 11, 1);
+  const Pattern nodes = stencil(Stencil::box, 3, 3, 2, 3);
+  const Pattern grid = stencil(Stencil::box, 12, 4, 3);
+  // Packing follows an estimate of the products, which B's last row inflates for a device of any size.
+  const Pattern runs = from_functions(
+      30, 200'000, [](int64_t i) { return i < 29 ? 80 : 150'000; },
+      [](int64_t i, int64_t k) { return 11 * i + k + (k < 80 ? k / 20 : 3) * 900; });
+  return {{"one_thread", "merge, merge", plane, widened(plane)},
+          {"one_thread_and_the_most_entries", "merge, merge", uniform(140, 90, 8), uniform(90, kManyColumns, 8)},
+          {"small", "bitmap, merge", uniform(50, 90, 3), uniform(90, 70, 4)},
+          {"four_lanes", "hash, groups-4", uniform(70, 400, 12), uniform(400, kManyColumns, 2)},
+          {"eight_lanes", "hash, groups-8", uniform(40, 400, 14), uniform(400, kManyColumns, 6)},
+          {"sixteen_lanes", "hash, groups-16", uniform(30, 40, 9), uniform(40, kManyColumns, 14)},
+          {"a_whole_wave", "groups-32", uniform(10, 60, 45), widened(uniform(60, 900, 50))},
+          {"rows_with_the_same_columns", "hash, followers-32", nodes, widened(nodes)},
+          {"rows_one_column_apart", "hash, followers-32", grid, widened(grid)},
+          {"many_words", "hash, groups-32", uniform(5, 60, 20), uniform(60, 3'000'000, 40)},
+          {"several_bins", "bitmap+hash+merge, shares+groups-8+merge", with_lengths(200, mixed),
+           uniform(200, kManyColumns, 3)},
+          {"few_deep_rows", "bitmap, shares", with_lengths(300, {257, 1500}), uniform(300, 60, 14)},
+          {"some_deep_rows", "bitmap, shares", with_lengths(300, {257, 500, 700}), uniform(300, 60, 7)},
+          {"many_deep_rows", "bitmap, shares", with_lengths(50, std::vector<int64_t>(100, 40)), uniform(50, 90, 3)},
+          {"many_products", "bitmap, shares", uniform(2, 100, 90), widened(uniform(100, 800, 600))},
+          {"one_piece", "bitmap, pieces", uniform(3, 30, 20), uniform(30, 2500, 150)},
+          {"several_pieces", "bitmap, pieces", with_lengths(400, {600, 3, 120}), with_lengths(30000, uneven)},
+          {"several_windows_and_scattered_pieces", "bitmap, pieces", uniform(2, 40, 30), uniform(40, 1'700'000, 200)},
+          {"packed_runs", "bitmap+hash+packed",
+           from_functions(
+               3, 30,
+               [](int64_t i) {
+                 return std::array{4200, 100, 3}[i];
+               },
+               [](int64_t, int64_t k) { return k * k % 29; }),
+           runs},
+          {"wide_groups", "hash, groups", uniform(20, 30, 5), clustered(30, kHugeColumns, 12)},
+          {"wide_shares", "shares", with_lengths(30, {300}), clustered(30, kHugeColumns, 12)},
+          {"wide_pieces", "pieces", uniform(2, 30, 25), clustered(30, kHugeColumns, 500)},
+          {"largest_narrow_columns", "pieces", uniform(2, 30, 25), clustered(30, INT32_MAX - 65536, 200)},
+          {"largest_i32_columns", "pieces", uniform(2, 30, 25), clustered(30, INT32_MAX, 200)}};
+}
+
+class SpgemmKernels : public testing::TestWithParam<KernelCase> {};
+
+INSTANTIATE_TEST_SUITE_P(Spgemm, SpgemmKernels, testing::ValuesIn(kernel_cases()),
+                         [](const auto& each) { return each.param.name; });
+
+TEST_P(SpgemmKernels, AreChosenAndRight) {
+  const KernelCase& k = GetParam();
+  // The simulator takes two of the types for each case.
+  const int step = device::info().is_gpu() ? 1 : 2;
+  for (auto i = static_cast<int>(k.b.nnz() % step); i < 4; i += step) {
+    const auto type = static_cast<sparse_type>(i);
+    SparseRun run({.form = Form::product,
+                   .type = type,
+                   .a = as_csr(k.a, type),
+                   .b = as_csr(k.b, type, 2),
+                   .variant = k.a.nnz() + i});
+    EXPECT_TRUE(run.is_right());
+    EXPECT_NE(run.kernel.find(k.kernel), std::string::npos) << run.kernel;
+  }
+}
+
+// Most of the product's entries and some others serve as D and as the mask.
+TEST_P(SpgemmKernels, TakeAnotherPattern) {
+  const KernelCase& k = GetParam();
+  const Stored a = as_csr(k.a, SPARSE_F64);
+  const Stored b = as_csr(k.b, SPARSE_F64, 2);
+  const Pattern whole =
+      reference::spgemm(1, meaning_of(a), meaning_of(b), 0, reference::no_entries(a.rows, b.cols)).pattern;
+  const Pattern other = sorted_distinct(from_functions(
+      a.rows, b.cols, [&](int64_t i) { return (whole.offsets[i + 1] - whole.offsets[i]) * 9 / 10; },
+      [&](int64_t i, int64_t j) { return whole.columns[whole.offsets[i] + j + j / 20] / (j % 5 == 0 ? 2 : 1); }));
+  for (const Form form : {Form::product, Form::masked})
+    EXPECT_TRUE(
+        SparseRun(
+            {.form = form, .type = SPARSE_F64, .a = a, .b = b, .d = as_csr(other, SPARSE_F64, 3), .variant = k.b.nnz()})
+            .is_right());
+}
+
+TEST(SpgemmShapes, RowsOnEitherSideOfEachSize) {
+  for (const int64_t spacing : {1, 33}) {
+    for (int64_t size = 16; size <= 4096; size *= 2) {
+      const Pattern b = rows_of(140'000, {size - 1, size, size + 1}, spacing);
+      EXPECT_TRUE(
+          SparseRun({Form::product, SPARSE_F64, as_csr(identity(3), SPARSE_F64), as_csr(b, SPARSE_F64)}).is_right())
+          << size;
+    }
+  }
+}
+
+TEST(SpgemmShapes, BlocksInLongAndDeepRows) {
+  const Storage storage{Format::bsr, 2, 2};
+  SparseRun run({.form = Form::product,
+                 .type = SPARSE_F32,
+                 .a = as_bsr(with_lengths(20, {260, 1, 12, 0}), storage, SPARSE_F32, 1),
+                 .b = as_bsr(uniform(20, 3000, 120), storage, SPARSE_F32, 1),
+                 .result = storage});
+  EXPECT_TRUE(run.is_right());
+  EXPECT_EQ(run.kernel, "bitmap, blocks");
+}
+
+// A tile has 3840 items, which are entries and ends of rows.
+TEST(SpgeamShapes, MatchesFallOnEveryPlaceAroundATilesEnd) {
+  for (int64_t empty_rows = 0; empty_rows < 6; ++empty_rows) {
+    std::vector<int64_t> lengths(empty_rows, 0);
+    lengths.insert(lengths.end(), {1918, 5000, 1});
+    const Stored a = as_csr(rows_of(20000, lengths, 1), SPARSE_F32);
+    for (const int64_t spacing : {1, 3})
+      EXPECT_TRUE(SparseRun({.form = Form::sum,
+                             .type = SPARSE_F32,
+                             .a = a,
+                             .b = as_csr(rows_of(20000, lengths, spacing), SPARSE_F32, 2),
+                             .variant = empty_rows})
+                      .is_right());
+  }
+}
+
+TEST(SpgeamShapes, TilesOfOnlyRowsOrOfOneOperand) {
+  std::vector<int64_t> lengths(9000, 0);
+  lengths[8000] = 9000;
+  const Stored some = as_csr(rows_of(20000, lengths, 1), SPARSE_F64);
+  const Stored none = as_csr(reference::no_entries(9000, 20000).pattern, SPARSE_F64);
+  EXPECT_TRUE(SparseRun({Form::sum, SPARSE_F64, some, none}).is_right());
+  EXPECT_TRUE(SparseRun({Form::sum, SPARSE_F64, none, some}).is_right());
+}
+
+TEST(SpgeamShapes, TheLargestColumns) {
+  for (const int64_t cols : {int64_t{INT32_MAX}, kHugeColumns}) {
+    const Stored a = as_csr(clustered(3, cols, 2000), SPARSE_F32);
+    EXPECT_TRUE(SparseRun({.form = Form::sum,
+                           .type = SPARSE_F32,
+                           .a = a,
+                           .b = as_csr(clustered(3, cols, 900), SPARSE_F32),
+                           .variant = 1})
+                    .is_right());
+  }
+}
+
+}  // namespace
+}  // namespace client::test
