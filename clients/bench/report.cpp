@@ -21,6 +21,10 @@ double percent_of_floor(const Report& report, const Case& c, const Measurement& 
 
 std::string speedup_text(const Case& c) { return c.speedup > 0 ? fmt::format("{:.2f}", c.speedup) : "-"; }
 
+std::string megabytes(int64_t bytes) { return fmt::format("{:.2f}", static_cast<double>(bytes) / 1e6); }
+
+std::string peak_text(const Measurement& m) { return m.seconds > 0 ? megabytes(m.peak_bytes) : "-"; }
+
 std::string markdown_text(std::string_view text) {
   std::string escaped;
   for (const unsigned char c : text) {
@@ -47,7 +51,7 @@ std::vector<GroupCases> groups_of(const Report& report) {
 }
 
 void print_measurement(const char* library, const Report& report, const Case& c, const Measurement& m) {
-  fmt::print("{:<10}{:>12.2f}{:>10.1f}{:>9.1f}{:>7.0f}%{:>10.3f}{:>12}  {:<17}{}\n", library, m.seconds * 1e6,
+  fmt::print("{:<10}{:>12.2f}{:>10.1f}{:>9.1f}{:>7.0f}%{:>10.3f}{:>12}  {:<16} {}\n", library, m.seconds * 1e6,
              per_second(c.flops, m) / 1e9, per_second(c.bytes, m) / 1e9, percent_of_floor(report, c, m),
              m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check);
 }
@@ -68,6 +72,11 @@ void print_case(const Report& report, const Case& result) {
              "plan (ms)", "plan bytes", "kernel", "check");
   print_measurement("libsparse", report, result, result.libsparse);
   if (!report.cusparse_version.empty()) print_measurement("cuSPARSE", report, result, result.cusparse);
+  if (result.result_bytes > 0) {
+    fmt::print("\nPeak memory beyond the inputs and the result of {} MB: libsparse {} MB{}.\n",
+               megabytes(result.result_bytes), peak_text(result.libsparse),
+               result.cusparse.seconds > 0 ? ", cuSPARSE " + peak_text(result.cusparse) + " MB" : "");
+  }
   if (result.speedup > 0) fmt::print("\nlibsparse runs at {:.2f} times cuSPARSE's speed.\n", result.speedup);
 }
 
@@ -78,11 +87,14 @@ void print_row_heading() {
 
 void print_row(const Report& report, const Case& result) {
   const Measurement& m = result.libsparse;
-  fmt::print("{:<25}{:<27}{:>10.2f}{:>9.1f}{:>7.0f}{:>5.0f}%{:>10.2f}{:>9}{:>10.3f}{:>11}  {:<17}{}{}\n", result.group,
-             result.matrix, m.seconds * 1e6, per_second(result.flops, m) / 1e9, per_second(result.bytes, m) / 1e9,
-             percent_of_floor(report, result, m), result.cusparse.seconds * 1e6, speedup_text(result),
-             m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check,
-             result.cusparse.failed() ? "; cuSPARSE " + result.cusparse.check : "");
+  fmt::print(
+      "{:<25}{:<27}{:>10.2f}{:>9.1f}{:>7.0f}{:>5.0f}%{:>10.2f}{:>9}{:>10.3f}{:>11}  {:<16} {}{}{}\n", result.group,
+      result.matrix, m.seconds * 1e6, per_second(result.flops, m) / 1e9, per_second(result.bytes, m) / 1e9,
+      percent_of_floor(report, result, m), result.cusparse.seconds * 1e6, speedup_text(result), m.plan_seconds * 1e3,
+      m.plan_bytes, m.kernel, m.check, result.cusparse.failed() ? "; cuSPARSE " + result.cusparse.check : "",
+      result.result_bytes > 0 ? fmt::format("; MB: result {}, peak {}, cuSPARSE {}", megabytes(result.result_bytes),
+                                            peak_text(m), peak_text(result.cusparse))
+                              : "");
   std::fflush(stdout);
 }
 
@@ -104,14 +116,19 @@ void print_tables(const Report& report) {
   print_summary(report);
   for (const auto& [name, cases] : groups_of(report)) {
     fmt::print("\n### {}\n\n", markdown_text(name.empty() ? cases[0].operation : name));
-    fmt::print("| Matrix | µs | cuSPARSE µs | Speed-up | Floor | Kernel | Plan, in calls | Plan, bytes an entry |\n");
-    fmt::print("|---|---:|---:|---:|---:|---|---:|---:|\n");
+    const bool has_peaks = cases[0].result_bytes > 0;
+    fmt::print("| Matrix | µs | cuSPARSE µs | Speed-up | Floor | Kernel | {} |\n",
+               has_peaks ? "Result, MB | Peak beyond it | cuSPARSE's" : "Plan, in calls | Plan, bytes an entry");
+    fmt::print("|---|---:|---:|---:|---:|---|---:|---:|{}\n", has_peaks ? "---:|" : "");
     for (const Case& c : cases) {
       const Measurement& m = c.libsparse;
-      fmt::print("| {} | {:.1f} | {:.1f} | {} | {:.0f}% | {} | {:.0f} | {:.2f} |\n", markdown_text(c.matrix),
-                 m.seconds * 1e6, c.cusparse.seconds * 1e6, m.failed() ? "wrong" : speedup_text(c),
-                 percent_of_floor(report, c, m), markdown_text(m.kernel), m.plan_seconds * per_second(1, m),
-                 static_cast<double>(m.plan_bytes) / static_cast<double>(std::max<int64_t>(c.nnz, 1)));
+      const std::string costs =
+          has_peaks ? fmt::format("{} | {} | {}", megabytes(c.result_bytes), peak_text(m), peak_text(c.cusparse))
+                    : fmt::format("{:.0f} | {:.2f}", m.plan_seconds * per_second(1, m),
+                                  static_cast<double>(m.plan_bytes) / static_cast<double>(std::max<int64_t>(c.nnz, 1)));
+      fmt::print("| {} | {:.1f} | {:.1f} | {} | {:.0f}% | {} | {} |\n", markdown_text(c.matrix), m.seconds * 1e6,
+                 c.cusparse.seconds * 1e6, m.failed() ? "wrong" : speedup_text(c), percent_of_floor(report, c, m),
+                 markdown_text(m.kernel), costs);
     }
   }
 }

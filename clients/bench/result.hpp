@@ -18,10 +18,12 @@ struct Measurement {
   double seconds = 0;
   double plan_seconds = 0;
   int64_t plan_bytes = 0;
+  int64_t peak_bytes = 0;  ///< Where the result is sparse: the most memory beyond it and the inputs, plan included.
 
   bool failed() const { return check != kPassed && check != kSkipped; }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, kernel, check, seconds, plan_seconds, plan_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Measurement, kernel, check, seconds, plan_seconds, plan_bytes,
+                                                peak_bytes)
 
 struct Case {
   std::string group;
@@ -32,13 +34,14 @@ struct Case {
   int64_t cols = 0;
   int64_t nnz = 0;
   int64_t flops = 0;
-  int64_t bytes = 0;  ///< Of the inputs and outputs, each counted once.
+  int64_t bytes = 0;         ///< Of the inputs and outputs, each counted once.
+  int64_t result_bytes = 0;  ///< Where peak memory is measured.
   Measurement libsparse;
   Measurement cusparse;
   double speedup = 0;  ///< cuSPARSE's time over ours; 0 unless both ran and neither failed.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, group, matrix, operation, types, rows, cols, nnz, flops, bytes, libsparse,
-                                   cusparse, speedup)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Case, group, matrix, operation, types, rows, cols, nnz, flops, bytes,
+                                                result_bytes, libsparse, cusparse, speedup)
 
 struct Report {
   std::string target;
