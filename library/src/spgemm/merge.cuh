@@ -118,7 +118,7 @@ struct MergeValuesKernel : Numeric<T, int> {
   static constexpr size_t kSharedBytes = Transposer<T>::kSharedBytes;
 
   ListView<int> rows;
-  int blocks;  ///< Fewer than would fit, so that their rows of B stay in L1 while they are merged.
+  int blocks;  ///< They take the rows in turn.
 
   SPARSE_DEVICE void operator()(int64_t block) const {
     for (int64_t first = block * kThreads; first < rows.count; first += blocks * kThreads)

@@ -15,7 +15,7 @@ inline constexpr int kDeepProducts = 16384;
 inline constexpr int kTinyTerms = 8;
 inline constexpr int kTinyProducts = 64;
 inline constexpr int kMergeThreads = 128;
-inline constexpr int kMergeBlocks = 6;  ///< For each multiprocessor.
+inline constexpr int kMergeBlocks = 64;  ///< For each multiprocessor, at most.
 
 /// A product is small if it has at most so many rows for each multiprocessor, and words of columns. Its time is that of
 /// its launches and its slowest row, so every row's pattern takes the bitmap, and this share of the work makes it deep.
