@@ -23,6 +23,19 @@ T get(const std::byte* from) {
   return value;
 }
 
+uint8_t e4m3_bits(double value) {
+  if (std::isnan(value)) return 0x7f;
+  const int exponent = value == 0 ? -6 : std::max(std::ilogb(value), -6);
+  const auto eighths = static_cast<int>(std::ldexp(std::abs(value), 3 - exponent));
+  return (std::signbit(value) ? 0x80 : 0) + 8 * (exponent + 6) + eighths;
+}
+
+double e4m3_value(uint8_t bits) {
+  const int exponent = bits >> 3 & 15;
+  const double magnitude = std::ldexp((bits & 7) + (exponent > 0 ? 8 : 0), std::max(exponent, 1) - 10);
+  return (bits & 0x7f) == 0x7f ? NAN : bits >= 0x80 ? -magnitude : magnitude;
+}
+
 void put_part(sparse_type type, std::byte* to, double value) {
   switch (type) {
     case SPARSE_F32:
@@ -34,6 +47,7 @@ void put_part(sparse_type type, std::byte* to, double value) {
     case SPARSE_I8: return put(to, static_cast<int8_t>(value));
     case SPARSE_I32: return put(to, static_cast<int32_t>(value));
     case SPARSE_I64: return put(to, static_cast<int64_t>(value));
+    case SPARSE_E4M3: return put(to, e4m3_bits(value));
   }
 }
 
@@ -46,6 +60,7 @@ double get_part(sparse_type type, const std::byte* from) {
     case SPARSE_I8: return get<int8_t>(from);
     case SPARSE_I32: return get<int32_t>(from);
     case SPARSE_I64: return static_cast<double>(get<int64_t>(from));
+    case SPARSE_E4M3: return e4m3_value(get<uint8_t>(from));
     default: return get<double>(from);
   }
 }
@@ -66,9 +81,9 @@ Values make_values(sparse_type type, int64_t count, Part part) {
 
 const ElementInfo& element_info(sparse_type type) {
   static constexpr ElementInfo kInfo[] = {
-      {4, 1, 24, -126, FLT_MAX},  {8, 1, 53, -1022, DBL_MAX}, {4, 2, 24, -126, FLT_MAX},
-      {8, 2, 53, -1022, DBL_MAX}, {2, 1, 11, -14, 65504},     {2, 1, 8, -126, 0x1.fep127},
-      {1, 1, 0, 0, INT8_MAX},     {4, 1, 0, 0, INT32_MAX},    {8, 1, 0, 0, 0x1p63}};
+      {4, 1, 24, -126, FLT_MAX}, {8, 1, 53, -1022, DBL_MAX},  {4, 2, 24, -126, FLT_MAX}, {8, 2, 53, -1022, DBL_MAX},
+      {2, 1, 11, -14, 65504},    {2, 1, 8, -126, 0x1.fep127}, {1, 1, 0, 0, INT8_MAX},    {4, 1, 0, 0, INT32_MAX},
+      {8, 1, 0, 0, 0x1p63},      {1, 1, 4, -6, 448}};
   return kInfo[type];
 }
 
@@ -86,6 +101,7 @@ double round_to(sparse_type type, double value) {
     const double whole = std::isfinite(value) ? std::nearbyint(value) : 0;
     return whole - period * std::floor(whole / period + 0.5);
   }
+  if (type == SPARSE_E4M3) value = std::clamp(value, -info.highest, info.highest);
   if (info.part_bytes == 8 || value == 0 || !std::isfinite(value)) return value;
   if (info.part_bytes == 4) return static_cast<float>(value);
   const int last_bit = std::max(std::ilogb(value), info.min_exponent) + 1 - info.precision;

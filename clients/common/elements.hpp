@@ -36,7 +36,7 @@ struct Types {
   std::string name() const;
 };
 
-/// The nearest value of the type; for integers, the one that wrapping around gives.
+/// The nearest value of the type; for integers, the one that wrapping around gives. e4m3 saturates.
 double round_to(sparse_type type, double value);
 Values round_to(sparse_type type, const Values& values);
 

@@ -44,7 +44,8 @@ typedef enum SPARSE_ENUM_BASE {
   SPARSE_BF16 = 5, /**< bfloat16 */
   SPARSE_I8 = 6,   /**< int8_t */
   SPARSE_I32 = 7,  /**< int32_t */
-  SPARSE_I64 = 8   /**< int64_t, for offsets and indices only */
+  SPARSE_I64 = 8,  /**< int64_t, for offsets and indices only */
+  SPARSE_E4M3 = 9  /**< An 8-bit float that reaches 448 and has no infinity, for the 2:4 product only */
 } sparse_type;
 
 /** What an operation does to an operand before using it. For real data the last two are the same. */

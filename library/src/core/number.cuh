@@ -18,6 +18,11 @@ struct BFloat16 {
   uint16_t bits;
 };
 
+/// Four bits of exponent and three of fraction. All ones after the sign is NaN, and there is no infinity.
+struct Float8 {
+  uint8_t bits;
+};
+
 /// Aligned like its parts, as C's and C++'s complex numbers are.
 template <class Real>
 struct Complex {
@@ -50,9 +55,8 @@ using RealOf = typename PartOf<T>::Type;
 
 /// The C++ type of a sparse_type's values. i32 is unsigned here, so that its sums wrap rather than overflow.
 template <sparse_type kType>
-using Element =
-    std::tuple_element_t<kType,
-                         std::tuple<float, double, Complex<float>, Complex<double>, Half, BFloat16, int8_t, uint32_t>>;
+using Element = std::tuple_element_t<kType, std::tuple<float, double, Complex<float>, Complex<double>, Half, BFloat16,
+                                                       int8_t, uint32_t, int64_t, Float8>>;
 
 template <sparse_type kMatrix, sparse_type kInput, sparse_type kOutput, sparse_type kCompute>
 struct ElementTypes {
@@ -72,6 +76,22 @@ void with_types(size_t row, Visit visit) {
   }
 }
 
+/// Moved to their places in a Half, the bits stand for 2^-8 of the value, subnormals included.
+SPARSE_DEVICE float float8_to_float(uint8_t bits) {
+  const int magnitude = bits & 0x7f;
+  return 256 * half_to_float(static_cast<uint16_t>(magnitude == 0x7f ? 0x7e00 : (bits & 0x80) << 8 | magnitude << 7));
+}
+
+/// What is too large becomes the largest value.
+SPARSE_DEVICE uint8_t float_to_float8(float v) {
+  if (std::isnan(v)) return 0x7f;
+  const float magnitude = std::fmin(std::fabs(v), 448.0F);
+  // Adding a power of two 2^20 times as large rounds all but three bits of the fraction away.
+  const uint32_t exponent = std::max(bit_cast<uint32_t>(magnitude) >> 23, 121U);
+  const uint32_t eighths = bit_cast<uint32_t>(magnitude + bit_cast<float>((exponent + 20) << 23)) & 0x1f;
+  return static_cast<uint8_t>((bit_cast<uint32_t>(v) >> 24 & 0x80) | (8 * (exponent - 121) + eighths));
+}
+
 /// Converts, rounding to nearest even. A real value stays real, so that it multiplies each part of a complex one.
 template <class To, class From>
 SPARSE_DEVICE auto convert(From v) {
@@ -81,6 +101,10 @@ SPARSE_DEVICE auto convert(From v) {
     return half_to_float(v.bits);
   } else if constexpr (std::is_same_v<From, BFloat16>) {
     return bit_cast<float>(uint32_t{v.bits} << 16);
+  } else if constexpr (std::is_same_v<From, Float8>) {
+    return float8_to_float(v.bits);
+  } else if constexpr (std::is_same_v<To, Float8>) {
+    return Float8{float_to_float8(v)};
   } else if constexpr (std::is_same_v<To, Half>) {
     return Half{float_to_half(v)};
   } else if constexpr (std::is_same_v<To, BFloat16>) {

@@ -21,9 +21,9 @@ struct TypeInfo {
 };
 
 /// Indexed by sparse_type.
-inline constexpr TypeInfo kTypeInfo[] = {{"f32", 4, false}, {"f64", 8, false}, {"c32", 8, true},
-                                         {"c64", 16, true}, {"f16", 2, false}, {"bf16", 2, false},
-                                         {"i8", 1, false},  {"i32", 4, false}, {"i64", 8, false}};
+inline constexpr TypeInfo kTypeInfo[] = {{"f32", 4, false}, {"f64", 8, false},  {"c32", 8, true}, {"c64", 16, true},
+                                         {"f16", 2, false}, {"bf16", 2, false}, {"i8", 1, false}, {"i32", 4, false},
+                                         {"i64", 8, false}, {"e4m3", 1, false}};
 
 constexpr bool is_type(sparse_type type) { return type >= 0 && type < std::ssize(kTypeInfo); }
 constexpr const TypeInfo& info(sparse_type type) { return kTypeInfo[type]; }
