@@ -43,4 +43,34 @@ SPARSE_DEVICE void multiply_add(CoreSums<T>& sums, const CorePieces& left, uint3
   }
 }
 
+#define SPARSE_MMA_SP(shape, types, sum)                                                                        \
+  asm("mma.sp::ordered_metadata.sync.aligned." shape ".row.col." types                                          \
+      " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9,%10,%11}, {%0,%1,%2,%3}, %12, %13;"                                \
+      : sum(s[0]), sum(s[1]), sum(s[2]), sum(s[3])                                                              \
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(b[2]), "r"(b[3]), "r"(positions), \
+        "n"(kInput <= CoreInput::bf16 ? kHalf : 0))
+
+template <CoreInput kInput, int kHalf, class T>
+SPARSE_DEVICE void multiply_add_sparse(CoreSums<T>& sums, const CorePieces& left, uint32_t positions,
+                                       const CorePieces& right) {
+  [[maybe_unused]] T* s = sums.item;
+  [[maybe_unused]] const uint32_t* a = left.word;
+  [[maybe_unused]] const uint32_t* b = right.word;
+  if constexpr (kInput == CoreInput::f16) {
+    SPARSE_MMA_SP("m16n8k32", "f32.f16.f16.f32", "+f");
+  } else if constexpr (kInput == CoreInput::bf16) {
+    SPARSE_MMA_SP("m16n8k32", "f32.bf16.bf16.f32", "+f");
+  } else if constexpr (kInput == CoreInput::i8) {
+    SPARSE_MMA_SP("m16n8k64", "s32.s8.s8.s32", "+r");
+  } else {
+#if __CUDA_ARCH__ >= 890
+    SPARSE_MMA_SP("m16n8k64", "f32.e4m3.e4m3.f32", "+f");
+#else
+    __trap();
+#endif
+  }
+}
+
+#undef SPARSE_MMA_SP
+
 }  // namespace sparse

@@ -22,26 +22,66 @@ CorePieces load_pieces(const void* line) {
   return bit_cast<CorePieces>(items);
 }
 
+namespace simulator {
+
+using Piece = std::array<uint32_t, 32>;
+
+/// The word that each lane holds.
+inline Piece whole(uint32_t word) {
+  Piece piece{};
+  std::copy_n(wave_exchange(word, Site::here()), 32, piece.begin());
+  return piece;
+}
+
+constexpr int line_items(CoreInput input) { return input <= CoreInput::bf16 ? 8 : 16; }
+
+template <CoreInput kInput, class T>
+T item_of(const Piece& piece, int line, int k) {
+  const uint32_t bits = piece[4 * line + k * 4 / line_items(kInput)] >> (k * 128 / line_items(kInput) % 32);
+  if constexpr (kInput == CoreInput::i8) {
+    return static_cast<T>(static_cast<int8_t>(bits));
+  } else if constexpr (kInput == CoreInput::e4m3) {
+    return (bits & 0x7f) == 0x7f ? NAN : 256 * half_to_float((bits & 0x80) << 8 | (bits & 0x7f) << 7);
+  } else {
+    return kInput == CoreInput::f16 ? half_to_float(bits) : bit_cast<float>(bits << 16);
+  }
+}
+
+}  // namespace simulator
+
 template <CoreInput kInput, class T>
 void multiply_add(CoreSums<T>& sums, const CorePieces& left, uint32_t first, uint32_t second) {
-  using Piece = std::array<uint32_t, 32>;
-  const auto whole = [](uint32_t word) {
-    Piece piece{};
-    std::copy_n(simulator::wave_exchange(word, Site::here()), 32, piece.begin());
-    return piece;
-  };
-  constexpr int kLine = kInput == CoreInput::i8 ? 16 : 8;
-  const auto element = [](const Piece& piece, int line, int k) -> T {
-    const uint32_t bits = piece[4 * line + k * 4 / kLine] >> (k * 128 / kLine % 32);
-    if constexpr (kInput == CoreInput::i8) return static_cast<T>(static_cast<int8_t>(bits));
-    return static_cast<T>(kInput == CoreInput::f16 ? half_to_float(bits) : bit_cast<float>(bits << 16));
-  };
+  using simulator::Piece, simulator::whole;
+  constexpr int kLine = simulator::line_items(kInput);
+  constexpr auto element = simulator::item_of<kInput, T>;
   for (int half = 0; half < 16 / kLine; ++half) {
     const Piece rows[] = {whole(left.word[2 * half]), whole(left.word[2 * half + 1])};
     const Piece columns = whole(half == 0 ? first : second);
     for (int i = 0; i < 4; ++i) {
       for (int k = 0; k < kLine; ++k)
         sums.item[i] += element(rows[i / 2], lane_index() / 4, k) * element(columns, lane_index() % 4 * 2 + i % 2, k);
+    }
+  }
+}
+
+template <CoreInput kInput, int kHalf, class T>
+void multiply_add_sparse(CoreSums<T>& sums, const CorePieces& left, uint32_t positions, const CorePieces& right) {
+  using simulator::Piece, simulator::whole;
+  constexpr int kLine = simulator::line_items(kInput);
+  constexpr auto element = simulator::item_of<kInput, T>;
+  const Piece all_positions = whole(positions);
+  const int g = lane_index() / 4;
+  for (int half = 0; half < 2; ++half) {
+    const Piece rows[] = {whole(left.word[2 * half]), whole(left.word[2 * half + 1])};
+    const Piece columns[] = {whole(right.word[2 * half]), whole(right.word[2 * half + 1])};
+    for (int i = 0; i < 4; ++i) {
+      const uint32_t bits = kLine == 8 ? all_positions[4 * g + 2 * kHalf + half] >> (i / 2 * 16)
+                                       : all_positions[4 * g + 2 * half + i / 2];
+      for (int entry = 0; entry < kLine; ++entry) {
+        const int k = entry / 2 * 4 + static_cast<int>(bits >> 2 * entry & 3);
+        sums.item[i] +=
+            element(rows[i / 2], g, entry) * element(columns[k / kLine], lane_index() % 4 * 2 + i % 2, k % kLine);
+      }
     }
   }
 }
