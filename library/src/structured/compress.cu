@@ -1,0 +1,154 @@
+// Compression and its inverse. A block takes a slab, and a thread one strip of a row: 32 dense bytes, which give one
+// word of values. Neighbouring threads follow the dense matrix's order, so that both sides move in whole sectors.
+#include <bit>
+
+#include "structured/matrix.hpp"
+#include "structured/rows.cuh"
+#include "structured/types.hpp"
+
+namespace sparse::structured {
+namespace {
+
+/// For each mask of nonzeros, four bits with the places that are kept: 0 if there are too many.
+constexpr uint64_t places_by_mask() {
+  uint64_t table = 0;
+  for (int mask = 0; mask < 16; ++mask) {
+    auto kept = static_cast<unsigned>(mask);
+    while (std::popcount(kept) < 2) kept |= kept + 1;
+    if (std::popcount(kept) > 2) continue;
+    table |= static_cast<uint64_t>(std::countr_zero(kept) + 4 * (std::bit_width(kept) - 1)) << 4 * mask;
+  }
+  return table;
+}
+
+/// What a thread of either kernel works on.
+template <class T>
+class Strips {
+ public:
+  static constexpr int kThreads = kBandRows * kStepStrips;
+  static constexpr int kBlocksPerMultiprocessor = 6;
+  static constexpr int kColumns = Slab<T>::kStripColumns;
+  using Positions = typename Slab<T>::Positions;
+  using Group = Word<4 * sizeof(T)>;
+  static constexpr int kBits = 8 * sizeof(T);
+
+  struct Strip {
+    int64_t member;
+    int64_t row;
+    int64_t column;
+    T* values;
+    Positions* positions;
+  };
+
+  Strips(const DenseView& view, const CompressedView& compressed)
+      : dense(view), compressed_(compressed), by_rows_(view.has_consecutive_rows()) {}
+
+  int64_t blocks() const { return compressed_.count * compressed_.bands * compressed_.steps; }
+
+  /// It has no values or positions if there is no compressed matrix.
+  SPARSE_DEVICE Strip at(int64_t block) const {
+    const int64_t member = divide(block, compressed_.bands * compressed_.steps);
+    const int64_t within = block - member * compressed_.bands * compressed_.steps;
+    const int64_t line = divide(within, by_rows_ ? compressed_.steps : compressed_.bands);
+    const int64_t band = by_rows_ ? line : within - line * compressed_.bands;
+    const int64_t step = by_rows_ ? within - line * compressed_.steps : line;
+    const int row = by_rows_ ? thread_index() / kStepStrips : thread_index() % kBandRows;
+    const int strip = by_rows_ ? thread_index() % kStepStrips : thread_index() / kBandRows;
+    Strip result{member, band * kBandRows + row, (step * kStepStrips + strip) * kColumns, nullptr, nullptr};
+    if (compressed_.data == nullptr) return result;
+    Slab<T>* slab = compressed_.slab<T>(member, band, step);
+    result.values = slab->values[strip][row];
+    result.positions = reinterpret_cast<Positions*>(slab->words) + Slab<T>::place_of_positions(row, strip);
+    return result;
+  }
+
+  RowParts<T, 8> dense;
+
+ private:
+  CompressedView compressed_;
+  bool by_rows_;
+};
+
+template <class T>
+struct CompressKernel : Strips<T> {
+  using Base = Strips<T>;
+
+  int64_t rows;
+  int64_t cols;
+  uint64_t* first_bad;  ///< Counts elements row by row.
+
+  /// A mask of four bits. The product moves each element's flag to its place among the top four.
+  static SPARSE_DEVICE uint32_t nonzeros_in(typename Base::Group group) {
+    const uint32_t low = Packing<T>::are_nonzero(static_cast<uint32_t>(group));
+    if constexpr (sizeof(T) == 1) {
+      return low * 0x00204081 >> 28;
+    } else {
+      return (low >> 2 | Packing<T>::are_nonzero(group >> 32)) * 0x8001 >> 28;
+    }
+  }
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    constexpr uint64_t kPlaces = places_by_mask();
+    constexpr int kGroups = Base::kColumns / 4;
+    const auto strip = this->at(block);
+    const auto words = this->dense.template read<1>(strip.member, strip.row, strip.column)[0];
+    const auto groups = bit_cast<Registers<typename Base::Group, kGroups>>(words);
+    Registers<uint32_t, 4> kept{};
+    uint32_t positions = 0;
+    SPARSE_UNROLL
+    for (int g = 0; g < kGroups; ++g) {
+      const auto places = static_cast<uint32_t>(kPlaces >> 4 * nonzeros_in(groups[g]) & 15);
+      const auto entry = [&](uint32_t place) {
+        return static_cast<uint32_t>(groups[g] >> place * Base::kBits) & Packing<T>::kElement;
+      };
+      kept[g * 4 / kGroups] |= (entry(places & 3) | entry(places >> 2) << Base::kBits) << 2 * g * Base::kBits % 32;
+      positions |= places << 4 * g;
+    }
+    // A good group's second place is never 0.
+    const uint32_t bad = ~(positions >> 2 | positions >> 3) & 0x11111111U >> (32 - 4 * kGroups);
+    if (bad != 0) {
+      const auto place =
+          static_cast<uint64_t>((strip.member * rows + strip.row) * cols + strip.column + first_lane(bad));
+      if (place < atomic_load(first_bad)) atomic_min(first_bad, place);
+    }
+    if (strip.values == nullptr) return;
+    store_vector(reinterpret_cast<uint32_t*>(strip.values), kept);
+    store(strip.positions, static_cast<typename Base::Positions>(positions));
+  }
+};
+
+template <class T>
+struct DecompressKernel : Strips<T> {
+  using Base = Strips<T>;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const auto strip = this->at(block);
+    const auto kept = load_vector<Base::kColumns / 2>(strip.values);
+    const uint32_t positions = load(strip.positions);
+    const auto placed = [&](int entry) {
+      return typename Base::Group{bit_cast<Word<sizeof(T)>>(kept[entry])} << (positions >> 2 * entry & 3) * Base::kBits;
+    };
+    const auto groups = generate<Base::kColumns / 4>([&](int g) { return placed(2 * g) | placed(2 * g + 1); });
+    this->dense.write(strip.member, strip.row, strip.column, bit_cast<Registers<Registers<uint32_t, 8>, 1>>(groups));
+  }
+};
+
+}  // namespace
+
+std::optional<Group> compress(Context& context, const DenseView& from, const CompressedView& to) {
+  const Buffer<uint64_t> first_bad = Buffer<uint64_t>(context, 1).filled(0xff);
+  with_types<kStructuredInputs>(find_structured_input(to.type), [&]<class Types>(Types) {
+    const CompressKernel<BitsLike<typename Types::Input>> kernel{{from, to}, from.rows, from.cols, first_bad.data()};
+    launch(context, kernel.blocks(), 0, kernel);
+  });
+  const auto place = static_cast<int64_t>(first_bad.read());
+  if (place < 0) return {};
+  return Group{place / from.cols / from.rows, place / from.cols % from.rows, place % from.cols};
+}
+
+void decompress(const Queue& queue, const CompressedView& from, const DenseView& to) {
+  const auto run = [&](const auto& kernel) { launch(queue, kernel.blocks(), 0, kernel); };
+  info(from.type).bytes == 2 ? run(DecompressKernel<uint16_t>{{to, from}}) : run(DecompressKernel<uint8_t>{{to, from}});
+}
+
+}  // namespace sparse::structured
