@@ -103,6 +103,20 @@ struct WarpgroupKernel {
     }
   }
 
+  SPARSE_DEVICE bool is_edge(int column) const { return column + kBoxLines > b_columns; }
+
+  /// Those of every second box from a column on.
+  template <int kCount>
+  SPARSE_DEVICE int lines_of(int left) const {
+    int lines = 0;
+    SPARSE_UNROLL
+    for (int j = 0; j < kCount; ++j) {
+      const int column = left + 2 * j * kBoxLines;
+      if (column < b_columns) lines += is_edge(column) ? edge_lines : kBoxLines;
+    }
+    return lines;
+  }
+
   /// The copy engine is slow to make up lines that lie outside B, so those past its last column are left out. What is
   /// in their place reaches only sums that go nowhere.
   SPARSE_DEVICE void produce_b(Shared& shared, int block, int first) const {
@@ -112,13 +126,7 @@ struct WarpgroupKernel {
       const Tile<int> tile = tiling[i];
       const int member = b_is_batch ? tile.member : 0;
       const int left = tile.left + first * kBoxLines;
-      const auto is_edge = [&](int column) { return column + kBoxLines > b_columns; };
-      int lines = 0;
-      SPARSE_UNROLL
-      for (int j = 0; j < kOwn; ++j) {
-        const int column = left + 2 * j * kBoxLines;
-        if (column < b_columns) lines += is_edge(column) ? edge_lines : kBoxLines;
-      }
+      const int lines = lines_of<kOwn>(left);
       int row = tile.first_step * Step::kColumns;
       const auto start = [&](Stage& stage, PhaseBarrier& full) {
         SPARSE_UNROLL
