@@ -56,6 +56,13 @@ SPARSE_API sparse_status sparse_handle_get_scalar_mode(sparse_handle handle, spa
  */
 SPARSE_API sparse_status sparse_handle_set_allocator(sparse_handle handle, const sparse_allocator* allocator);
 
+/**
+ * Turns dry runs on or off. In one, a call checks its arguments, takes its scratch from the allocator and releases it,
+ * but queues no work and touches no device memory; a call that would wait for the stream is refused. With an allocator
+ * that only counts, this tells how much scratch a call needs.
+ */
+SPARSE_API sparse_status sparse_handle_set_dry_run(sparse_handle handle, int on);
+
 #ifdef __cplusplus
 }
 #endif

@@ -32,6 +32,12 @@ enum {
  */
 SPARSE_API sparse_status sparse_plan_destroy(sparse_plan plan);
 
+/**
+ * Destroys a plan, or does nothing if it is null, releasing its memory in the order of the handle's stream instead of
+ * waiting. Whatever work still uses the plan must be on that stream.
+ */
+SPARSE_API sparse_status sparse_plan_destroy_in_stream(sparse_handle handle, sparse_plan plan);
+
 /** Gives the bytes of device memory that the plan holds. */
 SPARSE_API sparse_status sparse_plan_get_bytes(sparse_plan plan, size_t* bytes);
 

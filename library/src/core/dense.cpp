@@ -18,7 +18,7 @@ Lines lines_of(const sparse_dense_s& d) {
 void create(sparse_dense* dense, const sparse_dense_s& d) {
   sparse_dense& result = deref(dense, "dense");
   require_enum(d.order, SPARSE_ORDER_COLUMN, "order");
-  require_value_type(d.type, "type");
+  if (d.type != SPARSE_E4M3) require_value_type(d.type, "type");
   const Lines lines = lines_of(d);
   require(d.ld >= lines.length, "ld is ", d.ld, ", less than the ", lines.length, " elements it must step over");
   require(d.ld == 0 || lines.count <= kMaxSize / d.ld, "ld is ", d.ld, ", so the matrix spans more than 2^56 elements");

@@ -58,8 +58,9 @@ bool require_index_type(sparse_type type, const char* name, int64_t largest) {
 }
 
 void require_value_type(sparse_type type, const char* name) {
-  require_enum(type, SPARSE_I64, name);
+  require_enum(type, SPARSE_E4M3, name);
   require(type != SPARSE_I64, name, " is i64, which is only for offsets and indices");
+  if (type == SPARSE_E4M3) fail(SPARSE_ERROR_NOT_SUPPORTED, name, " is e4m3, which is only for the 2:4 product");
 }
 
 void require_array(const void* array, int64_t count, sparse_type type, const char* name) {

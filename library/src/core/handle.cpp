@@ -13,6 +13,7 @@ Context& context_of(sparse_handle handle) {
 }
 
 void require_not_capturing(const Context& context) {
+  if (context.load_only) fail(SPARSE_ERROR_NOT_SUPPORTED, "this call waits for the device, so it has no dry run");
   if (is_capturing(context.stream)) {
     fail(SPARSE_ERROR_NOT_SUPPORTED, "this call waits for the device, so it cannot be captured in a graph");
   }
@@ -57,4 +58,8 @@ sparse_status sparse_handle_set_allocator(sparse_handle handle, const sparse_all
     require(!allocator || (allocator->allocate && allocator->release), "allocator needs both allocate and release");
     deref(handle, "handle").context.set_allocator(allocator);
   });
+}
+
+sparse_status sparse_handle_set_dry_run(sparse_handle handle, int on) {
+  return guard(__func__, [&] { deref(handle, "handle").context.load_only = on != 0; });
 }

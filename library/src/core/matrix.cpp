@@ -199,6 +199,7 @@ sparse_status sparse_matrix_create_dense(sparse_matrix* matrix, sparse_dense den
     sparse_matrix& result = deref(matrix, "matrix");
     const sparse_dense_s& d = deref(dense, "dense");
     d.require_single("dense");
+    require_value_type(d.type, "dense");
     result = new sparse_matrix_s{
         {.format = Format::dense, .rows = d.rows, .cols = d.cols, .width = d.ld, .order = d.order}, d.values, d.type};
   });

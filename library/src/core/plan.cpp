@@ -34,6 +34,16 @@ sparse_status sparse_plan_destroy(sparse_plan plan) {
   });
 }
 
+sparse_status sparse_plan_destroy_in_stream(sparse_handle handle, sparse_plan plan) {
+  return guard(__func__, [&] {
+    const Context& context = context_of(handle);
+    if (plan == nullptr) return;
+    plan->require_device(context.device);
+    plan->context.stream = context.stream;
+    delete plan;
+  });
+}
+
 sparse_status sparse_plan_get_bytes(sparse_plan plan, size_t* bytes) {
   return guard(__func__, [&] { deref(bytes, "bytes") = deref(plan, "plan").bytes(); });
 }

@@ -56,6 +56,9 @@ template <class T>
 SPARSE_DEVICE T atomic_cas(T* p, T expected, T value) {
   return atomicCAS(atomic_word(p), *atomic_word(&expected), *atomic_word(&value));
 }
+SPARSE_DEVICE uint32_t atomic_or(uint32_t* p, uint32_t bits) { return atomicOr(p, bits); }
+
+SPARSE_DEVICE uint32_t select_bytes(uint32_t low, uint32_t high, uint32_t s) { return __byte_perm(low, high, s); }
 
 /// Reads what atomics may be changing.
 template <class T>

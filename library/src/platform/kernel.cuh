@@ -9,11 +9,17 @@
 //   prefetch(pointer)             a hint to fetch a line into the shared cache
 //   pin(pointer or int)           makes the compiler keep a value rather than recompute it at each use
 //   atomic_add, _min, _max, _cas  relaxed, on global or shared memory; each returns the old value
+//   atomic_or                     the same, for 32 bits
 //   load_acquire, store_release   for publishing between blocks; spin_pause() goes in the loop that waits
 //   half_to_float, float_to_half  on the bits of a 16-bit float
 //   reciprocal, reciprocal_root   1 / v and 1 / sqrt(v) within a rounding or two, if v and the result are normal
+//   logistic_base2(v)             1 / (1 + 2^-v) within a few roundings, or 0 where that is not normal
+//   max_or_nan(v, bound)          the greater of two floats, or NaN if v is
+//   select_bytes(low, high, s)    four of those eight bytes, numbered by the low four nibbles of s
 //   copy_async<bytes>             starts copying 4, 8 or 16 aligned bytes to shared memory, or zeros in their place
 //   commit_copies()               closes a group of the thread's copies; wait_for_copies<n> leaves n groups pending
+//   wait_for_earlier_kernels()    for a kernel that sets kStartsEarly; until then it reads only what never changes
+//   allow_later_kernels()         lets such a kernel's successor start; other kernels make both calls at entry
 //   Site                          where an exchange is called from, for the host target's checks
 //   launch_blocks                 runs a range of blocks; it takes at most kMaxBlocks
 //

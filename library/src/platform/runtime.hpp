@@ -17,6 +17,8 @@ struct Device {
   int64_t cache_bytes = 0;  ///< The cache that all multiprocessors share.
   int64_t memory_bytes = 0;
   bool overlaps_launches = false;  ///< A kernel's launch can overlap the end of the one before.
+  bool has_fp8_cores = false;      ///< A wave's matrix cores take e4m3.
+  bool has_warpgroups = false;     ///< It runs the kernels written in warpgroups.cuh's layer.
 };
 
 /// Where kernels are launched.

@@ -21,7 +21,9 @@ Device describe_device(int id) {
           .multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
           .shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
           .cache_bytes = attribute(cudaDevAttrL2CacheSize),
-          .overlaps_launches = code.ptxVersion >= 90};
+          .overlaps_launches = code.ptxVersion >= 90,
+          .has_fp8_cores = code.ptxVersion >= 89,
+          .has_warpgroups = attribute(cudaDevAttrComputeCapabilityMajor) == 9};
 }
 
 }  // namespace sparse

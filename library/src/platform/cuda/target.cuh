@@ -99,6 +99,16 @@ SPARSE_DEVICE double reciprocal_root(double v) {
   return fma(r * e, fma(0.375, e, 0.5), r);
 }
 
+SPARSE_DEVICE float logistic_base2(float v) {
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(v) : "f"(-v));
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(v) : "f"(1 + v));
+  return v;
+}
+SPARSE_DEVICE float max_or_nan(float v, float bound) {
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(v) : "f"(bound));
+  return v;
+}
+
 SPARSE_DEVICE float half_to_float(uint16_t bits) { return __half2float(__ushort_as_half(bits)); }
 SPARSE_DEVICE uint16_t float_to_half(float value) { return __half_as_ushort(__float2half_rn(value)); }
 
@@ -114,39 +124,55 @@ SPARSE_DEVICE void store_release(T* p, T value) {
 }
 SPARSE_DEVICE void spin_pause() { __nanosleep(20); }
 
+SPARSE_DEVICE void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+SPARSE_DEVICE void allow_later_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 /// From Hopper on, a kernel's blocks are placed while the one before drains, and wait here until its writes are
 /// visible. That hides most of the gap between kernels, which is half the time of a small product.
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::kThreads, Kernel::kBlocksPerMultiprocessor)
     run_kernel(const Kernel kernel, int64_t first_block) {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
+  if constexpr (!requires { Kernel::kStartsEarly; }) {
+    wait_for_earlier_kernels();
+    allow_later_kernels();
+  }
   kernel(first_block + blockIdx.x);
 }
 
-template <class Kernel>
-void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
+template <class Entry, class... Arguments>
+void launch_entry(const Queue& queue, Entry entry, int64_t blocks, unsigned threads, size_t shared_bytes,
+                  const Arguments&... arguments) {
   constexpr size_t kSharedWithoutAsking = 48 << 10;
   if (shared_bytes > kSharedWithoutAsking) {
-    check(cudaFuncSetAttribute(run_kernel<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               queue.device.shared_bytes));
+    check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, queue.device.shared_bytes));
   }
   if (queue.load_only) {
     cudaFuncAttributes code{};
-    return check(cudaFuncGetAttributes(&code, run_kernel<Kernel>));
+    return check(cudaFuncGetAttributes(&code, entry));
   }
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t config{.gridDim = static_cast<unsigned>(blocks),
-                                  .blockDim = Kernel::kThreads,
+                                  .blockDim = threads,
                                   .dynamicSmemBytes = shared_bytes,
                                   .stream = native(queue.stream),
                                   .attrs = &overlap,
                                   .numAttrs = queue.device.overlaps_launches ? 1U : 0U};
-  check(cudaLaunchKernelEx(&config, run_kernel<Kernel>, kernel, first));
+  check(cudaLaunchKernelEx(&config, entry, arguments...));
+}
+
+template <class Kernel>
+void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
+  launch_entry(queue, run_kernel<Kernel>, blocks, Kernel::kThreads, shared_bytes, kernel, first);
 }
 
 }  // namespace sparse

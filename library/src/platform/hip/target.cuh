@@ -70,6 +70,9 @@ SPARSE_DEVICE T pin(T v) {
   return v;
 }
 
+SPARSE_DEVICE float logistic_base2(float v) { return 1 / (1 + std::exp2(-v)); }
+SPARSE_DEVICE float max_or_nan(float v, float bound) { return v <= bound ? bound : v; }
+
 SPARSE_DEVICE float half_to_float(uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
 SPARSE_DEVICE uint16_t float_to_half(float value) { return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value)); }
 
@@ -82,6 +85,9 @@ SPARSE_DEVICE void store_release(T* p, T value) {
   __atomic_store_n(p, value, __ATOMIC_RELEASE);
 }
 SPARSE_DEVICE void spin_pause() { __builtin_amdgcn_s_sleep(1); }
+
+SPARSE_DEVICE void wait_for_earlier_kernels() {}
+SPARSE_DEVICE void allow_later_kernels() {}
 
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::kThreads) run_kernel(const Kernel kernel, int64_t first_block) {

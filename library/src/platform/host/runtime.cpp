@@ -18,7 +18,8 @@ Device current_device() {
           .multiprocessors = 2,
           .shared_bytes = 96 << 10,
           .cache_bytes = 512 << 10,
-          .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
+          .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+          .has_fp8_cores = true};
 }
 
 bool is_capturing(Stream) { return false; }

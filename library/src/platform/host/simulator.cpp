@@ -26,7 +26,7 @@ constexpr size_t kGuardBytes = 0;  // The sanitizer guards the heap itself, agai
 constexpr size_t kGuardBytes = 1024;
 #endif
 
-/// A block is stalled after this many yields in which none of its threads ends. The wait is endless once every
+/// A block is stalled after this many yields in which it makes no progress. The wait is endless once every
 /// running block has stayed stalled for the second count.
 constexpr int64_t kYieldsToStall = 100'000;
 constexpr int64_t kYieldsToAbort = 40'000'000;
@@ -84,6 +84,10 @@ class Block {
     return wave.result.data();
   }
 
+  void note_progress() {
+    if (std::exchange(yields_, 0) >= kYieldsToStall) --grid_->stalled_blocks;
+  }
+
   void yield() {
     if (++yields_ == kYieldsToStall) ++grid_->stalled_blocks;
     hopeless_yields_ = grid_->stalled_blocks == grid_->running_blocks ? hopeless_yields_ + 1 : 0;
@@ -102,7 +106,7 @@ class Block {
   static void run_thread() {
     Block& block = current();
     block.grid_->body(block.index_);
-    if (std::exchange(block.yields_, 0) >= kYieldsToStall) --block.grid_->stalled_blocks;
+    block.note_progress();
   }
 
   void start(Grid& grid, int64_t index) {
@@ -194,5 +198,6 @@ void* shared_memory() { return Block::current().shared(); }
 void block_barrier(Site site) { Block::current().barrier(site); }
 const uint32_t* wave_exchange(uint32_t word, Site site) { return Block::current().exchange(word, site); }
 void yield() { Block::current().yield(); }
+void note_progress() { Block::current().note_progress(); }
 
 }  // namespace sparse::simulator

@@ -37,5 +37,7 @@ void block_barrier(Site site);
 const uint32_t* wave_exchange(uint32_t word, Site site);
 /// Lets the block's other threads run.
 void yield();
+/// Tells the watch for endless waits that the block is getting on.
+void note_progress();
 
 }  // namespace sparse::simulator

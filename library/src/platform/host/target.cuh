@@ -95,6 +95,16 @@ Real reciprocal_root(Real v) {
   return 1 / std::sqrt(v);
 }
 
+inline float logistic_base2(float v) { return 1 / (1 + std::exp2(-v)); }
+inline float max_or_nan(float v, float bound) { return v <= bound ? bound : v; }
+
+inline uint32_t select_bytes(uint32_t low, uint32_t high, uint32_t s) {
+  const uint64_t bytes = uint64_t{high} << 32 | low;
+  uint32_t selected = 0;
+  for (int i = 0; i < 4; ++i) selected |= static_cast<uint32_t>(bytes >> 8 * (s >> 4 * i & 7) & 0xff) << 8 * i;
+  return selected;
+}
+
 inline float half_to_float(uint16_t bits) { return std::bit_cast<_Float16>(bits); }
 inline uint16_t float_to_half(float value) { return std::bit_cast<uint16_t>(static_cast<_Float16>(value)); }
 
@@ -106,6 +116,9 @@ template <class T>
 T atomic_cas(T* p, T expected, T value) {
   std::atomic_ref(*p).compare_exchange_strong(expected, value, std::memory_order_relaxed);
   return expected;
+}
+inline uint32_t atomic_or(uint32_t* p, uint32_t bits) {
+  return std::atomic_ref(*p).fetch_or(bits, std::memory_order_relaxed);
 }
 template <class T>
 T atomic_load(const T* p) {
@@ -135,6 +148,9 @@ void store_release(T* p, T value) {
   __atomic_store_n(p, value, __ATOMIC_RELEASE);
 }
 inline void spin_pause() { simulator::yield(); }
+
+inline void wait_for_earlier_kernels() {}
+inline void allow_later_kernels() {}
 
 template <class Kernel>
 void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
