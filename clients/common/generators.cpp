@@ -259,6 +259,13 @@ Pattern pruned_blocks(int64_t blocks, int64_t size, double density) {
   });
 }
 
+Pattern two_levels(int64_t nodes, int64_t per_row) {
+  const int64_t half = nodes / 2;
+  return from_edges(nodes, half > 0 ? (nodes - half) * per_row : 0, [=](int64_t i) {
+    return Edge{half + i / per_row, Random(11, i).below(half)};
+  });
+}
+
 std::span<const NamedPattern> named_patterns() {
   static constexpr NamedPattern kPatterns[] = {
       {"poisson2d", MatrixSet::grid, [] { return stencil(Stencil::star, 3000, 3000, 1); }},
@@ -289,6 +296,8 @@ std::span<const NamedPattern> named_patterns() {
       {"blocks16", MatrixSet::blocked, [] { return stencil(Stencil::box, 20, 20, 20, 16); }, 16},
       {"tiles16", MatrixSet::tiled, [] { return pruned_blocks(256, 16, 0.1); }, 16},
       {"tiles32", MatrixSet::tiled, [] { return pruned_blocks(128, 32, 0.1); }, 32},
+      {"chain", MatrixSet::named, [] { return stencil(Stencil::star, 1'000'000, 1, 1); }},
+      {"two-levels", MatrixSet::named, [] { return two_levels(2'000'000, 8); }},
       {"dense1", MatrixSet::dense, [] { return pruned(16384, 0.01); }},
       {"dense30", MatrixSet::dense, [] { return pruned(16384, 0.3); }},
   };

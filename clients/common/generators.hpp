@@ -38,8 +38,11 @@ Pattern pruned(int64_t side, double density);
 /// A square matrix of blocks * blocks full blocks, of which each block row keeps that share, chosen at random.
 Pattern pruned_blocks(int64_t blocks, int64_t size, double density);
 
+/// Two halves, each row of the second joined to `per_row` random rows of the first, with a diagonal.
+Pattern two_levels(int64_t nodes, int64_t per_row);
+
 /// The large matrices include the grids, the medium ones those for products, and those the pruned ones.
-enum class MatrixSet { none, grid, large, medium, product, pruned, sweep, blocked, tiled, dense, real };
+enum class MatrixSet { none, grid, large, medium, product, pruned, sweep, blocked, tiled, dense, named, real };
 
 struct NamedPattern {
   std::string_view name;

@@ -100,4 +100,31 @@ Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceMatrix& a, const 
   return Plan(raw);
 }
 
+Plan plan_solve(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_plan factorization) {
+  sparse_plan raw = nullptr;
+  check(sparse_triangular_solve_plan(handle, op, a, factorization, &raw));
+  return Plan(raw);
+}
+
+Plan plan_ilu0(sparse_handle handle, sparse_matrix a) {
+  sparse_plan raw = nullptr;
+  check(sparse_ilu0_plan(handle, a, &raw));
+  return Plan(raw);
+}
+
+Plan plan_ic0(sparse_handle handle, sparse_matrix a) {
+  sparse_plan raw = nullptr;
+  check(sparse_ic0_plan(handle, a, &raw));
+  return Plan(raw);
+}
+
+void require_pivots(sparse_handle handle, sparse_plan plan, sparse_base base) {
+  constexpr const char* kCauses[] = {"", "missing", "zero", "negative", "small"};
+  int64_t row = 0;
+  sparse_pivot_cause cause{};
+  check(sparse_plan_get_pivot(handle, plan, &row, &cause));
+  if (row >= 0)
+    throw std::runtime_error("the pivot of row " + std::to_string(row - base + 1) + " is " + kCauses[cause]);
+}
+
 }  // namespace client

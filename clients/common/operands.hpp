@@ -133,5 +133,10 @@ struct DeviceVector : DeviceArray {
 
 Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceMatrix& a, const DeviceVector& x, const DeviceVector& y,
                sparse_type compute, uint32_t flags = 0);
+Plan plan_solve(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_plan factorization = nullptr);
+Plan plan_ilu0(sparse_handle handle, sparse_matrix a);
+Plan plan_ic0(sparse_handle handle, sparse_matrix a);
+/// Throws if the plan reports a pivot, naming its row as a file would.
+void require_pivots(sparse_handle handle, sparse_plan plan, sparse_base base = SPARSE_BASE_ZERO);
 
 }  // namespace client

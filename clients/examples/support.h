@@ -24,7 +24,7 @@ static int cudaMalloc(void** pointer, size_t bytes) {
 #include <cuda_runtime_api.h>
 #endif
 
-static void check(sparse_status status) {
+static inline void check(sparse_status status) {
   if (status == SPARSE_SUCCESS) return;
   fprintf(stderr, "%s\n", sparse_last_error());
   exit(1);

@@ -1,32 +1,16 @@
-// Matrices past 2^31 entries, rows or columns. They need a GPU with tens of gigabytes, and are built on it by doubling.
+// Matrices past 2^31 entries, rows or columns.
 #include <algorithm>
 
+#include "tests/harness/huge.hpp"
 #include "tests/spmv/product.hpp"
 
 namespace client::test {
 namespace {
 
-constexpr int64_t kTwoTo31 = int64_t{1} << 31;
-
-/// `size` elements that repeat a short array.
-DeviceArray repeated(const DeviceArray& period, int64_t size) {
-  DeviceArray array(period.type(), size);
-  auto* bytes = static_cast<char*>(array.data());
-  device::copy(bytes, period.data(), std::min(period.bytes(), array.bytes()));
-  for (int64_t done = period.bytes(); done < array.bytes(); done *= 2) {
-    device::copy(bytes + done, bytes, std::min(done, array.bytes() - done));
-  }
-  return array;
-}
-
 DeviceArray ones(int64_t size) { return repeated({SPARSE_I8, constant_values(SPARSE_I8, 1, 1)}, size); }
 
-class SpmvHuge : public testing::Test {
+class SpmvHuge : public HugeTest {
  protected:
-  void SetUp() override {
-    if (device::free_bytes() < size_t{60} << 30) GTEST_SKIP() << "needs 60 GB of device memory";
-  }
-
   /// The last elements of op(A) times ones, with every value one.
   static Values tail_of_product(int64_t rows, int64_t cols, const DeviceArray& offsets, const DeviceArray& columns,
                                 sparse_op op, bool planned, int64_t tail) {

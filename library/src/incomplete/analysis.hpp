@@ -1,0 +1,41 @@
+// What an incomplete factorisation learns from a pattern, and the factorisation itself.
+#pragma once
+
+#include "convert/compress.hpp"
+#include "primitives/scheduler.hpp"
+#include "sparse/incomplete.h"
+
+namespace sparse::incomplete {
+
+enum class Method { ilu0, ic0 };
+
+/// A row as those that depend on it see it.
+struct alignas(16) PivotRow {
+  int64_t diagonal;  ///< As in Triangle.
+  int32_t length;    ///< Of the side that they read: the upper for ILU0, and the lower for IC0.
+  int32_t level;
+};
+
+class Analysis {
+ public:
+  /// Waits for the stream.
+  Analysis(Context& context, const sparse_matrix_s& a, Method method);
+
+  Method method() const { return method_; }
+  const Schedule& schedule() const { return *schedule_; }
+  const Labels& levels() const { return levels_; }
+
+  /// IC0 takes only the tolerance from the options.
+  void factor(const Queue& queue, void* values, const sparse_ilu0_options& options) const;
+
+ private:
+  Method method_;
+  sparse_type type_;
+  Compressed rows_;  ///< Sorted, with 32-bit columns.
+  Bytes values_;     ///< Room for the values in that order, unless it is A's own.
+  Labels levels_;
+  std::optional<Schedule> schedule_;
+  Buffer<PivotRow> pivot_rows_;
+};
+
+}  // namespace sparse::incomplete

@@ -1,0 +1,304 @@
+// ILU0 and IC0 on the scheduler. A group of lanes holds row i in shared memory and takes its entries left of the
+// diagonal in order. For entry (i, j), the lanes spread over one side of pivot row j:
+//
+//   ILU0  l(i, j) = a(i, j) / u(j, j), and then a(i, k) -= l(i, j) u(j, k) for each k right of j
+//   IC0   l(i, j) = (a(i, j) - the sum of l(i, k) conj(l(j, k)) for each k left of j) / l(j, j)
+//
+// Most of the work is finding row j's columns in row i, and that needs no values, so it is done before any waiting.
+// Finished rows are posted in a mailbox with a place for each entry. A row waits for its pivot rows a few at a time
+// rather than for its whole level, so when the last of them arrives, little else is left to do.
+#pragma once
+
+#include "convert/magnitude.cuh"
+#include "incomplete/analysis.hpp"
+#include "incomplete/tuning.hpp"
+#include "primitives/dependencies.cuh"
+#include "primitives/pivots.cuh"
+#include "primitives/scheduler.cuh"
+
+namespace sparse::incomplete {
+
+/// Where each wanted column is among `count` that rise, or -1. The searches step together, so that their loads overlap.
+template <int kCount>
+SPARSE_DEVICE Registers<int, kCount> find_columns(const int32_t* columns, int count,
+                                                  const Registers<int32_t, kCount>& wanted) {
+  Registers<int, kCount> at{};
+  SPARSE_NO_UNROLL
+  for (int width = count; width > 1; width -= width / 2) {
+    SPARSE_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      if (columns[at[i] + width / 2] <= wanted[i]) at[i] += width / 2;
+    }
+  }
+  return generate<kCount>([&](int i) { return count > 0 && columns[at[i]] == wanted[i] ? at[i] : -1; });
+}
+
+template <class T, Method kMethod>
+struct Elimination {
+  using Real = RealOf<T>;
+  static constexpr bool kCholesky = kMethod == Method::ic0;
+  static constexpr int kThreads = kBlockThreads;
+  static constexpr int kBlocksPerMultiprocessor = resident_blocks(sizeof(T));
+  static constexpr int kBatch = batch_rows(sizeof(T));
+  static constexpr int kEach = kPivotRowEntries;
+
+  /// One past where each of a lane's entries of a pivot row is in its own row, or 0.
+  using Matches = Aligned<uint8_t, kEach>;
+
+  struct Shared {
+    PivotRow pivot_rows[kThreads * kStagedEntries];
+    T values[kThreads * kStagedEntries];
+    int32_t columns[kThreads * kStagedEntries];
+    Matches matches[kMatchedRows * kThreads];
+  };
+  static constexpr int kSharedBytes = sizeof(Shared);
+
+  ScheduleView schedule;
+  const PivotRow* pivot_rows;
+  CsrPattern a;
+  T* values;
+  double tolerance;
+  sparse_boost boost;
+  double boost_tolerance;
+  T boost_value;
+
+  /// A row, in shared memory or where it is stored.
+  struct Row {
+    const int32_t* columns;
+    T* values;
+    int lower;  ///< Its entries left of the diagonal.
+    int count;
+  };
+
+  SPARSE_DEVICE void start() const {}
+  SPARSE_DEVICE int fetch(int position) const { return load(schedule.order + position); }
+
+  SPARSE_DEVICE const int32_t* columns() const { return static_cast<const int32_t*>(a.columns.data); }
+  static SPARSE_DEVICE Side<> side_read(const PivotRow& j) { return Side<>::beside(j.diagonal, !kCholesky, j.length); }
+
+  static SPARSE_DEVICE T sum_across(T sum, int lanes) {
+    SPARSE_NO_UNROLL
+    for (int mask = 1; mask < lanes; mask *= 2) sum = sum + shuffle_xor(sum, mask);
+    return sum;
+  }
+
+  /// A lane's share of a batch of pivot rows: each one's pivot, and then its entries that have a match.
+  using Batch = Registers<Registers<T, 1 + kEach>, kBatch>;
+
+  SPARSE_DEVICE Batch wait_for_batch(const Seat& seat, const PivotRow* rows, int first, const Matches* matches) const {
+    const Mailbox<T> mailbox(schedule);
+    Batch batch;
+    Registers<int64_t, kBatch> pivot_place;
+    int level = -1;
+    SPARSE_UNROLL
+    for (int i = 0; i < kBatch; ++i) {
+      const PivotRow j = rows[std::max(first + i, 0)];
+      const auto match = matches[i * kThreads];
+      pivot_place[i] = side_read(j).place(-1);
+      level = first + i >= 0 ? std::max(level, j.level) : level;
+      batch[i] = generate<1 + kEach>([&](int e) {
+        return choose(e == 0 ? first + i >= 0 && j.diagonal >= 0 : match[e - 1] != 0, mailbox.blank(), T{});
+      });
+    }
+    for (bool is_near = false;; is_near = true) {
+      bool missing = false;
+      SPARSE_UNROLL
+      for (int k = 0; k < kBatch * (1 + kEach); ++k) {
+        const int e = k % (1 + kEach);
+        const int distance = e == 0 ? 0 : 1 + seat.rank + (e - 1) * seat.lanes;
+        T& item = batch[k / (1 + kEach)][e];
+        if (mailbox.is_blank(item))
+          item = mailbox.read(pivot_place[k / (1 + kEach)] + (kCholesky ? -distance : distance));
+      }
+      SPARSE_UNROLL
+      for (int k = 0; k < kBatch * (1 + kEach); ++k)
+        missing |= mailbox.is_blank(batch[k / (1 + kEach)][k % (1 + kEach)]);
+      if (ballot(missing) == 0) return batch;
+      is_near ? poll_again() : sleep_until_level(schedule, wave_max(missing ? level : -1) - kPollingLead);
+    }
+  }
+
+  /// For a row whose lanes take each of its pivot rows at once. Gives the sum of the squared magnitudes in L.
+  SPARSE_DEVICE Real eliminate_staged(const Seat& seat, const Row& row, const PivotRow* rows) const {
+    // The rows of a wave line up at their ends. Step s takes entry s + row.lower, for s below 0.
+    const int most = wave_max(row.lower);
+    Matches* matches = shared_memory<Shared>()->matches + thread_index();
+    Real squares = 0;
+    for (int begin = -(most + kBatch - 1) / kBatch * kBatch, end = 0; begin < 0; begin = end) {
+      end = (begin + 1) / kMatchedRows * kMatchedRows;
+      SPARSE_NO_UNROLL
+      for (int s = begin; s < end; s += kBatch) {
+        const auto wanted = generate<kBatch * kEach>([&](int k) {
+          const int q = s + k / kEach + row.lower;
+          const Side<> side = side_read(rows[std::max(q, 0)]);
+          const int e = seat.rank + k % kEach * seat.lanes;
+          return q >= 0 && e < side.count ? load(columns() + side.place(e)) : -1;
+        });
+        const auto found = find_columns(row.columns, row.count, wanted);
+        SPARSE_UNROLL
+        for (int i = 0; i < kBatch; ++i)
+          matches[(s - begin + i) * kThreads] = {
+              generate<kEach>([&](int e) { return static_cast<uint8_t>(found[i * kEach + e] + 1); })};
+      }
+
+      SPARSE_NO_UNROLL
+      for (int s = begin; s < end; s += kBatch) {
+        const auto* own_matches = matches + (s - begin) * kThreads;
+        const Batch batch = wait_for_batch(seat, rows, s + row.lower, own_matches);
+        const auto dividers = map(batch, [](const auto& j) { return Divider<T>(j[0]); });
+        SPARSE_UNROLL
+        for (int i = 0; i < kBatch; ++i) {
+          if (s + i < -most) continue;
+          const int q = s + i + row.lower;
+          const auto match = own_matches[i * kThreads];
+          T entry = q >= 0 && (!kCholesky || seat.rank == 0) ? row.values[q] : T{};
+          const auto own = generate<kEach>([&](int e) { return match[e] != 0 ? row.values[match[e] - 1] : T{}; });
+          if constexpr (kCholesky) {
+            SPARSE_UNROLL
+            for (int e = 0; e < kEach; ++e) entry = minus_product(entry, own[e], conjugate_if(true, batch[i][1 + e]));
+            entry = sum_across(entry, seat.lanes);
+          }
+          entry = dividers[i].exact_quotient(entry);
+          sync_wave();
+          SPARSE_UNROLL
+          for (int e = 0; e < (kCholesky ? 0 : kEach); ++e) {
+            if (match[e] != 0) row.values[match[e] - 1] = minus_product(own[e], entry, batch[i][1 + e]);
+          }
+          if (q >= 0 && seat.rank == 0) row.values[q] = entry;
+          if (kCholesky && q >= 0) squares += squared_magnitude(entry);
+          sync_wave();
+        }
+      }
+    }
+    return squares;
+  }
+
+  /// For a row that has a wave to itself, and is too long for the above or depends on one that is. It and each pivot
+  /// row meet by walking the shorter and searching the longer.
+  SPARSE_DEVICE Real eliminate_long(const Row& row) const {
+    const Mailbox<T> mailbox(schedule);
+    const auto posted = [&](int64_t place) {
+      T value = mailbox.read(place);
+      for (; mailbox.is_blank(value); value = mailbox.read(place)) poll_again();
+      return value;
+    };
+    Real squares = 0;
+    PivotRow ahead{};
+    for (int q = 0; q < row.lower; ++q) {
+      if (q % wave_size() == 0 && q + lane_index() < row.lower)
+        ahead = load(pivot_rows + (row.columns[q + lane_index()] - a.base));
+      const PivotRow j = shuffle(ahead, q % wave_size());
+      const int64_t first = side_read(j).place(kCholesky ? j.length - 1 : 0);
+      const int own_first = kCholesky ? 0 : q + 1;
+      const int own_count = kCholesky ? q : row.count - own_first;
+      const bool walks_own = own_count < j.length;
+      const int32_t* walked = walks_own ? row.columns + own_first : columns() + first;
+      const int32_t* searched = walks_own ? columns() + first : row.columns + own_first;
+      const auto for_each_match = [&](auto visit) {
+        for (int k = lane_index(); k < std::min(own_count, j.length); k += kEach * wave_size()) {
+          const Strand strand{k, wave_size(), std::min(own_count, j.length) - k};
+          const auto found = find_columns(searched, std::max(own_count, j.length),
+                                          load_strand<kEach, Reuse::likely>(walked, strand, -1));
+          SPARSE_UNROLL
+          for (int e = 0; e < kEach; ++e) {
+            const int at = k + e * wave_size();
+            if (found[e] >= 0)
+              visit(row.values[own_first + (walks_own ? at : found[e])], first + (walks_own ? found[e] : at));
+          }
+        }
+      };
+
+      T pivot = j.diagonal >= 0 ? mailbox.read(j.diagonal) : T{};
+      T entry = !kCholesky || lane_index() == 0 ? row.values[q] : T{};
+      if (ballot(mailbox.is_blank(pivot)) != 0) sleep_until_level(schedule, j.level - kPollingLead);
+      const auto divide = [&](T sum) {
+        return Divider<T>(mailbox.is_blank(pivot) ? pivot = posted(j.diagonal) : pivot).exact_quotient(sum);
+      };
+      if constexpr (kCholesky) {
+        for_each_match(
+            [&](T own, int64_t other) { entry = minus_product(entry, own, conjugate_if(true, posted(other))); });
+        entry = sum_across(entry, wave_size());
+      } else {
+        for_each_match([&](T& own, int64_t other) { own = minus_product(own, divide(entry), posted(other)); });
+      }
+      entry = divide(entry);
+      if (lane_index() == 0) row.values[q] = entry;
+      squares += squared_magnitude(entry);
+      sync_wave();
+    }
+    return squares;
+  }
+
+  /// Gives what is wrong with the pivot.
+  SPARSE_DEVICE sparse_pivot_cause finish(T& pivot, Real squares) const {
+    if constexpr (kCholesky) {
+      const Real square = real_part(pivot) - squares;
+      pivot = std::sqrt(square) * one<T>();
+      if (square < 0) return SPARSE_PIVOT_NEGATIVE;
+    } else if (boost != SPARSE_BOOST_NONE && magnitude(pivot) <= boost_tolerance) {
+      const T size = static_cast<Real>(magnitude(pivot)) * one<T>();
+      const bool keeps_phase = boost == SPARSE_BOOST_MAGNITUDE && !is_zero(pivot);
+      pivot = keeps_phase ? boost_value * Divider<T>(size).exact_quotient(pivot) : boost_value;
+    }
+    if (is_zero(pivot)) return SPARSE_PIVOT_ZERO;
+    return tolerance > 0 && magnitude(pivot) <= tolerance ? SPARSE_PIVOT_SMALL : SPARSE_PIVOT_NONE;
+  }
+
+  /// Finishes the pivot, and posts it with the side that later rows read.
+  SPARSE_DEVICE void post(const Seat& seat, const Row& row, int index, int64_t begin, bool has_pivot,
+                          Real squares) const {
+    const Mailbox<T> mailbox(schedule);
+    sparse_pivot_cause cause = SPARSE_PIVOT_MISSING;
+    if (seat.leads() && has_pivot) {
+      T pivot = row.values[row.lower];
+      cause = finish(pivot, squares);
+      mailbox.post(begin + row.lower, pivot);
+      row.values[row.lower] = pivot;
+    }
+    for (int k = (kCholesky ? 0 : row.lower + has_pivot) + seat.rank; k < (kCholesky ? row.lower : row.count);
+         k += seat.lanes)
+      mailbox.post(begin + k, row.values[k]);
+    if (seat.leads() && cause != SPARSE_PIVOT_NONE) report_pivot(schedule, index, cause);
+  }
+
+  SPARSE_DEVICE void run(const Turn& turn, int index) const {
+    const Seat seat(turn.task);
+    const PivotRow own = load(pivot_rows + index);
+    const int64_t begin = row_begin(a, index);
+    const bool has_pivot = own.diagonal >= 0;
+    const int lower = seat.active ? static_cast<int>((has_pivot ? own.diagonal : ~own.diagonal) - begin) : 0;
+    const Row stored{columns() + begin, values + begin, lower,
+                     seat.active ? lower + has_pivot + (kCholesky ? 0 : own.length) : 0};
+
+    Shared& shared = *shared_memory<Shared>();
+    const int first = (thread_index() - seat.rank) * kStagedEntries;
+    const Strand strand{seat.rank, seat.lanes, stored.count - seat.rank};
+    const auto column = load_strand<kStagedEntries, Reuse::likely>(stored.columns, strand);
+    const auto value = load_strand<kStagedEntries, Reuse::likely>(stored.values, strand);
+    const auto depends_on = fetch_each<kStagedEntries>({0, seat.lanes, lower - seat.rank},
+                                                       [&](int i) { return load(pivot_rows + (column[i] - a.base)); });
+    bool is_long = stored.count > std::min(kStagedEntries * seat.lanes, 255);
+    SPARSE_UNROLL
+    for (int i = 0; i < kStagedEntries; ++i) {
+      const int k = first + seat.rank + i * seat.lanes;
+      shared.columns[k] = column[i];
+      shared.values[k] = value[i];
+      shared.pivot_rows[k] = depends_on[i];
+      is_long |= depends_on[i].length > kEach * seat.lanes;
+    }
+    sync_wave();
+
+    if (ballot(is_long) != 0) {
+      post(seat, stored, index, begin, has_pivot, eliminate_long(stored));
+    } else {
+      const Row row{shared.columns + first, shared.values + first, lower, stored.count};
+      post(seat, row, index, begin, has_pivot, eliminate_staged(seat, row, shared.pivot_rows + first));
+      sync_wave();
+      for (int k = seat.rank; k < row.count; k += seat.lanes) store(stored.values + k, row.values[k]);
+    }
+    announce_level(schedule, own.level);
+    sync_wave();
+  }
+};
+
+}  // namespace sparse::incomplete

@@ -1,0 +1,96 @@
+// The incomplete factorisations' C entries.
+#include "sparse/incomplete.h"
+
+#include "core/entry.hpp"
+#include "core/handle.hpp"
+#include "incomplete/analysis.hpp"
+#include "primitives/check.hpp"
+#include "primitives/scheduled_plan.hpp"
+
+using namespace sparse;
+using namespace sparse::incomplete;
+
+namespace {
+
+const sparse_matrix_s& checked(sparse_matrix matrix, Method method) {
+  const sparse_matrix_s& a = deref(matrix, "a");
+  require_triangle_shape(a.layout);
+  find_types(kUniformTypes, uniform(a.type));
+  const sparse_structure structure = a.layout.structure;
+  if (structure == SPARSE_GENERAL) return a;
+  if (method == Method::ilu0)
+    fail(SPARSE_ERROR_NOT_SUPPORTED, "ILU0 needs both triangles, so A must be marked general");
+  if (a.layout.fill == SPARSE_UPPER) fail(SPARSE_ERROR_NOT_SUPPORTED, "IC0 needs the lower triangle, not the upper");
+  if (structure == SPARSE_UNIT_TRIANGULAR) fail(SPARSE_ERROR_NOT_SUPPORTED, "IC0 needs a diagonal that is stored");
+  if (structure == SPARSE_SYMMETRIC && info(a.type).complex)
+    fail(SPARSE_ERROR_NOT_SUPPORTED, "IC0 needs a Hermitian matrix, not a complex symmetric one");
+  return a;
+}
+
+struct Plan final : ScheduledPlan {
+  Plan(const Context& made_in, const sparse_matrix_s& a, Method method)
+      : ScheduledPlan(made_in, a), analysis(context, a, method) {
+    kernel = schedule().name();
+    analysis.factor(context.only_loading(), a.values, {});
+    wait_for(context.stream);
+  }
+
+  const Schedule& schedule() const override { return analysis.schedule(); }
+  const Labels* levels() const override { return &analysis.levels(); }
+
+  Analysis analysis;
+};
+
+void make_plan(sparse_handle handle, sparse_matrix matrix, Method method, sparse_plan* plan) {
+  Context& context = context_of(handle);
+  sparse_plan& result = deref(plan, "plan");
+  const sparse_matrix_s& a = checked(matrix, method);
+  require_not_capturing(context);
+  check_matrix(context, a.layout);
+  result = new Plan(context, a, method);
+}
+
+void factor(sparse_handle handle, sparse_matrix matrix, Method method, const sparse_ilu0_options& options,
+            sparse_plan plan) {
+  Context& context = context_of(handle);
+  const sparse_matrix_s& a = checked(matrix, method);
+  require(options.tolerance >= 0, "tolerance is ", options.tolerance, ", but must be 0 or more");
+  require_enum(options.boost, SPARSE_BOOST_MAGNITUDE, "boost");
+  if (options.boost != SPARSE_BOOST_NONE) {
+    require(options.boost_tolerance >= 0, "boost_tolerance is ", options.boost_tolerance, ", but must be 0 or more");
+    require(options.boost_value[1] == 0 || info(a.type).complex, "boost_value is complex, but A is real");
+  }
+  a.require_values("A");
+  const auto extents = a.extents();
+  for (int i = 0; i < 3; ++i) require(!extents[3].overlaps(extents[i]), "A's values overlap its pattern");
+  if (plan == nullptr) require_not_capturing(context);
+  if (plan == nullptr || should_check(context)) check_matrix(context, a.layout);
+  const auto run = [&](const Analysis& analysis) {
+    log("  ", name_of(a.layout.format), ' ', a.layout.rows, " rows, ", a.layout.stored, " entries, ", info(a.type).name,
+        ": ", analysis.schedule().name());
+    analysis.factor(context, a.values, options);
+  };
+  if (plan == nullptr) return run(Analysis(context, a, method));
+  const auto& planned = plan_cast<Plan>(*plan);
+  require_of_plan(planned.analysis.method() == method, "another operation");
+  planned.require_matrix(context.device, a);
+  run(planned.analysis);
+}
+
+}  // namespace
+
+sparse_status sparse_ilu0_plan(sparse_handle handle, sparse_matrix a, sparse_plan* plan) {
+  return guard(__func__, [&] { make_plan(handle, a, Method::ilu0, plan); });
+}
+
+sparse_status sparse_ilu0(sparse_handle handle, sparse_matrix a, const sparse_ilu0_options* options, sparse_plan plan) {
+  return guard(__func__, [&] { factor(handle, a, Method::ilu0, options ? *options : sparse_ilu0_options{}, plan); });
+}
+
+sparse_status sparse_ic0_plan(sparse_handle handle, sparse_matrix a, sparse_plan* plan) {
+  return guard(__func__, [&] { make_plan(handle, a, Method::ic0, plan); });
+}
+
+sparse_status sparse_ic0(sparse_handle handle, sparse_matrix a, double tolerance, sparse_plan plan) {
+  return guard(__func__, [&] { factor(handle, a, Method::ic0, {tolerance, SPARSE_BOOST_NONE, 0, {}}, plan); });
+}

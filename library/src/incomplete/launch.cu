@@ -1,0 +1,51 @@
+// From a factorisation's run-time type to its kernel.
+
+#include "convert/recipe.hpp"
+#include "incomplete/elimination.cuh"
+
+namespace sparse::incomplete {
+namespace {
+
+template <class T>
+T boost_value(const sparse_ilu0_options& options) {
+  using Real = RealOf<T>;
+  const auto [re, im] = options.boost_value;
+  const bool by_size = options.boost == SPARSE_BOOST_MAGNITUDE;
+  const auto first = static_cast<Real>(by_size ? std::hypot(re, im) : re);
+  if constexpr (kIsComplex<T>) {
+    return {first, static_cast<Real>(by_size ? 0 : im)};
+  } else {
+    return first;
+  }
+}
+
+template <class T>
+void put_back(const Queue& queue, T* to, const T* from, IndexArray sources, int64_t count) {
+  for_each(queue, count, [=] SPARSE_LAMBDA(int64_t k) { store(to + load(sources, k), load(from + k)); });
+}
+
+}  // namespace
+
+void Analysis::factor(const Queue& queue, void* values, const sparse_ilu0_options& options) const {
+  const CsrPattern& a = rows_.pattern;
+  const bool in_order = values_.size() == 0;
+  if (!in_order) write_values(queue, values_.data(), a.nnz, values, type_, {.sources = rows_.sources});
+  with_types<kUniformTypes>(type_, [&]<class Types>(Types) {
+#ifdef LAB_F64
+    using T = double;
+#else
+    using T = typename Types::Matrix;
+#endif
+    T* factors = static_cast<T*>(in_order ? values : values_.data());
+    const auto run = [&]<class Work>(std::type_identity<Work>) {
+      const Work work{schedule_->view(),       pivot_rows_.data(),     a, factors, options.tolerance, options.boost,
+                      options.boost_tolerance, boost_value<T>(options)};
+      sweep(queue, *schedule_, work, a.nnz * sizeof(T));
+    };
+    method_ == Method::ic0 ? run(std::type_identity<Elimination<T, Method::ic0>>{})
+                           : run(std::type_identity<Elimination<T, Method::ilu0>>{});
+    if (!in_order) put_back(queue, static_cast<T*>(values), factors, rows_.sources, a.nnz);
+  });
+}
+
+}  // namespace sparse::incomplete

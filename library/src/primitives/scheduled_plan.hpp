@@ -1,0 +1,31 @@
+// What the plans of triangular solves and incomplete factorisations have in common.
+#pragma once
+
+#include "core/plan.hpp"
+#include "primitives/scheduler.hpp"
+#include "sparse/triangular.h"
+
+namespace sparse {
+
+struct PivotReport {
+  static constexpr int kCauseBits = 3;
+
+  int64_t row;
+  sparse_pivot_cause cause;
+
+  /// So that the least has the lowest row.
+  constexpr uint64_t packed() const { return static_cast<uint64_t>(row) << kCauseBits | cause; }
+};
+
+struct ScheduledPlan : MatrixPlan {
+  using MatrixPlan::MatrixPlan;
+
+  virtual const Schedule& schedule() const = 0;
+  /// Those of A's lower triangle, if the plan keeps them.
+  virtual const Labels* levels() const { return nullptr; }
+};
+
+/// Reports the rows that have no diagonal entry, as a sweep would.
+void report_missing_pivots(const Queue& queue, const Schedule& schedule, const Triangle& triangle);
+
+}  // namespace sparse

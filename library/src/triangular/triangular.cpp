@@ -1,0 +1,108 @@
+// The triangular solve's C entries.
+#include "sparse/triangular.h"
+
+#include "core/entry.hpp"
+#include "core/handle.hpp"
+#include "primitives/check.hpp"
+#include "primitives/scheduled_plan.hpp"
+#include "triangular/analysis.hpp"
+
+using namespace sparse;
+using namespace sparse::triangular;
+
+namespace {
+
+const sparse_matrix_s& checked(sparse_op op, sparse_matrix matrix) {
+  const sparse_matrix_s& a = deref(matrix, "a");
+  require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op_a");
+  require_triangle_shape(a.layout);
+  require(a.layout.structure == SPARSE_TRIANGULAR || a.layout.structure == SPARSE_UNIT_TRIANGULAR,
+          "A is not marked triangular: choose its triangle with sparse_matrix_set_structure");
+  return a;
+}
+
+struct Plan final : ScheduledPlan {
+  Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const Labels* known_levels)
+      : ScheduledPlan(made_in, a), transposed(op != SPARSE_OP_NONE), analysis(context, a, transposed, known_levels) {
+    kernel = concat(schedule().name(), analysis.shares_levels() ? "+shared-levels" : "");
+    for (const int64_t columns : {1, 2}) {
+      const DenseView dense{{a.layout.rows, columns}};
+      analysis.solve(context.only_loading(), {.type = a.type, .b = dense, .x = dense});
+    }
+    wait_for(context.stream);
+  }
+
+  const Schedule& schedule() const override { return analysis.schedule(); }
+
+  bool transposed;
+  Analysis analysis;
+};
+
+const Labels* levels_in(const sparse_plan_s* factorization, const Device& device, const Layout& a) {
+  if (factorization == nullptr) return nullptr;
+  const auto& plan = plan_cast<ScheduledPlan>(*factorization);
+  plan.require_device(device);
+  require_of_plan(plan.levels() != nullptr, "a solve, not a factorisation");
+  require_of_plan(plan.layout.rows == a.rows, plan.layout.rows, " rows, not ", a.rows);
+  return plan.levels();
+}
+
+void require_operands(const sparse_matrix_s& a, const sparse_dense_s& b, const sparse_dense_s& x, const Operands& o) {
+  find_types(kUniformTypes, {a.type, b.type, x.type, a.type});
+  require(x.rows == a.layout.rows, "X has ", x.rows, " rows, A has ", a.layout.rows);
+  require(o.b.rows == x.rows && o.b.cols == x.cols, "op(B) is ", o.b.rows, " x ", o.b.cols, ", X is ", x.rows, " x ",
+          x.cols);
+  require(b.count == 1 || b.count == x.count, "B is a batch of ", b.count, ", X of ", x.count);
+  require_array(o.alpha, 1, a.type, "alpha");
+  a.require_values("A");
+  x.require_distinct_members("X");
+  require(!a.overlaps(x.extent()), "X overlaps A");
+  require(o.b == o.x || !x.extent().overlaps(b.extent()), "X overlaps B, but is not op(B) itself");
+}
+
+}  // namespace
+
+sparse_status sparse_triangular_solve_plan(sparse_handle handle, sparse_op op_a, sparse_matrix a,
+                                           sparse_plan factorization, sparse_plan* plan) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    sparse_plan& result = deref(plan, "plan");
+    const sparse_matrix_s& matrix = checked(op_a, a);
+    find_types(kUniformTypes, uniform(matrix.type));
+    const Labels* levels = levels_in(factorization, context.device, matrix.layout);
+    require_not_capturing(context);
+    check_matrix(context, matrix.layout);
+    result = new Plan(context, matrix, op_a, levels);
+  });
+}
+
+sparse_status sparse_triangular_solve(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
+                                      sparse_matrix a, sparse_dense b, sparse_dense x, sparse_plan plan) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    const sparse_matrix_s& matrix = checked(op_a, a);
+    require_enum(op_b, SPARSE_OP_CONJUGATE_TRANSPOSE, "op_b");
+    const Operands operands{matrix.type,
+                            matrix.values,
+                            op_a == SPARSE_OP_CONJUGATE_TRANSPOSE,
+                            op_b == SPARSE_OP_CONJUGATE_TRANSPOSE,
+                            alpha,
+                            handle->scalar_mode,
+                            deref(b, "b").view().transposed(op_b != SPARSE_OP_NONE),
+                            deref(x, "x").view()};
+    require_operands(matrix, *b, *x, operands);
+    const bool transposed = op_a != SPARSE_OP_NONE;
+    if (plan == nullptr) require_not_capturing(context);
+    if (plan == nullptr || should_check(context)) check_matrix(context, matrix.layout);
+    const auto run = [&](const Analysis& analysis) {
+      log("  ", name_of(matrix.layout.format), ' ', x->rows, " rows, ", matrix.layout.stored, " entries, ", x->cols,
+          " columns, ", info(matrix.type).name, ": ", analysis.schedule().name());
+      analysis.solve(context, operands);
+    };
+    if (plan == nullptr) return run(Analysis(context, matrix, transposed, nullptr));
+    const auto& planned = plan_cast<Plan>(*plan);
+    planned.require_matrix(context.device, matrix);
+    require_of_plan(planned.transposed == transposed, "another op");
+    run(planned.analysis);
+  });
+}
