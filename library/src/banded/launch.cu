@@ -32,7 +32,7 @@ bool should_sweep(const Device& device, const Shape& shape, const Level& otherwi
 }
 
 int64_t stretches_of(const Shape& shape) {
-  return ceil_div(shape.rows, stretch_rows(shape.half, info(shape.type).bytes));
+  return ceil_div(shape.rows, stretch_rows(shape.half, info(shape.type).bytes, info(shape.type).complex));
 }
 
 /// `narrowest` is the fewest tiles that a block may take, and `length` that of a tile if a system needs several.

@@ -21,7 +21,7 @@ struct SweepKernel {
   static constexpr int kBlocksPerMultiprocessor = (sizeof(T) == 4 ? 512 : 256) / kThreads;
   static constexpr int kHalf = S::kHalf;
   static constexpr int kCut = S::kCut;
-  static constexpr int kRows = stretch_rows(kHalf, sizeof(T));
+  static constexpr int kRows = stretch_rows(kHalf, sizeof(T), kIsComplex<T>);
 
   /// Columns for the next kCut unknowns and the right-hand side.
   using Open = Registers<Registers<T, kHalf>, kCut + 1>;

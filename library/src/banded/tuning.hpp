@@ -32,6 +32,9 @@ inline constexpr int kSweepSystemsPerMultiprocessor = 96;
 inline constexpr int kSweepSystemsToBeatOnePass = 240;
 inline constexpr int kSweepThreads = 64;
 /// The rows between its checkpoints.
-constexpr int stretch_rows(int half, size_t bytes) { return (half == 1 ? 12 : 8) / (bytes <= 8 ? 1 : 2); }
+constexpr int stretch_rows(int half, size_t bytes, bool complex) {
+  if (bytes == 8 && !complex) return half == 1 ? 16 : 10;
+  return (half == 1 ? 12 : 8) / (bytes <= 8 ? 1 : 2);
+}
 
 }  // namespace sparse::banded

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include <vector>
+
 #include "core/entry.hpp"
 #include "core/handle.hpp"
 #include "primitives/entries.cuh"
@@ -25,6 +27,7 @@ struct Arrays {
 };
 
 struct Fault {
+  int64_t which;  ///< Of the arrays, in the order they were added.
   IndexArray array;
   int64_t member;
   int64_t i;
@@ -32,28 +35,66 @@ struct Fault {
   std::string place;
 };
 
-/// The first element for which is_bad(array, i) holds.
-template <class Index, class IsBad>
-int64_t find_bad_as(Context& context, const Arrays& arrays, IsBad is_bad) {
-  const auto* first = static_cast<const Index*>(arrays.first.data);
-  if (arrays.count == 1)
-    return find_first(context, arrays.size, [=] SPARSE_LAMBDA(int64_t i) { return is_bad(first, i); });
-  return find_first(context, arrays.count * arrays.size, [=] SPARSE_LAMBDA(int64_t t) {
-    return is_bad(first + t / arrays.size * arrays.stride, t % arrays.size);
-  });
-}
+/// A bad element gives `worst` less its number, and a good one the length that its rule finds.
+template <class Index, class Rule, bool kBatch>
+struct Finding {
+  Arrays arrays;
+  Rule rule;
+  int64_t worst;
 
-template <class IsBad>
-std::optional<Fault> find_bad(Context& context, const Arrays& arrays, IsBad is_bad) {
-  const int64_t bad =
-      arrays.first.wide ? find_bad_as<int64_t>(context, arrays, is_bad) : find_bad_as<int32_t>(context, arrays, is_bad);
-  if (bad == arrays.count * arrays.size) return {};
-  const int64_t member = bad / arrays.size;
-  const int64_t i = bad % arrays.size;
-  const IndexArray array = arrays.first.from(member * arrays.stride);
-  return Fault{array, member, i, read(context, array, i),
-               concat(arrays.name, '[', i, ']', arrays.count > 1 ? concat(" of matrix ", member) : "")};
-}
+  SPARSE_DEVICE int64_t operator()(int64_t t) const {
+    const auto* array = static_cast<const Index*>(arrays.first.data) + (kBatch ? t / arrays.size * arrays.stride : 0);
+    const int64_t i = kBatch ? t % arrays.size : t;
+    return rule(array, i) ? worst - t : rule.length(array, i);
+  }
+};
+
+/// Checks several arrays with one wait for the stream. All that it finds goes into one maximum: a fault outranks any
+/// length, one in an earlier array outranks those in later ones, and so does one earlier in the same array.
+class Survey {
+ public:
+  explicit Survey(Context& context) : queue_(context), tally_(context) {}
+
+  template <class Rule>
+  void add(const Arrays& arrays, const Rule& rule) {
+    const int64_t worst = (kMostArrays + 1 - std::ssize(added_)) * kMaxSize - 1;
+    const auto add_as = [&]<class Index>(Index) {
+      arrays.count == 1 ? tally_.add(arrays.size, Finding<Index, Rule, false>{arrays, rule, worst})
+                        : tally_.add(arrays.count * arrays.size, Finding<Index, Rule, true>{arrays, rule, worst});
+    };
+    arrays.first.wide ? add_as(int64_t{}) : add_as(int32_t{});
+    added_.push_back(arrays);
+  }
+
+  /// Waits for the stream.
+  std::optional<Fault> first_fault() {
+    longest_ = tally_.read();
+    if (longest_ < kMaxSize) return {};
+    const int64_t which = kMostArrays - longest_ / kMaxSize;
+    const Arrays& arrays = added_[which];
+    const int64_t bad = kMaxSize - 1 - longest_ % kMaxSize;
+    const int64_t member = bad / arrays.size;
+    const int64_t i = bad % arrays.size;
+    const IndexArray array = arrays.first.from(member * arrays.stride);
+    return Fault{which,
+                 array,
+                 member,
+                 i,
+                 read(queue_, array, i),
+                 concat(arrays.name, '[', i, ']', arrays.count > 1 ? concat(" of matrix ", member) : "")};
+  }
+
+  /// The greatest of the rules' lengths, once no fault has been found.
+  int64_t longest() const { return longest_; }
+
+ private:
+  static constexpr int kMostArrays = 3;
+
+  Queue queue_;
+  Tally<Reduction::max> tally_;
+  std::vector<Arrays> added_;
+  int64_t longest_ = 0;
+};
 
 struct BadOffset {
   int64_t lines;
@@ -68,18 +109,21 @@ struct BadOffset {
     return (i == 0 && offset != base) || offset < before || offset > last || (i == lines && offset != last) ||
            (multiple > 1 && offset % multiple != base);
   }
+
+  /// Of the line that ends here; never negative, whatever the offsets.
+  template <class Index>
+  SPARSE_DEVICE int64_t length(const Index* offsets, int64_t i) const {
+    const int64_t start = std::max<int64_t>(offsets[std::max<int64_t>(i - 1, 0)], 0);
+    return std::max<int64_t>(offsets[i], start) - start;
+  }
 };
 
-void check_offsets(Context& context, const Layout& a) {
-  const BadOffset rule{a.lines().rows, a.base, a.stored + a.base, a.format == Format::sliced_ell ? a.width : 1};
-  const auto fault =
-      find_bad(context, {"offsets", a.offsets, rule.lines + 1, a.batch.patterns(), a.batch.offsets_stride}, rule);
-  if (!fault) return;
-  const std::string is = concat(fault->place, " is ", fault->value);
-  if (fault->i == 0) refuse(is, ", not the base, ", a.base);
-  const int64_t before = read(context, fault->array, fault->i - 1);
-  if (fault->value < before) refuse(is, ", less than the ", before, " before it");
-  if (fault->value <= rule.last && (fault->value - a.base) % rule.multiple != 0)
+[[noreturn]] void refuse_offset(const Queue& queue, const Fault& fault, const BadOffset& rule) {
+  const std::string is = concat(fault.place, " is ", fault.value);
+  if (fault.i == 0) refuse(is, ", not the base, ", rule.base);
+  const int64_t before = read(queue, fault.array, fault.i - 1);
+  if (fault.value < before) refuse(is, ", less than the ", before, " before it");
+  if (fault.value <= rule.last && (fault.value - rule.base) % rule.multiple != 0)
     refuse(is, ", which leaves a slice with part of a column");
   refuse(is, ", but the offsets must end at nnz + base, ", rule.last);
 }
@@ -102,18 +146,20 @@ struct BadIndex {
     const bool pads = index == -1 && i < padded;
     return falls || (outside && !pads);
   }
+
+  static SPARSE_DEVICE int64_t length(const void*, int64_t) { return 0; }
 };
 
+int64_t line_holding(Context& context, const CsrPattern& lines, int64_t entry) {
+  return find_first(context, lines.rows, [=] SPARSE_LAMBDA(int64_t i) { return row_begin(lines, i + 1) > entry; });
+}
+
 /// `owner` is the matrix, if the message can say which of its lines has the fault.
-void check_indices(Context& context, const Arrays& arrays, const BadIndex& rule, const Layout* owner = nullptr) {
-  const auto fault = find_bad(context, arrays, rule);
-  if (!fault) return;
-  std::string place = fault->place;
+[[noreturn]] void refuse_index(Context& context, const Fault& fault, const BadIndex& rule,
+                               const Layout* owner = nullptr) {
+  std::string place = fault.place;
   if (owner != nullptr) {
-    const CsrPattern lines = owner->member(fault->member).lines();
-    const int64_t line = find_first(context, lines.rows, [lines, bad = fault->i] SPARSE_LAMBDA(int64_t i) {
-      return row_begin(lines, i + 1) > bad;
-    });
+    const int64_t line = line_holding(context, owner->member(fault.member).lines(), fault.i);
     const Format format = owner->format;
     place += concat(", in ",
                     format == Format::csr   ? "row "
@@ -122,36 +168,42 @@ void check_indices(Context& context, const Arrays& arrays, const BadIndex& rule,
                                             : "slice ",
                     line + rule.base, ',');
   }
-  const int64_t last = rule.limit(fault->i) - 1 + rule.base;
-  if (fault->value >= rule.base && fault->value <= last)
-    refuse(place, " is ", fault->value, ", less than the one before it");
-  refuse(place, " is ", fault->value, ", outside ", rule.base, " to ", last);
+  const int64_t last = rule.limit(fault.i) - 1 + rule.base;
+  if (fault.value >= rule.base && fault.value <= last)
+    refuse(place, " is ", fault.value, ", less than the one before it");
+  refuse(place, " is ", fault.value, ", outside ", rule.base, " to ", last);
 }
 
 }  // namespace
 
-void check_matrix(Context& context, const Layout& a) {
-  if (a.format == Format::dense || (a.has_offsets() && a.offsets.data == nullptr)) return;
-  if (a.has_offsets()) check_offsets(context, a);
+int64_t check_matrix(Context& context, const Layout& a) {
+  if (a.format == Format::dense || (a.has_offsets() && a.offsets.data == nullptr)) return 0;
   const int64_t count = a.batch.patterns();
   const int64_t stride = a.batch.indices_stride;
-  if (a.listed() > 0)
-    check_indices(context, {"row_indices", a.row_indices, a.listed(), count, stride},
-                  {a.base, a.rows, a.rows, 0, a.format == Format::hyb});
   const bool pairs = a.format == Format::coo_pairs;
-  const int64_t limit = a.lines().cols;
-  check_indices(context,
-                {pairs                     ? "pairs"
-                 : a.format == Format::csc ? "row_indices"
-                                           : "columns",
-                 a.indices, a.sizes().indices, count, stride},
-                {a.base, pairs ? a.rows : limit, limit, a.has_padding() ? a.stored - a.listed() : 0},
-                a.has_offsets() ? &a : nullptr);
+  const CsrPattern lines = a.lines();
+  const BadOffset bad_offset{lines.rows, a.base, a.stored + a.base, a.format == Format::sliced_ell ? a.width : 1};
+  const BadIndex bad_row{a.base, a.rows, a.rows, 0, a.format == Format::hyb};
+  const BadIndex bad_index{a.base, pairs ? a.rows : lines.cols, lines.cols,
+                           a.has_padding() ? a.stored - a.listed() : 0};
+  const char* name = pairs ? "pairs" : a.format == Format::csc ? "row_indices" : "columns";
+
+  Survey survey(context);
+  survey.add({"offsets", a.offsets, a.sizes().offsets, count, a.batch.offsets_stride}, bad_offset);
+  survey.add({"row_indices", a.row_indices, a.listed(), count, stride}, bad_row);
+  survey.add({name, a.indices, a.sizes().indices, count, stride}, bad_index);
+  const std::optional<Fault> fault = survey.first_fault();
+  if (!fault) return survey.longest();
+  if (fault->which == 0) refuse_offset(context, *fault, bad_offset);
+  refuse_index(context, *fault, fault->which == 1 ? bad_row : bad_index, a.has_offsets() ? &a : nullptr);
 }
 
 void check_list(Context& context, const char* name, IndexArray list, int64_t count, int64_t limit, int base,
                 bool distinct) {
-  check_indices(context, {name, list, count}, {base, limit, limit});
+  const BadIndex rule{base, limit, limit};
+  Survey survey(context);
+  survey.add({name, list, count}, rule);
+  if (const std::optional<Fault> fault = survey.first_fault()) refuse_index(context, *fault, rule);
   if (!distinct || count < 2) return;
   const auto first_use = Buffer<uint64_t>(context, limit).filled(0xff);
   uint64_t* first = first_use.data();
@@ -161,7 +213,9 @@ void check_list(Context& context, const char* name, IndexArray list, int64_t cou
   if (bad < count) refuse(name, '[', bad, "] is ", read(context, list, bad), " again");
 }
 
-bool should_check(const Context& context) { return checking_enabled() && !is_capturing(context.stream); }
+bool should_check(const Context& context) {
+  return checking_enabled() && !context.load_only && !is_capturing(context.stream);
+}
 
 }  // namespace sparse
 

@@ -70,12 +70,17 @@ void copy_indices(const Queue& queue, IndexArray to, IndexArray from, int64_t co
   (from.wide ? copy_from<int64_t> : copy_from<int32_t>)(queue, to, from.data, count, shift, step, padded);
 }
 
-Indices offsets_of_rows(Context& context, IndexArray rows_listed, int64_t count, int64_t rows, int base) {
-  Indices offsets(context, rows + 1, count + base > INT32_MAX);
-  for_each(context, rows + 1, [=, to = offsets.view()] SPARSE_LAMBDA(int64_t row) {
+void write_offsets_of_rows(const Queue& queue, IndexArray to, IndexArray rows_listed, int64_t count, int64_t rows,
+                           int base) {
+  for_each(queue, rows + 1, [=] SPARSE_LAMBDA(int64_t row) {
     store(to, row,
           base + binary_search<int64_t>(0, count, [&](int64_t k) { return load(rows_listed, k) >= row + base; }));
   });
+}
+
+Indices offsets_of_rows(Context& context, IndexArray rows_listed, int64_t count, int64_t rows, int base) {
+  Indices offsets(context, rows + 1, count + base > INT32_MAX);
+  write_offsets_of_rows(context, offsets.view(), rows_listed, count, rows, base);
   return offsets;
 }
 

@@ -30,6 +30,8 @@ void copy_indices(const Queue& queue, IndexArray to, IndexArray from, int64_t co
 
 /// The offsets, counted from `base`, of entries whose rows are listed in order. Does not wait.
 Indices offsets_of_rows(Context& context, IndexArray rows_listed, int64_t count, int64_t rows, int base);
+void write_offsets_of_rows(const Queue& queue, IndexArray to, IndexArray rows_listed, int64_t count, int64_t rows,
+                           int base);
 
 int64_t longest_row(Context& context, const CsrPattern& a);
 

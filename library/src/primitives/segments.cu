@@ -1,7 +1,6 @@
 #include "primitives/segments.hpp"
 
 #include "primitives/entries.cuh"
-#include "primitives/rows.hpp"
 #include "primitives/sort.hpp"
 
 namespace sparse {
@@ -37,25 +36,29 @@ Segments cut_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bo
   return segments;
 }
 
-Teams choose_teams(Context& context, const CsrPattern& a, const Groups& groups, bool analyse) {
+Teams choose_teams(const Device& device, const CsrPattern& a, const Groups& groups,
+                   std::optional<int64_t> longest_row) {
   if (a.nnz == 0) return {};
-  const int64_t busy = int64_t{kBusyThreads} * context.device.multiprocessors;
+  const int64_t busy = int64_t{kBusyThreads} * device.multiprocessors;
+  const int64_t room = busy + busy / 2;
   const int64_t mean = ceil_div(a.nnz, std::max<int64_t>(a.rows, 1));
-  const int64_t longest = analyse ? longest_row(context, a) : a.nnz;
+  const bool analyse = longest_row.has_value();
+  const int64_t longest = longest_row.value_or(a.nnz);
   // Teams grow while the rows have work for them, and either the device has room or a wave's rows would differ much.
   const bool uneven = analyse && longest > kUneven * mean;
   Teams teams;
   for (int size = 2; size <= groups.most; size *= 2) {
     const int64_t threads = a.rows * groups.threads * size;
-    const int64_t length = analyse && 4 * threads <= busy ? longest : mean;
-    if (length > groups.batch * size / 2 && (threads <= busy || (uneven && mean > 2 * groups.batch * size)))
+    const int64_t length = analyse && 4 * threads <= room ? longest : mean;
+    if (length > groups.batch * size / 2 && (threads <= room || (uneven && mean > 2 * groups.batch * size)))
       ++teams.group_bits;
   }
   // Rows of even length stay whole, unless they are still too few to half fill the device.
   const int64_t team_threads = groups.threads << teams.group_bits;
-  const int64_t even = 2 * a.rows * team_threads >= busy ? mean + mean / 2 : a.nnz * team_threads / (2 * busy);
+  const int64_t even = 2 * a.rows * team_threads >= busy ? mean + mean / 2 : a.nnz * team_threads / (2 * room);
   teams.chunk_bits =
       std::min(bits_below(std::max<int64_t>(even, groups.shortest_chunk << teams.group_bits)), kLongestChunkBits);
+
   teams.cuts = longest > int64_t{groups.tolerance} << teams.chunk_bits;
   return teams;
 }

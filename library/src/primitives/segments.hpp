@@ -46,8 +46,8 @@ struct Groups {
   int tolerance;       ///< Nothing is cut if no row is longer than this many chunks.
 };
 
-/// With `analyse` it looks at the rows, and waits for the stream.
-Teams choose_teams(Context& context, const CsrPattern& a, const Groups& groups, bool analyse);
+/// `longest_row` is absent where there is no plan to have measured it.
+Teams choose_teams(const Device& device, const CsrPattern& a, const Groups& groups, std::optional<int64_t> longest_row);
 
 /// The threads that a multiprocessor needs to be busy.
 inline constexpr int kBusyThreads = 1024;

@@ -75,6 +75,27 @@ struct EmitKernel : SelectedBits {
   }
 };
 
+/// Where few items are selected, a thread takes a word and visits only its bits that are set.
+template <class Fetch, class Emit>
+struct SparseEmitKernel : SelectedBits {
+  Fetch fetch;
+  Emit emit;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t index = block * kThreads + thread_index();
+    uint32_t word = index < chunks * kWords ? words[index] : 0;
+    int up_to = lane_count(word);
+    SPARSE_UNROLL
+    for (int step = 1; step < kWords; step *= 2) {
+      const int earlier = shuffle(up_to, lane_index() - step);
+      if (lane_index() % kWords >= step) up_to += earlier;
+    }
+    if (word == 0) return;
+    for (int64_t position = before[index / kWords] + up_to - lane_count(word); word != 0; word &= word - 1)
+      emit(position++, fetch(32 * index + first_lane(word)));
+  }
+};
+
 class Selected {
  public:
   /// Selects each i below count for which test(i), which has no side effects, holds. Waits for the stream.
@@ -99,10 +120,14 @@ class Selected {
   /// Calls emit(position, fetch(i)) for each selected i, with several fetches of each thread in flight.
   template <class Emit, class Fetch = Itself>
   void for_each(const Queue& queue, Emit emit, Fetch fetch = {}) const {
-    launch(queue, blocks(), 0, EmitKernel<Fetch, Emit>{bits(), fetch, emit});
+    if (size_ >= kFewInChunk * chunks_) return launch(queue, blocks(), 0, EmitKernel<Fetch, Emit>{bits(), fetch, emit});
+    launch(queue, ceil_div(chunks_ * SelectedBits::kWords, SelectedBits::kThreads), 0,
+           SparseEmitKernel<Fetch, Emit>{bits(), fetch, emit});
   }
 
  private:
+  static constexpr int kFewInChunk = 20;
+
   int64_t blocks() const { return ceil_div(chunks_ * 32, SelectedBits::kThreads); }
 
   int64_t chunks_;

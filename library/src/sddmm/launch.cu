@@ -39,13 +39,14 @@ void launch_as(const Queue& queue, const Layout& c, const Schedule& schedule, co
 
 }  // namespace
 
-Schedule make_schedule(Context& context, const Layout& c, const Operands& o, bool analyse) {
+Schedule make_schedule(Context& context, const Layout& c, const Operands& o, std::optional<int64_t> longest_row) {
   const int64_t row_bytes = o.right.row_stride * info(kSddmmTypes[o.types].input).bytes;
   if (c.format != Format::csr || c.structure != SPARSE_GENERAL || c.batch.patterns() != 1 || c.stored == 0 ||
       std::max({c.rows, c.cols, o.inner, row_bytes}) > INT32_MAX)
     return {};
-  const Teams teams = choose_teams(
-      context, c.lines(), {c.batch.count * kLanes, kLanes, context.device.wave_size / kLanes, kLanes, 1}, analyse);
+  const Teams teams =
+      choose_teams(context.device, c.lines(),
+                   {c.batch.count * kLanes, kLanes, context.device.wave_size / kLanes, kLanes, 1}, longest_row);
   return {true, std::countr_zero<unsigned>(kLanes) + teams.group_bits,
           teams.cuts ? cut_long_rows(context, c.lines(), teams.chunk_bits, false) : Segments{}};
 }

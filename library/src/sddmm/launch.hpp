@@ -25,8 +25,8 @@ struct Schedule {
   Segments segments{};
 };
 
-/// With `analyse`, it looks at the pattern and waits.
-Schedule make_schedule(Context& context, const Layout& c, const Operands& operands, bool analyse);
+/// A plan gives the longest row. It does not wait.
+Schedule make_schedule(Context& context, const Layout& c, const Operands& operands, std::optional<int64_t> longest_row);
 
 /// Does not allocate or wait.
 void sample(const Queue& queue, const Layout& c, const Schedule& schedule, const Operands& operands);

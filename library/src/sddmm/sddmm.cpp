@@ -61,12 +61,12 @@ struct Arguments {
 /// The memory that a product needs. A plan keeps one; a call with no plan makes its own.
 class Workspace {
  public:
-  Workspace(Context& context, const Arguments& args, bool analyse)
+  Workspace(Context& context, const Arguments& args, std::optional<int64_t> longest_line)
       : left_(room_for(context, args.operands.left, args.a.type)),
         right_(room_for(context, args.operands.right, args.a.type)),
         transposed_(args.c.layout.format == Format::csc),
         layout_(transposed_ ? args.c.layout.csc_transposed() : args.c.layout),
-        schedule_(make_schedule(context, layout_, adapted(context.only_loading(), args.operands), analyse)) {}
+        schedule_(make_schedule(context, layout_, adapted(context.only_loading(), args.operands), longest_line)) {}
 
   const char* kernel() const { return schedule_.by_rows ? "rows" : "slots"; }
   void run(const Queue& queue, const Operands& operands) const {
@@ -96,8 +96,8 @@ class Workspace {
 };
 
 struct Plan final : MatrixPlan {
-  Plan(const Context& made_in, const Arguments& args)
-      : MatrixPlan(made_in, args.c), made_for(args.operands), workspace(context, args, true) {
+  Plan(const Context& made_in, const Arguments& args, int64_t longest_line)
+      : MatrixPlan(made_in, args.c), made_for(args.operands), workspace(context, args, longest_line) {
     kernel = workspace.kernel();
     workspace.run(context.only_loading(), made_for);
     wait_for(context.stream);
@@ -126,8 +126,7 @@ sparse_status sparse_sddmm_plan(sparse_handle handle, sparse_op op_a, sparse_op 
     sparse_plan& result = deref(plan, "plan");
     const Arguments args(op_a, op_b, a, b, c, compute_type);
     require_not_capturing(context);
-    check_matrix(context, args.c.layout);
-    result = new Plan(context, args);
+    result = new Plan(context, args, check_matrix(context, args.c.layout));
   });
 }
 
@@ -151,7 +150,7 @@ sparse_status sparse_sddmm(sparse_handle handle, sparse_op op_a, sparse_op op_b,
           " entries, inner size ", operands.inner, ", ", args.types, ": ", workspace.kernel());
       workspace.run(context, operands);
     };
-    if (plan == nullptr) return run(Workspace(context, args, false));
+    if (plan == nullptr) return run(Workspace(context, args, {}));
     const auto& planned = plan_cast<Plan>(*plan);
     planned.require_match(context.device, args);
     run(planned.workspace);

@@ -47,8 +47,9 @@ struct RowSchedule {
   Bytes piece_sums;
 };
 
-/// With `analyse`, it looks at the pattern and waits. `picks` leaves room for max and min.
-RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands& operands, bool analyse, bool picks);
+/// A plan gives the longest row, and then it may wait. `picks` leaves room for max and min.
+RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands& operands,
+                          std::optional<int64_t> longest_row, bool picks);
 void multiply_rows(const Queue& queue, const CsrPattern& a, const RowSchedule& schedule, const Operands& operands);
 
 /// Puts the values of `count` matrices in the order of a pattern whose `nnz` entries have these sources.

@@ -81,7 +81,8 @@ double share_in_next_row(Context& context, const CsrPattern& a) {
 
 }  // namespace
 
-RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands& o, bool analyse, bool picks) {
+RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands& o, std::optional<int64_t> longest_row,
+                          bool picks) {
   const Device& device = context.device;
   const TypeCombination& types = kSpmmTypes[o.types];
   const int width = vector_width(info(types.input).bytes);
@@ -91,17 +92,17 @@ RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands&
   RowSchedule schedule;
   schedule.most_lanes = o.c.has_consecutive_rows() ? kMostLanes : lanes_by_columns(mean);
   const int lanes = lanes_for(o, width, kNarrowShape.batch, schedule.most_lanes);
-  const Teams teams = choose_teams(context, a,
-                                   {o.members() * ceil_div(vectors, lanes) * lanes, kNarrowShape.batch,
-                                    device.wave_size / lanes, kShortestChunk, kTolerableChunks},
-                                   analyse);
+  const int64_t row_threads = o.members() * ceil_div(vectors, lanes) * lanes;
+  const int chunk = a.nnz >= kShortestChunk * busy / row_threads ? 2 * kShortestChunk : kShortestChunk;
+  const Teams teams = choose_teams(
+      device, a, {row_threads, kNarrowShape.batch, device.wave_size / lanes, chunk, kTolerableChunks}, longest_row);
   schedule.group_bits = teams.group_bits;
 
   // Large blocks pay where rows share much with the hundreds around them, but little with the next.
   const int64_t threads = o.members() * a.rows * vectors << teams.group_bits;
   const bool dense = static_cast<double>(mean) >= kWideDensity * static_cast<double>(a.cols) &&
                      lanes >= kWideShape.batch && 4 * threads >= 3 * busy;
-  const bool clustered = analyse && mean > 0 && !teams.cuts && 2 * lanes >= kMostLanes &&
+  const bool clustered = longest_row && mean > 0 && !teams.cuts && 2 * lanes >= kMostLanes &&
                          threads >= kWavesOfBlocks * busy && a.rows > 1 && !dense &&
                          share_in_next_row(context, a) < kNeighbourShare;
   schedule.wide = (dense || clustered) && !info(types.compute).complex;

@@ -25,7 +25,7 @@ bool is_plain_csr(const Layout& a, bool transposed) {
 }
 
 Schedule::Schedule(Context& context, const sparse_matrix_s& a, bool transposed, const Operands& operands,
-                   Planning planning)
+                   Planning planning, std::optional<int64_t> longest_line)
     : layout_(a.layout),
       transposed_(transposed),
       types_(operands.types),
@@ -49,7 +49,7 @@ Schedule::Schedule(Context& context, const sparse_matrix_s& a, bool transposed, 
 
   const Operands seen = adapted(context.only_loading(), operands);
   if (plain || compresses) {
-    choose_for_csr(context, seen);
+    choose_for_csr(context, seen, compresses ? longest_row(context, csr_.pattern) : longest_line);
   } else if (by_rows) {
     route_ = is_near(seen.b, b.rows, bytes) && suits_cores(context.device, layout_, seen) ? Route::block_cores
                                                                                           : Route::blocks;
@@ -70,7 +70,7 @@ void Schedule::compress_matrix(Context& context, const sparse_matrix_s& a, const
   if (csr_.sources.data) values_ = {context, value_sets_ * csr_.pattern.nnz * info(a.type).bytes};
 }
 
-void Schedule::choose_for_csr(Context& context, const Operands& operands) {
+void Schedule::choose_for_csr(Context& context, const Operands& operands, std::optional<int64_t> longest) {
   const CsrPattern& pattern = csr_.pattern;
   const int bytes = info(kSpmmTypes[types_].input).bytes;
   if (!is_near(operands.b, std::max(pattern.rows, pattern.cols), bytes)) {
@@ -80,7 +80,7 @@ void Schedule::choose_for_csr(Context& context, const Operands& operands) {
     return;
   }
   route_ = Route::rows;
-  rows_ = schedule_rows(context, pattern, operands, planning_ != Planning::none, picks_);
+  rows_ = schedule_rows(context, pattern, operands, longest, picks_);
 
   const double density = static_cast<double>(pattern.nnz) / static_cast<double>(pattern.rows) /
                          static_cast<double>(std::max<int64_t>(pattern.cols, 1));

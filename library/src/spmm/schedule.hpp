@@ -14,8 +14,9 @@ bool is_plain_csr(const Layout& a, bool transposed);
 
 class Schedule {
  public:
-  /// Reads no dense array. With no plan it does not wait.
-  Schedule(Context& context, const sparse_matrix_s& a, bool transposed, const Operands& operands, Planning planning);
+  /// Reads no dense array. With no plan it does not wait; a plan gives the `longest_line` that check_matrix found.
+  Schedule(Context& context, const sparse_matrix_s& a, bool transposed, const Operands& operands, Planning planning,
+           std::optional<int64_t> longest_line = {});
 
   /// For the operands that it was made with.
   const char* kernel() const;
@@ -29,7 +30,7 @@ class Schedule {
   enum class Route { nothing, rows, dense_cores, blocks, block_cores, scatter };
 
   void compress_matrix(Context& context, const sparse_matrix_s& a, const Operands& operands);
-  void choose_for_csr(Context& context, const Operands& operands);
+  void choose_for_csr(Context& context, const Operands& operands, std::optional<int64_t> longest);
   const void* gather(const Queue& queue, const void* values) const;
   Operands adapted(const Queue& queue, Operands operands) const;
   void launch(const Queue& queue, Route route, const Operands& operands) const;

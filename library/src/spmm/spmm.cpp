@@ -113,11 +113,11 @@ struct Arguments {
 };
 
 struct Plan final : MatrixPlan {
-  Plan(const Context& made_in, const Arguments& args, Planning planning)
+  Plan(const Context& made_in, const Arguments& args, Planning planning, int64_t longest_line)
       : MatrixPlan(made_in, args.a),
         transposed(args.transposed),
         made_for(args.operands),
-        schedule(context, args.a, transposed, made_for, planning) {
+        schedule(context, args.a, transposed, made_for, planning, longest_line) {
     kernel = schedule.kernel();
     schedule.load(context, made_for);
     wait_for(context.stream);
@@ -154,8 +154,8 @@ void make_plan(sparse_handle handle, const Arguments& args, uint32_t flags, spar
   sparse_plan& result = deref(plan, "plan");
   require(flags <= SPARSE_PLAN_CONSTANT_VALUES, "flags has the unknown value ", flags);
   require_not_capturing(context);
-  check_matrix(context, args.a.layout);
-  auto made = std::make_unique<Plan>(context, args, flags != 0 ? Planning::constant : Planning::live);
+  const int64_t longest_line = check_matrix(context, args.a.layout);
+  auto made = std::make_unique<Plan>(context, args, flags != 0 ? Planning::constant : Planning::live, longest_line);
   if (ByColumns::suits(args.operands)) {
     made->by_columns = {handle, &args.a, args.transposed, args.operands, flags};
     made->kernel = "spmv-" + made->by_columns.plan()->kernel;

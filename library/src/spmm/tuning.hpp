@@ -38,7 +38,7 @@ constexpr int lanes_by_columns(int64_t mean_length) { return mean_length < 10 ? 
 /// A team takes up to this many segments in turn, as long as that leaves so many waves of blocks.
 inline constexpr int kMostTasksEach = 8;
 inline constexpr int kWavesOfBlocks = 4;
-/// For each group of a team.
+/// For each group of a team; twice this where that still leaves the device busy.
 inline constexpr int kShortestChunk = 32;
 /// Joining pieces takes another kernel, so rows stay whole if none is longer than this many chunks.
 inline constexpr int kTolerableChunks = 3;
