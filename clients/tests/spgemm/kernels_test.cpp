@@ -56,7 +56,15 @@ std::vector<KernelCase> kernel_cases() {
   const Pattern runs = from_functions(
       30, 200'000, [](int64_t i) { return i < 29 ? 80 : 150'000; },
       [](int64_t i, int64_t k) { return 11 * i + k + (k < 80 ? k / 20 : 3) * 900; });
-  return {{"one_thread", "merge, merge", plane, widened(plane)},
+  // The last column comes only with row 2999, which the first row of A reaches early, the second last, and the third
+  // never.
+  const Pattern deep = from_functions(
+      3, 3000, [](int64_t i) { return i < 2 ? 3000 : 2999; },
+      [](int64_t i, int64_t k) { return i == 0 ? 2999 - k : k; });
+  const Pattern narrow = from_functions(
+      3000, 40, [](int64_t) { return 1; }, [](int64_t i, int64_t) { return i < 2999 ? i % 39 : 39; });
+  return {{"rows_that_fill_early_or_late", "bitmap, shares", deep, narrow},
+          {"one_thread", "merge, merge", plane, widened(plane)},
           {"one_thread_and_the_most_entries", "merge, merge", uniform(140, 90, 8), uniform(90, kManyColumns, 8)},
           {"small", "bitmap, merge", uniform(50, 90, 3), uniform(90, 70, 4)},
           {"four_lanes", "hash, groups-4", uniform(70, 400, 12), uniform(400, kManyColumns, 2)},

@@ -29,6 +29,7 @@ struct BitmapKernel : Symbolic<Index> {
 
   int capacity;  ///< In words.
   Index words;   ///< Of all the columns.
+  Index cols;
 
   SPARSE_DEVICE void operator()(int64_t block) const {
     const Index row = this->rows.at(static_cast<Index>(block));
@@ -84,6 +85,14 @@ struct BitmapKernel : Symbolic<Index> {
     return {static_cast<Index>(header.lowest), static_cast<Index>(header.highest)};
   }
 
+  /// Whether a bitmap that is narrow enough to count at once has every entry that the row can have.
+  SPARSE_DEVICE bool is_complete(uint32_t* bitmap, Index row) const {
+    if (words > kWidestGroup) return false;
+    const int64_t most = kWrites ? this->offsets[row + 1] - this->offsets[row] : cols;
+    const uint32_t bits = Group::rank() < words ? atomic_or(bitmap + Group::rank(), 0) : 0;
+    return ballot(Spread<kWidestGroup>(lane_count(bits)).total() < most) == 0;
+  }
+
   /// The groups take different batches of A's entries while there are enough, and otherwise share them.
   SPARSE_DEVICE void mark(uint32_t* bitmap, const Window& window, Index row, Range<Index> terms) const {
     const auto add = [&](Run<Index> run) { atomic_or(bitmap + (run.word - window.low), run.bits); };
@@ -98,6 +107,8 @@ struct BitmapKernel : Symbolic<Index> {
     while (sharers > 1 && terms.size() > kThreads / sharers) sharers /= 2;
     const int group = thread_index() / kWidestGroup;
     for (Index first = terms.begin; first < terms.end; first += kThreads / sharers) {
+      if (first > terms.begin && is_complete(bitmap, row)) break;
+
       const Index k = first + group / sharers * kWidestGroup + Group::rank();
       const Range<Index> own = k < terms.end ? within(this->b, this->a.column(k), window) : Range<Index>{};
       const int share = group & (sharers - 1);

@@ -26,7 +26,7 @@ void launch_groups(const Queue& queue, const Schedule& schedule, const Operands&
                            bin.rows * kThreads <= kResidentThreads * queue.device.multiprocessors &&
                            bin.terms >= kTermsPerShare * groups * bin.rows;
     if (!is_needed || bytes > static_cast<size_t>(queue.device.shared_bytes))
-      return launch_groups < T, Index, kThreads == 1024 ? 512 : kGroupThreads > (queue, schedule, o, bin);
+      return launch_groups<T, Index, (kThreads == 1024 ? 512 : kGroupThreads)>(queue, schedule, o, bin);
   }
   launch(queue, ceil_div(bin.rows * shares, groups), bytes,
          Kernel{{schedule, o},

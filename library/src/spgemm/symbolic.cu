@@ -18,7 +18,7 @@ void launch_bitmap(const Queue& queue, const Symbolic<Index>& arguments, int64_t
   const int64_t words = ceil_div(cols, 32);
   const auto capacity = std::min<int64_t>({words, kWindowWords, (queue.device.shared_bytes - kHeader) / 4});
   launch(queue, arguments.rows.count, kHeader + capacity * 4,
-         Kernel{arguments, static_cast<int>(capacity), static_cast<Index>(words)});
+         Kernel{arguments, static_cast<int>(capacity), static_cast<Index>(words), static_cast<Index>(cols)});
 }
 
 template <class Index, bool kWrites, int kLanes = sizeof(Index) == 4 ? 4 : kWidestGroup>
