@@ -1,7 +1,5 @@
 // Compression and its inverse. A block takes a slab, and a thread one strip of a row: 32 dense bytes, which give one
 // word of values. Neighbouring threads follow the dense matrix's order, so that both sides move in whole sectors.
-#include <bit>
-
 #include "structured/matrix.hpp"
 #include "structured/rows.cuh"
 #include "structured/types.hpp"
@@ -9,17 +7,24 @@
 namespace sparse::structured {
 namespace {
 
-/// For each mask of nonzeros, four bits with the places that are kept: 0 if there are too many.
-constexpr uint64_t places_by_mask() {
-  uint64_t table = 0;
-  for (int mask = 0; mask < 16; ++mask) {
-    auto kept = static_cast<unsigned>(mask);
-    while (std::popcount(kept) < 2) kept |= kept + 1;
-    if (std::popcount(kept) > 2) continue;
-    table |= static_cast<uint64_t>(std::countr_zero(kept) + 4 * (std::bit_width(kept) - 1)) << 4 * mask;
+constexpr uint32_t kNibbles = 0x11111111;
+
+/// Each nibble of a word is a group, and all eight are judged at once.
+struct Choice {
+  uint32_t positions;  ///< The two places that are kept: those of the nonzeros, and then the lowest.
+  uint32_t too_many;   ///< In a nibble's lowest bit.
+
+  SPARSE_DEVICE explicit Choice(uint32_t nonzeros) {
+    const uint32_t a = nonzeros & kNibbles;
+    const uint32_t b = nonzeros >> 1 & kNibbles;
+    const uint32_t c = nonzeros >> 2 & kNibbles;
+    const uint32_t d = nonzeros >> 3 & kNibbles;
+    const uint32_t first = (b & (c | d)) | (c & d) << 1;
+    const uint32_t second = (d | (c ^ kNibbles)) | (c | d) << 1;
+    positions = first | second << 2;
+    too_many = (a & b & (c | d)) | (c & d & (a | b));
   }
-  return table;
-}
+};
 
 /// What a thread of either kernel works on.
 template <class T>
@@ -87,33 +92,36 @@ struct CompressKernel : Strips<T> {
     }
   }
 
+  /// What select_bytes needs to take word i of the kept values from its two dense words.
+  static SPARSE_DEVICE uint32_t selector(uint32_t positions, int i) {
+    if constexpr (sizeof(T) == 1) {
+      const uint32_t groups = select_bytes(positions & 0x0f0f0f0f, positions >> 4 & 0x0f0f0f0f, 0x40 + 0x11 * i);
+      return ((groups | groups << 2) & 0x3333) | 0x4400;
+    } else {
+      const uint32_t group = positions >> 4 * i & 15;
+      return ((group | group << 6) & 0x0303) * 0x22 + 0x1010;
+    }
+  }
+
   SPARSE_DEVICE void operator()(int64_t block) const {
-    constexpr uint64_t kPlaces = places_by_mask();
     constexpr int kGroups = Base::kColumns / 4;
     const auto strip = this->at(block);
     const auto words = this->dense.template read<1>(strip.member, strip.row, strip.column)[0];
     const auto groups = bit_cast<Registers<typename Base::Group, kGroups>>(words);
-    Registers<uint32_t, 4> kept{};
-    uint32_t positions = 0;
+    uint32_t nonzeros = 0;
     SPARSE_UNROLL
-    for (int g = 0; g < kGroups; ++g) {
-      const auto places = static_cast<uint32_t>(kPlaces >> 4 * nonzeros_in(groups[g]) & 15);
-      const auto entry = [&](uint32_t place) {
-        return static_cast<uint32_t>(groups[g] >> place * Base::kBits) & Packing<T>::kElement;
-      };
-      kept[g * 4 / kGroups] |= (entry(places & 3) | entry(places >> 2) << Base::kBits) << 2 * g * Base::kBits % 32;
-      positions |= places << 4 * g;
-    }
-    // A good group's second place is never 0.
-    const uint32_t bad = ~(positions >> 2 | positions >> 3) & 0x11111111U >> (32 - 4 * kGroups);
-    if (bad != 0) {
-      const auto place =
-          static_cast<uint64_t>((strip.member * rows + strip.row) * cols + strip.column + first_lane(bad));
+    for (int g = 0; g < kGroups; ++g) nonzeros |= nonzeros_in(groups[g]) << 4 * g;
+    const Choice choice(nonzeros);
+    if (choice.too_many != 0) {
+      const int64_t column = strip.column + first_lane(choice.too_many);
+      const auto place = static_cast<uint64_t>((strip.member * rows + strip.row) * cols + column);
       if (place < atomic_load(first_bad)) atomic_min(first_bad, place);
     }
     if (strip.values == nullptr) return;
+    const auto kept =
+        generate<4>([&](int i) { return select_bytes(words[2 * i], words[2 * i + 1], selector(choice.positions, i)); });
     store_vector(reinterpret_cast<uint32_t*>(strip.values), kept);
-    store(strip.positions, static_cast<typename Base::Positions>(positions));
+    store(strip.positions, static_cast<typename Base::Positions>(choice.positions));
   }
 };
 
