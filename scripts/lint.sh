@@ -1,15 +1,19 @@
 #!/usr/bin/env bash
-# Runs clang-format, shellcheck and clang-tidy. Needs the host and cuda targets configured, for their compile commands.
+# Runs the formatters and linters. Needs the host and cuda targets configured, for their compile commands.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-install_missing clang-format-14=clang-format-14 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck jq=jq
+install_missing clang-format-14=clang-format-14 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck jq=jq pipx=pipx
 files() { git ls-files --cached --others --exclude-standard "$@"; }
 
-files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format-14 --dry-run --Werror
+files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh' '*.ipp' | xargs clang-format-14 --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck --external-sources
+pipx run ruff==0.17.8 format --check
+pipx run ruff==0.17.8 check
+pipx run mypy==2.5.0 --strict --ignore-missing-imports --cache-dir build/mypy clients/bench/clients.py
+
 
 # Takes a build folder and a source. A pass is remembered under a hash of the rules and of all that the source includes.
 tidy() {
@@ -25,7 +29,7 @@ mkdir -p "$cache"
 # Kernels are read as the host target compiles them. clang-tidy cannot parse what only nvcc or HIP's compiler builds.
 {
   jq -r '.[].file' build/host/compile_commands.json | sort -u | sed "s|^$PWD/|build/host |"
-  printf 'build/cuda %s\n' clients/common/device_gpu.cpp clients/bench/cusparse/*.cpp
+  printf 'build/cuda %s\n' clients/common/device_gpu.cpp clients/bench/cusparse/*.cpp clients/bench/structured/cublas.cpp
 } | xargs -P "$(nproc)" -n 2 bash -c 'set -o pipefail; tidy "$@"' _
 clang-tidy-22 --quiet clients/tests/fuzz/*.cpp -- -std=c++20 -Iclients
 echo "Lint passed."

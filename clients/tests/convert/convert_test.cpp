@@ -99,7 +99,7 @@ TEST(Convert, RandomChainsComeBack) {
       sparse_sizes sizes{};
       check(sparse_plan_get_sizes(raw, &sizes));
       b.attach(sizes);
-      check(last ? sparse_prune(handle.get(), from, SPARSE_PRUNE_THRESHOLD, 0, to, raw)
+      check(last ? sparse_prune(handle.get(), from, SPARSE_PRUNE_THRESHOLD, 0, to, 0, raw)
                  : sparse_convert(handle.get(), SPARSE_OP_CONJUGATE_TRANSPOSE, from, to, 0, raw));
       device::synchronize();
       a = std::move(b);

@@ -15,7 +15,7 @@ Operation pruning(sparse_prune_mode mode, double amount) {
             return sparse_prune_plan(h, a, mode, amount, b, plan);
           },
           [=](sparse_handle h, sparse_matrix a, sparse_matrix b, sparse_plan plan) {
-            return sparse_prune(h, a, mode, amount, b, plan);
+            return sparse_prune(h, a, mode, amount, b, 0, plan);
           }};
 }
 
@@ -123,10 +123,10 @@ TEST_P(ConvertSelect, CountsEntries) {
     for (const sparse_op op : {SPARSE_OP_NONE, SPARSE_OP_TRANSPOSE}) {
       Csr kept = above(reference::entries_of(stored), threshold);
       if (op != SPARSE_OP_NONE) kept = reference::transposed(kept.pattern, kept.values);
-      const DeviceArray counts(SPARSE_I64, kept.pattern.rows);
+      const DeviceArray counts(threshold == 0 ? SPARSE_I32 : SPARSE_I64, kept.pattern.rows);
       int64_t total = -1;
-      check(sparse_count_entries(handle.get(), op, a.descriptor.get(), threshold, static_cast<int64_t*>(counts.data()),
-                                 &total));
+      check(
+          sparse_count_entries(handle.get(), op, a.descriptor.get(), threshold, counts.data(), counts.type(), &total));
       EXPECT_EQ(total, kept.pattern.nnz());
       const Values got = counts.read();
       for (int64_t i = 0; i < got.size(); ++i)

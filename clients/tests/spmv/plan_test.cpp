@@ -54,6 +54,31 @@ TEST_F(SpmvPlan, TwoShareOneDescriptor) {
   }
 }
 
+TEST_F(SpmvPlan, CanBeDestroyedWithoutWaiting) {
+  Product product(pattern, {.op = SPARSE_OP_TRANSPOSE});
+  Plan plan = plan_spmv(product.handle, SPARSE_OP_TRANSPOSE, product.a, product.x, product.y, SPARSE_F64);
+  ASSERT_GT(bytes_of(plan), 0U);
+  EXPECT_TRUE(product.stream.hold_during(
+      [&] { check(sparse_plan_destroy_in_stream(product.handle.get(), plan.release())); }, 5));
+}
+
+TEST_F(SpmvPlan, ADryRunOnlyTakesItsScratch) {
+  CountingAllocator allocator;
+  Product product(pattern, {.planning = Planning::none});
+  allocator.attach(product.handle);
+  const auto before = product.y.read_bytes();
+  check(sparse_handle_set_dry_run(product.handle.get(), 1));
+  check(product.call());
+  EXPECT_EQ(product.y.read_bytes(), before);
+  EXPECT_TRUE(refused(sparse_matrix_check(product.handle.get(), product.a.descriptor.get()), SPARSE_ERROR_NOT_SUPPORTED,
+                      "no dry run"));
+  const size_t dry_bytes = std::exchange(allocator.peak_bytes, 0);
+  check(sparse_handle_set_dry_run(product.handle.get(), 0));
+  EXPECT_TRUE(product.matches_reference());
+  EXPECT_GT(dry_bytes, 0U);
+  EXPECT_EQ(allocator.peak_bytes, dry_bytes);
+}
+
 TEST_F(SpmvPlan, OutlivesItsHandleAndStream) {
   Product product(pattern, {.op = SPARSE_OP_TRANSPOSE, .planning = Planning::live});
   product.plan();

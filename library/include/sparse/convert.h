@@ -33,7 +33,9 @@ enum {
   /** Writes only B's offsets and indices. Neither matrix needs values, unless A is dense. */
   SPARSE_PATTERN_ONLY = 4,
   /** Writes only B's values. */
-  SPARSE_VALUES_ONLY = 8
+  SPARSE_VALUES_ONLY = 8,
+  /** Writes only B's offsets, and leaves its sizes alone: it needs no other array yet. */
+  SPARSE_OFFSETS_ONLY = 16
 };
 
 /** How pruning reads its amount. */
@@ -48,7 +50,7 @@ typedef enum SPARSE_ENUM_BASE {
 /** Gives the sizes of the arrays that the result of one of these plans needs. */
 SPARSE_API sparse_status sparse_plan_get_sizes(sparse_plan plan, sparse_sizes* sizes);
 
-/** Plans sparse_convert. The plan serves any choice of SPARSE_PATTERN_ONLY and SPARSE_VALUES_ONLY. */
+/** Plans sparse_convert. The plan serves any of the flags that end in _ONLY. */
 SPARSE_API sparse_status sparse_convert_plan(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_matrix b,
                                              uint32_t flags, sparse_plan* plan);
 
@@ -60,9 +62,9 @@ SPARSE_API sparse_status sparse_convert(sparse_handle handle, sparse_op op, spar
 SPARSE_API sparse_status sparse_prune_plan(sparse_handle handle, sparse_matrix a, sparse_prune_mode mode, double amount,
                                            sparse_matrix b, sparse_plan* plan);
 
-/** B = the large entries of A, each stored entry judged alone. */
+/** B = the large entries of A, each stored entry judged alone. `flags` is 0 or one of those that end in _ONLY. */
 SPARSE_API sparse_status sparse_prune(sparse_handle handle, sparse_matrix a, sparse_prune_mode mode, double amount,
-                                      sparse_matrix b, sparse_plan plan);
+                                      sparse_matrix b, uint32_t flags, sparse_plan plan);
 
 /** Plans sparse_extract. */
 SPARSE_API sparse_status sparse_extract_plan(sparse_handle handle, sparse_matrix a, int64_t lowest, int64_t highest,
@@ -74,6 +76,14 @@ SPARSE_API sparse_status sparse_extract_plan(sparse_handle handle, sparse_matrix
  */
 SPARSE_API sparse_status sparse_extract(sparse_handle handle, sparse_matrix a, int64_t lowest, int64_t highest,
                                         sparse_matrix b, sparse_plan plan);
+
+/**
+ * The reverse of extracting to a dense matrix: each stored entry (i, j) of B with lowest <= j - i <= highest becomes
+ * A(i, j), and nothing else changes. For the diagonal, A may also be a column of min(rows, cols).
+ * Does not allocate or wait.
+ */
+SPARSE_API sparse_status sparse_sample(sparse_handle handle, sparse_dense a, int64_t lowest, int64_t highest,
+                                       sparse_matrix b);
 
 /** Plans sparse_permute, checking that both arrays are permutations. */
 SPARSE_API sparse_status sparse_permute_plan(sparse_handle handle, sparse_matrix a, const void* p, const void* q,
@@ -97,11 +107,27 @@ SPARSE_API sparse_status sparse_sort(sparse_handle handle, sparse_matrix a, uint
  * Counts the entries that pruning op(A) by `threshold` would keep. A negative threshold counts them all, and needs no
  * values. Waits for the stream.
  *
- * @param counts  null, or a device array that gets the count of each row of op(A)
+ * @param counts  null, or a device array of `count_type` that gets the count of each row of op(A)
  * @param total   null, or where on the host to put their sum
  */
 SPARSE_API sparse_status sparse_count_entries(sparse_handle handle, sparse_op op, sparse_matrix a, double threshold,
-                                              int64_t* counts, int64_t* total);
+                                              void* counts, sparse_type count_type, int64_t* total);
+
+/**
+ * Compresses `nnz` indices, which rise and name one of so many `lines`, into lines + 1 offsets: COO's rows into CSR's.
+ * Does not check them, allocate or wait.
+ */
+SPARSE_API sparse_status sparse_indices_to_offsets(sparse_handle handle, int64_t lines, int64_t nnz,
+                                                   const void* indices, void* offsets, sparse_type offset_type,
+                                                   sparse_type index_type, sparse_base base);
+
+/**
+ * The reverse. Null offsets stand for one entry a line, which gives the identity permutation. Does not check them or
+ * wait.
+ */
+SPARSE_API sparse_status sparse_offsets_to_indices(sparse_handle handle, int64_t lines, int64_t nnz,
+                                                   const void* offsets, void* indices, sparse_type offset_type,
+                                                   sparse_type index_type, sparse_base base);
 
 /**
  * In a square BSR matrix of square blocks, sets the diagonal of the padding rows to `value`, a scalar of its type, so

@@ -25,12 +25,6 @@
 extern "C" {
 #endif
 
-/** A flag for sparse_spgemm and sparse_spgeam, which also take SPARSE_PATTERN_ONLY or SPARSE_VALUES_ONLY. */
-enum {
-  /** Writes only C's offsets, and leaves its sizes alone: C needs no other array yet. */
-  SPARSE_OFFSETS_ONLY = 16
-};
-
 /**
  * The symbolic phase: checks the operands' offsets and indices, and counts the entries of each row of C. Reads no
  * values and none of C's arrays. Waits for the stream. If C's offsets are too narrow, the status is
@@ -57,6 +51,13 @@ SPARSE_API sparse_status sparse_spgemm_plan(sparse_handle handle, sparse_op op_a
 SPARSE_API sparse_status sparse_spgemm(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                        sparse_matrix a, sparse_matrix b, const void* beta, sparse_matrix d,
                                        sparse_matrix c, uint32_t flags, sparse_plan plan);
+
+/**
+ * Counts the multiplications of single entries in op(A) op(B), which is what the product's time follows. Reads no
+ * values. Waits for the stream.
+ */
+SPARSE_API sparse_status sparse_count_products(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a,
+                                               sparse_matrix b, int64_t* count);
 
 /** Plans sparse_spgemm_masked, checking the offsets and indices of all three. Reads no values. Waits for the stream. */
 SPARSE_API sparse_status sparse_spgemm_masked_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b,

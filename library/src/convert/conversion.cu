@@ -79,6 +79,7 @@ void Conversion::require_match(const Device& device, const sparse_matrix_s& a, c
 }
 
 void Conversion::run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix_s& b, uint32_t flags) const {
+  if ((flags & SPARSE_OFFSETS_ONLY) != 0) return write_offsets(queue, a, b);
   const sparse_sizes room = b.layout.sizes();
   const sparse_sizes& needed = recipe_.sizes;
   require(room.indices >= needed.indices && room.row_indices >= needed.row_indices, "B has room for ", room.indices,
@@ -97,6 +98,14 @@ void Conversion::run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix
     require(!a.overlaps(written[i]), "B overlaps A");
   write(queue, a, result, flags);
   b = result;
+}
+
+void Conversion::write_offsets(const Queue& queue, const sparse_matrix_s& a, const sparse_matrix_s& b) const {
+  const Layout& to = b.layout;
+  require(to.has_offsets() && to.offsets.data != nullptr, "B has no offsets");
+  require(!a.overlaps(b.extents()[0]), "B overlaps A");
+  if (recipe_.dense) return recipe_.dense->write(queue, nullptr, {.offsets = to.offsets, .base = to.base});
+  copy_indices(queue, to.offsets, recipe_.lines.offsets, recipe_.sizes.offsets, to.base - recipe_.lines.base);
 }
 
 void Conversion::write(const Queue& queue, const sparse_matrix_s& a, const sparse_matrix_s& b, uint32_t flags) const {

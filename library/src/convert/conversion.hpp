@@ -2,6 +2,7 @@
 #pragma once
 
 #include "convert/recipe.hpp"
+#include "convert/sized.hpp"
 #include "core/plan.hpp"
 #include "sparse/convert.h"
 
@@ -23,11 +24,11 @@ struct Request {
   bool operator==(const Request&) const = default;
 };
 
-class Conversion final : public MatrixPlan {
+class Conversion final : public MatrixPlan, public Sized {
  public:
   Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b);
 
-  const sparse_sizes& sizes() const { return recipe_.sizes; }
+  sparse_sizes sizes() const override { return recipe_.sizes; }
 
   void require_match(const Device& device, const sparse_matrix_s& a, const Request& request,
                      const sparse_matrix_s& b) const;
@@ -39,6 +40,7 @@ class Conversion final : public MatrixPlan {
   void prepare(const sparse_matrix_s& a) const;
 
  private:
+  void write_offsets(const Queue& queue, const sparse_matrix_s& a, const sparse_matrix_s& b) const;
   void write(const Queue& queue, const sparse_matrix_s& a, const sparse_matrix_s& b, uint32_t flags) const;
 
   Request request_;

@@ -12,9 +12,15 @@ namespace {
 
 constexpr uint32_t kShapingFlags = SPARSE_SUM_DUPLICATES | SPARSE_BY_COLUMN;
 
+void require_flags(uint32_t flags, uint32_t others) {
+  const uint32_t part = flags & ~others;
+  require(part == 0 || part == SPARSE_PATTERN_ONLY || part == SPARSE_VALUES_ONLY || part == SPARSE_OFFSETS_ONLY,
+          "flags has the unknown or contradictory value ", flags);
+}
+
 Request convert_request(sparse_op op, sparse_matrix a, uint32_t flags) {
   require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
-  require(flags < (SPARSE_PATTERN_ONLY | SPARSE_VALUES_ONLY), "flags has the unknown or contradictory value ", flags);
+  require_flags(flags, kShapingFlags);
   return {Request::Kind::convert, op_for(deref(a, "a").type, op), flags & kShapingFlags};
 }
 
@@ -65,7 +71,7 @@ void run(sparse_handle handle, sparse_matrix a, const Request& request, sparse_m
 }  // namespace
 
 sparse_status sparse_plan_get_sizes(sparse_plan plan, sparse_sizes* sizes) {
-  return guard(__func__, [&] { deref(sizes, "sizes") = plan_cast<Conversion>(deref(plan, "plan")).sizes(); });
+  return guard(__func__, [&] { deref(sizes, "sizes") = plan_cast<Sized>(deref(plan, "plan")).sizes(); });
 }
 
 sparse_status sparse_convert_plan(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_matrix b, uint32_t flags,
@@ -84,8 +90,11 @@ sparse_status sparse_prune_plan(sparse_handle handle, sparse_matrix a, sparse_pr
 }
 
 sparse_status sparse_prune(sparse_handle handle, sparse_matrix a, sparse_prune_mode mode, double amount,
-                           sparse_matrix b, sparse_plan plan) {
-  return guard(__func__, [&] { run(handle, a, prune_request(mode, amount), b, 0, plan); });
+                           sparse_matrix b, uint32_t flags, sparse_plan plan) {
+  return guard(__func__, [&] {
+    require_flags(flags, 0);
+    run(handle, a, prune_request(mode, amount), b, flags, plan);
+  });
 }
 
 sparse_status sparse_extract_plan(sparse_handle handle, sparse_matrix a, int64_t lowest, int64_t highest,

@@ -1,4 +1,4 @@
-// The C entries that work on one matrix: sorting it, counting its entries, and padding its diagonal.
+// The C entries that work on one matrix: sorting it, counting its entries, and setting some of its values.
 #include <cmath>
 
 #include "convert/recipe.hpp"
@@ -36,13 +36,22 @@ void sort(Context& context, sparse_matrix_s& a, uint32_t flags, IndexArray permu
   if (permutation.data) copy_indices(context, permutation, map.sources, count);
 }
 
-void count_rows(const Queue& queue, const CsrPattern& a, int64_t* counts) {
-  for_each(queue, a.rows, [=] SPARSE_LAMBDA(int64_t row) { counts[row] = row_begin(a, row + 1) - row_begin(a, row); });
+void count_rows(const Queue& queue, const CsrPattern& a, IndexArray counts) {
+  for_each(queue, a.rows,
+           [=] SPARSE_LAMBDA(int64_t row) { store(counts, row, row_begin(a, row + 1) - row_begin(a, row)); });
 }
 
 template <class T>
 void fill_diagonal(const Queue& queue, T* block, int64_t first, int64_t size, ScalarPair<T> value) {
   for_each(queue, size - first, [=] SPARSE_LAMBDA(int64_t i) { block[(first + i) * (size + 1)] = value.get().first; });
+}
+
+template <class T>
+void sample(const Queue& queue, const DenseView& from, Band band, const Layout& b, T* values) {
+  for_each(queue, b.slots(), [=] SPARSE_LAMBDA(int64_t slot) {
+    const Entry e = candidate_entry(b, slot, false);
+    if (e.exists() && band.has(e.row, e.column)) values[e.source] = *from.at<T>(0, e.row, e.column);
+  });
 }
 
 void pad_diagonal(Context& context, const sparse_matrix_s& a, const void* value, sparse_scalar_mode mode) {
@@ -82,16 +91,19 @@ sparse_status sparse_sort(sparse_handle handle, sparse_matrix a, uint32_t flags,
   });
 }
 
-sparse_status sparse_count_entries(sparse_handle handle, sparse_op op, sparse_matrix a, double threshold,
-                                   int64_t* counts, int64_t* total) {
+sparse_status sparse_count_entries(sparse_handle handle, sparse_op op, sparse_matrix a, double threshold, void* counts,
+                                   sparse_type count_type, int64_t* total) {
   return guard(__func__, [&] {
     require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
     require(!std::isnan(threshold), "threshold is NaN");
-    require_array(counts, counts != nullptr, SPARSE_I64, "counts");
+    const bool wide = require_index_type(count_type, "count_type", 0);
+    require_array(counts, counts != nullptr, count_type, "counts");
     if (threshold >= 0) deref(a, "a").require_values("A");
     Context& context = begin(handle, a);
     const Compressed kept = compress(context, *a, {.threshold = threshold, .transposed = op != SPARSE_OP_NONE}, false);
-    if (counts != nullptr) count_rows(context, kept.pattern, counts);
+    if (!wide && kept.pattern.nnz > INT32_MAX)
+      require_index_type(count_type, "count_type", longest_row(context, kept.pattern));
+    if (counts != nullptr) count_rows(context, kept.pattern, {counts, wide});
     if (total != nullptr) *total = kept.pattern.nnz;
   });
 }
@@ -105,5 +117,28 @@ sparse_status sparse_pad_diagonal(sparse_handle handle, sparse_matrix a, const v
     a->require_values("A");
     Context& context = begin(handle, a);
     pad_diagonal(context, *a, value, handle->scalar_mode);
+  });
+}
+
+sparse_status sparse_sample(sparse_handle handle, sparse_dense a, int64_t lowest, int64_t highest, sparse_matrix b) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    const sparse_dense_s& from = deref(a, "a");
+    const Layout& layout = deref(b, "b").layout;
+    require(lowest <= highest, "lowest is ", lowest, ", above highest, ", highest);
+    const bool is_diagonal =
+        lowest == 0 && highest == 0 && from.cols == 1 && from.rows == std::min(layout.rows, layout.cols);
+    require(is_diagonal || (from.rows == layout.rows && from.cols == layout.cols), "A is ", from.rows, " x ", from.cols,
+            ", B is ", layout.rows, " x ", layout.cols);
+    if (from.count != 1 || layout.batch.count != 1)
+      fail(SPARSE_ERROR_NOT_SUPPORTED, "this operation does not take batches");
+    if (from.type != b->type)
+      fail(SPARSE_ERROR_NOT_SUPPORTED, "A has ", info(from.type).name, " values and B ", info(b->type).name);
+    b->require_values("B");
+    require(!b->overlaps(from.extent()), "B overlaps A");
+    if (should_check(context)) check_matrix(context, layout);
+    with_types<kStorageTypes>(b->type, [&]<class Types>(Types) {
+      sample(context, from.view(), {lowest, highest}, layout, static_cast<typename Types::Matrix*>(b->values));
+    });
   });
 }

@@ -1,0 +1,30 @@
+add_executable(hipsparse-test hipsparse_test.c)
+target_include_directories(hipsparse-test PRIVATE ../..)
+target_link_libraries(hipsparse-test PRIVATE sparse::hipsparse sparse::sparse sparse_runtime m)
+target_compile_definitions(hipsparse-test PRIVATE EXAMPLE_$<UPPER_CASE:${SPARSE_TARGET}>)
+add_test(NAME hipsparse COMMAND hipsparse-test)
+set_tests_properties(hipsparse PROPERTIES LABELS "${device_label}")
+add_test(NAME hipsparse-exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh $<TARGET_FILE:sparse_hipsparse>
+  ${PROJECT_SOURCE_DIR}/library/compat/hipsparse/include/hipsparse/hipsparse.h)
+
+if(NOT TARGET sparse::cusparse)
+  return()
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(cusparse-test ${sources} ../../common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp)
+target_include_directories(cusparse-test PRIVATE ../..)
+target_link_libraries(cusparse-test PRIVATE sparse::cusparse sparse_runtime GTest::gtest_main ${CMAKE_DL_LIBS})
+add_group(cusparse cusparse-test * ${device_label})
+set_tests_properties(cusparse PROPERTIES ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:sparse_cusparse>)
+add_test(NAME cusparse-exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh $<TARGET_FILE:sparse_cusparse>
+  ${SPARSE_CUSPARSE_INCLUDE}/cusparse.h libcusparse.so.12)
+
+if(SPARSE_TARGET STREQUAL cuda)
+  # The same program on the real library shows that the tests ask nothing that it does not do.
+  add_group(cusparse-real cusparse-test * gpu)
+  set_tests_properties(cusparse-real PROPERTIES
+    ENVIRONMENT "LD_PRELOAD=${CUDA_cusparse_LIBRARY};SPARSE_TEST_REAL_CUSPARSE=1")
+  add_test(NAME python-clients COMMAND python3 -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python-clients PROPERTIES LABELS "gpu;python"
+    ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:sparse_cusparse>;SPARSE_LOG=1;PYTHONDONTWRITEBYTECODE=1")
+endif()

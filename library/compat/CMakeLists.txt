@@ -1,0 +1,45 @@
+# The vendors' APIs over libsparse's. They lie in a folder of their own, where nothing finds them by accident.
+include(GNUInstallDirs)
+
+function(sparse_add_compat vendor)
+  add_library(sparse_${vendor} SHARED ${ARGN}
+    translate/conversions.cpp
+    translate/dense_descriptors.cpp
+    translate/descriptors.cpp
+    translate/handle.cpp
+    translate/products.cpp
+    translate/runtime_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp
+    translate/solves.cpp
+    translate/sparse_descriptors.cpp
+    translate/spgemm.cpp
+    translate/vectors.cpp)
+  add_library(sparse::${vendor} ALIAS sparse_${vendor})
+  target_include_directories(sparse_${vendor} PRIVATE . ${vendor})
+  target_link_libraries(sparse_${vendor} PRIVATE sparse sparse_runtime)
+  # Calls from one entry to another must stay in this library, whatever else is loaded.
+  target_link_options(sparse_${vendor} PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${vendor}/exports.map LINKER:-Bsymbolic LINKER:--no-undefined)
+  set_target_properties(sparse_${vendor} PROPERTIES
+    OUTPUT_NAME ${vendor} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/compat 
+    INSTALL_RPATH $ORIGIN/.. BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS sparse_${vendor} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/compat)
+endfunction()
+
+install(TARGETS sparse LIBRARY)
+
+sparse_add_compat(hipsparse hipsparse/extras.cpp)
+target_include_directories(sparse_hipsparse PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/hipsparse/include>)
+install(DIRECTORY hipsparse/include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/compat)
+
+# The drop-in is written against the header of CUDA 13.0; others declare other functions.
+find_path(SPARSE_CUSPARSE_INCLUDE cusparse.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
+if(SPARSE_CUSPARSE_INCLUDE AND NOT SPARSE_TARGET STREQUAL hip)
+  file(STRINGS ${SPARSE_CUSPARSE_INCLUDE}/cusparse.h version REGEX "define CUSPARSE_VER_M(AJ|IN)OR")
+  if(version MATCHES "MAJOR 12.*MINOR 6")
+    sparse_add_compat(cusparse cusparse/about.cpp cusparse/legacy.cpp cusparse/patterns.cpp cusparse/solvers.cpp cusparse/typed.cpp)
+    target_include_directories(sparse_cusparse SYSTEM PUBLIC ${SPARSE_CUSPARSE_INCLUDE})
+    set_target_properties(sparse_cusparse PROPERTIES SOVERSION 12)
+  else()
+    message(WARNING "The cuSPARSE drop-in is not built: it needs the cusparse.h of CUDA 13.0.")
+  endif()
+endif()

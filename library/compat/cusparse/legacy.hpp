@@ -1,0 +1,110 @@
+// What cuSPARSE's typed routines share: their descriptor, their info objects, and their loose arguments as matrices.
+#pragma once
+
+#include "translate/conversions.hpp"
+#include "translate/solves.hpp"
+
+struct cusparseMatDescr {
+  cusparseMatrixType_t type = CUSPARSE_MATRIX_TYPE_GENERAL;
+  sparse_fill fill = SPARSE_LOWER;
+  sparse_structure diagonal = SPARSE_TRIANGULAR;
+  sparse_base base = SPARSE_BASE_ZERO;
+};
+
+namespace compat {
+
+using Context = cusparseHandle_t;
+using Descriptor = const cusparseMatDescr*;
+using Direction = cusparseDirection_t;
+using Op = cusparseOperation_t;
+using Policy = cusparseSolvePolicy_t;
+
+inline constexpr Names<Direction, sparse_order, 2> kDirection{
+    {{CUSPARSE_DIRECTION_ROW, SPARSE_ORDER_ROW}, {CUSPARSE_DIRECTION_COLUMN, SPARSE_ORDER_COLUMN}},
+    "unknown direction"};
+
+/// The arrays of a matrix.
+struct Arrays {
+  sparse_type type;
+  const void* values;
+  const int* offsets;
+  const int* indices;
+};
+
+/// For the routines that are not told how many entries there are. Waits for the stream.
+int entries_in(const Handle& handle, int rows, const int* offsets, Descriptor descriptor);
+
+SparseMatrix csr(int rows, int cols, int nnz, Descriptor descriptor, const Arrays& arrays);
+/// `rows` and `cols` count blocks.
+SparseMatrix bsr(Direction direction, int rows, int cols, int blocks, Descriptor descriptor, const Arrays& arrays,
+                 int block_rows, int block_cols);
+/// The blocks that cover a matrix of the other's shape.
+SparseMatrix bsr_like(const SparseMatrix& other, Direction direction, Descriptor descriptor, const Arrays& arrays,
+                      int block_rows, int block_cols);
+SparseMatrix csr_like(const SparseMatrix& other, Descriptor descriptor, const Arrays& arrays);
+
+/// A product takes only a general matrix.
+const SparseMatrix& general(const SparseMatrix& a, Descriptor descriptor);
+
+/// A Maker keeps no descriptor of its own, so these live as long as its arguments do.
+Maker adding(const Handle& handle, const void* alpha, const Matrix& a, const void* beta, const Matrix& b);
+Maker pruning(const Handle& handle, const Matrix& a, const void* values, sparse_prune_mode mode, double amount);
+
+class Factorization {
+ public:
+  explicit Factorization(bool cholesky) : cholesky_(cholesky) {}
+
+  void analyse(const Handle& handle, const SparseMatrix& a);
+  void factor(const Handle& handle, const SparseMatrix& a);
+  /// Reads the tolerance and the value now.
+  void set_boost(const Handle& handle, bool on, const double* tolerance, const void* value, sparse_type type);
+
+  sparse_plan plan() const { return plan_.get(); }
+
+ private:
+  bool cholesky_;
+  sparse_ilu0_options options_{};
+  Plan plan_;
+};
+
+struct Ilu0 : Factorization {
+  Ilu0() : Factorization(false) {}
+};
+struct Ic0 : Factorization {
+  Ic0() : Factorization(true) {}
+};
+
+/// The tridiagonal and pentadiagonal routines, which solve in place.
+struct Banded {
+  /// One matrix, with the columns of x as right-hand sides.
+  static Banded shared(sparse_type type, int rows, int columns, int ld, uint32_t flags);
+  static Banded strided(sparse_type type, int rows, int count, int stride);
+  static Banded interleaved(sparse_type type, int rows, int count, int algorithm);
+
+  size_t scratch_bytes(const Handle& handle, size_t diagonal_count) const;
+  void solve(const Handle& handle, std::initializer_list<const void*> diagonals, void* x, void* buffer) const;
+
+  DenseMatrix diagonal;
+  DenseMatrix unknowns;
+  uint32_t flags;
+};
+
+}  // namespace compat
+
+struct bsrsv2Info : compat::Solver {};
+struct bsrsm2Info : compat::Solver {};
+struct csrilu02Info : compat::Ilu0 {};
+struct bsrilu02Info : compat::Ilu0 {};
+struct csric02Info : compat::Ic0 {};
+struct bsric02Info : compat::Ic0 {};
+struct cusparseColorInfo {};
+struct pruneInfo {};
+
+struct csru2csrInfo {
+  /// Where each sorted entry was.
+  compat::runtime::Memory permutation = compat::runtime::allocate(0);
+  int count = -1;
+
+  void sort(const compat::Handle& handle, const compat::SparseMatrix& a);
+  void unsort(const compat::Handle& handle, const compat::SparseMatrix& a, void* buffer) const;
+};

@@ -1,0 +1,125 @@
+// What the typed solvers do, whatever their type.
+#include <array>
+#include <vector>
+
+#include "cusparse/legacy.hpp"
+
+namespace compat {
+
+void Factorization::analyse(const Handle& handle, const SparseMatrix& a) {
+  plan_ = own<Plan>([&](sparse_plan* made) {
+    return (cholesky_ ? sparse_ic0_plan : sparse_ilu0_plan)(handle.get(), a.describe().get(), made);
+  });
+}
+
+void Factorization::factor(const Handle& handle, const SparseMatrix& a) {
+  require(plan_ != nullptr, "the factorisation has not been analysed");
+  const Matrix matrix = a.describe();
+  const auto run = [&] {
+    return cholesky_ ? sparse_ic0(handle.get(), matrix.get(), 0, plan())
+                     : sparse_ilu0(handle.get(), matrix.get(), &options_, plan());
+  };
+  const sparse_status status = run();
+  if (status != SPARSE_ERROR_PLAN_MISMATCH) return check(status);
+  // The call may name a copy of the pattern that was analysed.
+  analyse(handle, a);
+  check(run());
+}
+
+void Factorization::set_boost(const Handle& handle, bool on, const double* tolerance, const void* value,
+                              sparse_type type) {
+  options_ = {};
+  if (!on) return;
+  const bool single = type == SPARSE_F32 || type == SPARSE_C32;
+  const auto part = [&](int i) -> double {
+    return single ? handle.read_scalar(static_cast<const float*>(value) + i)
+                  : handle.read_scalar(static_cast<const double*>(value) + i);
+  };
+  require(value != nullptr, "the boost's value is null");
+  const double limit = handle.read_scalar(tolerance);
+  if (limit >= 0)
+    options_ = {0, SPARSE_BOOST_VALUE, limit, {part(0), type == SPARSE_C32 || type == SPARSE_C64 ? part(1) : 0}};
+}
+
+Banded Banded::shared(sparse_type type, int rows, int columns, int ld, uint32_t flags) {
+  return {{type, nullptr, rows}, {type, nullptr, rows, columns, ld}, flags};
+}
+
+Banded Banded::strided(sparse_type type, int rows, int count, int stride) {
+  const DenseMatrix each{type, nullptr, rows, count, stride};
+  return {each, each, SPARSE_BANDED_NO_PIVOTING};
+}
+
+Banded Banded::interleaved(sparse_type type, int rows, int count, int algorithm) {
+  constexpr std::array<uint32_t, 3> kMethods{SPARSE_BANDED_NO_PIVOTING, 0, SPARSE_BANDED_QR};
+  require(algorithm >= 0 && algorithm < std::ssize(kMethods), "unknown algorithm");
+  const DenseMatrix each{type, nullptr, rows, count, count, SPARSE_ORDER_ROW};
+  return {each, each, kMethods[algorithm]};
+}
+
+namespace {
+
+void solve_banded(const Handle& handle, Banded system, const std::vector<const void*>& diagonals,
+                  const void* unknowns) {
+  std::vector<Dense> d;
+  for (const void* values : diagonals) {
+    system.diagonal.values = values;
+    d.push_back(system.diagonal.describe());
+  }
+  system.unknowns.values = unknowns;
+  const Dense x = system.unknowns.describe();
+  check(d.size() == 3 ? sparse_tridiagonal(handle.get(), d[0].get(), d[1].get(), d[2].get(), x.get(), x.get(),
+                                           system.flags, nullptr)
+                      : sparse_pentadiagonal(handle.get(), d[0].get(), d[1].get(), d[2].get(), d[3].get(), d[4].get(),
+                                             x.get(), x.get(), nullptr));
+}
+
+}  // namespace
+
+size_t Banded::scratch_bytes(const Handle& handle, size_t diagonal_count) const {
+  Placeholders placeholder;
+  const std::vector<const void*> diagonals(diagonal_count, placeholder.next());
+  return Scratch::measure(handle, [&](Scratch&) { solve_banded(handle, *this, diagonals, placeholder.next()); });
+}
+
+void Banded::solve(const Handle& handle, std::initializer_list<const void*> diagonals, void* x, void* buffer) const {
+  const Scratch scratch(handle, buffer);
+  solve_banded(handle, *this, diagonals, x);
+}
+
+}  // namespace compat
+
+using namespace compat;
+
+namespace {
+
+template <class Info>
+Status zero_pivot(const char* function, Context handle, const Info* info, int* position) {
+  int64_t row = -1;
+  const Status status = guard(function, [&] {
+    if (deref(info).plan() != nullptr) check(sparse_plan_get_pivot(deref(handle).get(), info->plan(), &row, nullptr));
+    deref(handle).write_scalar(position, row);
+  });
+  return status == CUSPARSE_STATUS_SUCCESS && row >= 0 ? CUSPARSE_STATUS_ZERO_PIVOT : status;
+}
+
+}  // namespace
+
+Status cusparseXbsrsv2_zeroPivot(Context handle, bsrsv2Info_t info, int* position) {
+  return zero_pivot(__func__, handle, info, position);
+}
+Status cusparseXbsrsm2_zeroPivot(Context handle, bsrsm2Info_t info, int* position) {
+  return zero_pivot(__func__, handle, info, position);
+}
+Status cusparseXcsrilu02_zeroPivot(Context handle, csrilu02Info_t info, int* position) {
+  return zero_pivot(__func__, handle, info, position);
+}
+Status cusparseXbsrilu02_zeroPivot(Context handle, bsrilu02Info_t info, int* position) {
+  return zero_pivot(__func__, handle, info, position);
+}
+Status cusparseXcsric02_zeroPivot(Context handle, csric02Info_t info, int* position) {
+  return zero_pivot(__func__, handle, info, position);
+}
+Status cusparseXbsric02_zeroPivot(Context handle, bsric02Info_t info, int* position) {
+  return zero_pivot(__func__, handle, info, position);
+}

@@ -1,0 +1,53 @@
+// The routines that have a form for each type. Each is defined once, in typed/, in terms of these:
+//
+//   TYPED(name)   its name in this form
+//   VALUE, REAL   the C types of a value and of its parts
+//   VALUE_TYPE    that type as libsparse names it
+#include <algorithm>
+
+#include "cusparse/legacy.hpp"
+#include "translate/products.hpp"
+
+using namespace compat;
+
+namespace {
+
+double real_part(double value) { return value; }
+double real_part(const __half& value) { return __half2float(value); }
+double real_part(cuComplex value) { return value.x; }
+double real_part(cuDoubleComplex value) { return value.x; }
+
+}  // namespace
+
+#define TYPED(name) cusparseS##name
+#define VALUE float
+#define REAL float
+#define VALUE_TYPE SPARSE_F32
+#include "cusparse/typed/pruning.ipp"
+
+#include "cusparse/typed/uniform.ipp"
+
+#define TYPED(name) cusparseD##name
+#define VALUE double
+#define REAL double
+#define VALUE_TYPE SPARSE_F64
+#include "cusparse/typed/pruning.ipp"
+
+#include "cusparse/typed/uniform.ipp"
+
+#define TYPED(name) cusparseC##name
+#define VALUE cuComplex
+#define REAL float
+#define VALUE_TYPE SPARSE_C32
+#include "cusparse/typed/uniform.ipp"
+
+#define TYPED(name) cusparseZ##name
+#define VALUE cuDoubleComplex
+#define REAL double
+#define VALUE_TYPE SPARSE_C64
+#include "cusparse/typed/uniform.ipp"
+
+#define TYPED(name) cusparseH##name
+#define VALUE __half
+#define VALUE_TYPE SPARSE_F16
+#include "cusparse/typed/pruning.ipp"

@@ -1,0 +1,22 @@
+// The names that translate/ is compiled with to be cuSPARSE.
+#pragma once
+
+#define DISABLE_CUSPARSE_DEPRECATED
+#include <cusparse.h>
+
+#define API(name) cusparse##name
+#define CONSTANT(name) CUSPARSE_##name
+#define STATUS_PREFIX "CUSPARSE_STATUS_"
+#define API_SPSM_SOLVE cusparseSpSM_solve
+
+namespace compat {
+
+using DataType = cudaDataType;
+using Stream = cudaStream_t;
+using AttributeValue = void*;
+inline constexpr auto kSlicedEll = CUSPARSE_FORMAT_SLICED_ELLPACK;
+
+/// For cuSPARSE's logger: a call, or with a message its failure.
+void log_call(const char* function, const char* message);
+
+}  // namespace compat

@@ -1,0 +1,21 @@
+// The names that translate/ is compiled with to be hipSPARSE.
+#pragma once
+
+#include "hipsparse/hipsparse.h"
+
+#define API(name) hipsparse##name
+#define CONSTANT(name) HIPSPARSE_##name
+#define STATUS_PREFIX "HIPSPARSE_STATUS_"
+#define API_SPSM_SOLVE hipsparseSpSM_solve_ex
+
+namespace compat {
+
+using DataType = hipDataType;
+using Stream = hipStream_t;
+using AttributeValue = const void*;
+inline constexpr auto kSlicedEll = HIPSPARSE_FORMAT_SLICED_ELL;
+
+/// hipSPARSE has no logger.
+inline void log_call(const char*, const char*) {}
+
+}  // namespace compat
