@@ -20,6 +20,7 @@ target_link_libraries(sparse_files PUBLIC fmt::fmt LibArchive::LibArchive PRIVAT
 
 add_library(sparse_clients STATIC
   common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp
+  common/device_algebra.cpp
   common/device_banded.cpp
   common/device_dense.cpp
   common/device_matrix.cpp
@@ -30,8 +31,11 @@ add_library(sparse_clients STATIC
   reference/convert.cpp
   reference/expected.cpp
   reference/formats.cpp
+  reference/spgemm.cpp
   reference/spmm.cpp
   reference/spmv.cpp
+  reference/structured.cpp
+  reference/triangular.cpp
   reference/vector.cpp)
 target_link_libraries(sparse_clients PUBLIC sparse::sparse sparse_files sparse_runtime OpenMP::OpenMP_CXX)
 # Only for the operations' type tables.
@@ -46,9 +50,14 @@ add_executable(sparse-bench
   bench/job.cpp
   bench/main.cpp
   bench/options.cpp
+  bench/pool.cpp
   bench/report.cpp
+  bench/solvers.cpp
+  bench/spgemm.cpp
+  bench/spgemm_inputs.cpp
   bench/spmm.cpp
   bench/spmv.cpp
+  bench/structured/structured.cpp
   bench/suite.cpp
   bench/timing.cpp
   bench/vector.cpp)
@@ -56,16 +65,43 @@ target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_
 if(SPARSE_TARGET STREQUAL cuda)
   target_sources(sparse-bench PRIVATE
     bench/cusparse/banded.cpp bench/cusparse/conversions.cpp bench/cusparse/products.cpp bench/cusparse/spmm.cpp
-    bench/cusparse/wrap.cpp)
+    bench/cusparse/solvers.cpp bench/cusparse/spgemm.cpp bench/cusparse/wrap.cpp)
   target_link_libraries(sparse-bench PRIVATE CUDA::cusparse)
+  if(TARGET sparse_cusparse)
+    add_dependencies(sparse-bench sparse_cusparse)
+  endif()
 else()
   target_sources(sparse-bench PRIVATE bench/baseline_none.cpp)
 endif()
 
-foreach(example heat spmv triple_product)
+# The 2:4 product's baselines are optional.
+if(SPARSE_TARGET STREQUAL cuda)
+  find_path(SPARSE_CUSPARSELT_INCLUDE cusparseLt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  find_library(SPARSE_CUSPARSELT_LIBRARY NAMES cusparseLt libcusparseLt.so.0 HINTS ${CUDAToolkit_LIBRARY_DIR})
+endif()
+if(SPARSE_CUSPARSELT_INCLUDE AND SPARSE_CUSPARSELT_LIBRARY)
+  target_sources(sparse-bench PRIVATE bench/structured/cusparselt.cpp)
+  target_include_directories(sparse-bench SYSTEM PRIVATE ${SPARSE_CUSPARSELT_INCLUDE})
+  target_link_libraries(sparse-bench PRIVATE ${SPARSE_CUSPARSELT_LIBRARY})
+else()
+  target_sources(sparse-bench PRIVATE bench/structured/no_cusparselt.cpp)
+endif()
+if(TARGET CUDA::cublasLt)
+  target_sources(sparse-bench PRIVATE bench/structured/cublas.cpp)
+  target_link_libraries(sparse-bench PRIVATE CUDA::cublasLt)
+else()
+  target_sources(sparse-bench PRIVATE bench/structured/no_cublas.cpp)
+endif()
+
+foreach(example coarsen heat layer spmv triangles triple_product)
   add_executable(example-${example} examples/${example}.c)
   target_link_libraries(example-${example} PRIVATE sparse::sparse sparse_runtime m)
   target_compile_definitions(example-${example} PRIVATE EXAMPLE_$<UPPER_CASE:${SPARSE_TARGET}>)
+endforeach()
+
+foreach(example bicgstab cg)
+  add_executable(example-${example} examples/${example}.cpp)
+  target_link_libraries(example-${example} PRIVATE sparse_clients)
 endforeach()
 
 if(SPARSE_TESTS)

@@ -12,6 +12,11 @@ target_include_directories(sparse_platform PUBLIC include src src/platform/${SPA
 target_link_libraries(sparse_platform PUBLIC sparse_runtime)
 sparse_compile_kernels(sparse_platform)
 
+add_library(sparse_warpgroups OBJECT src/structured/warpgroups.cu)
+set_target_properties(sparse_warpgroups PROPERTIES POSITION_INDEPENDENT_CODE ON ${SPARSE_WARPGROUP_PROPERTIES})
+target_link_libraries(sparse_warpgroups PRIVATE sparse_platform)
+sparse_compile_kernels(sparse_warpgroups)
+
 add_library(sparse SHARED
   src/spmv/launch.cu  # First, as these take longest to compile.
   src/banded/launch.cu
@@ -24,25 +29,45 @@ add_library(sparse SHARED
   src/core/matrix.cpp
   src/core/plan.cpp
   src/primitives/check.cu
+  src/primitives/dependencies.cu
   src/primitives/pack.cu
   src/primitives/partition.cu
   src/primitives/rows.cu
+  src/primitives/scheduled_plan.cu
+  src/primitives/scheduler.cu
   src/primitives/segments.cu
   src/convert/compress.cu
   src/convert/conversion.cu
   src/convert/convert.cpp
   src/convert/from_dense.cu
   src/convert/in_place.cu
+  src/convert/offsets.cu
+  src/convert/operand.cu
   src/convert/percentile.cu
   src/convert/recipe.cu
+  src/convert/result.cpp
   src/convert/sort_rows.cu
   src/convert/transpose.cu
   src/convert/values.cu
   src/vector/elementwise.cu
   src/vector/products.cu
   src/vector/vector.cpp
+  src/triangular/analysis.cu
+  src/triangular/launch.cu
+  src/triangular/triangular.cpp
+  src/incomplete/analysis.cu
+  src/incomplete/color.cu
+  src/incomplete/incomplete.cpp
+  src/incomplete/launch.cu
   src/sddmm/launch.cu
   src/sddmm/sddmm.cpp
+  src/spgeam/launch.cu
+  src/spgeam/spgeam.cpp
+  src/spgemm/analysis.cu
+  src/spgemm/count.cu
+  src/spgemm/numeric.cu
+  src/spgemm/spgemm.cpp
+  src/spgemm/symbolic.cu
   src/spmm/blocks.cu
   src/spmm/by_columns.cpp
   src/spmm/cores.cu
@@ -59,11 +84,20 @@ add_library(sparse SHARED
   src/spmv/direct.cu
   src/spmv/plan.cpp
   src/spmv/scatter.cu
-  src/spmv/spmv.cpp)
+  src/spmv/spmv.cpp
+  src/structured/compress.cu
+  src/structured/matrix.cpp
+  src/structured/portable.cu
+  src/structured/prune.cu
+  src/structured/schedule.cpp
+  src/structured/spmm24.cpp
+  src/structured/waves.cu)
 add_library(sparse::sparse ALIAS sparse)
 sparse_compile_kernels(sparse)
 target_include_directories(sparse PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(sparse PRIVATE sparse_platform)
+target_link_libraries(sparse PRIVATE sparse_platform sparse_warpgroups)
 target_link_options(sparse PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
 set_target_properties(sparse PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+add_subdirectory(compat)

@@ -60,7 +60,7 @@ install_for_target() {
   case $target in
     cuda)
       has "${CUDACXX:-nvcc}" || die "The cuda target needs nvcc, which is not on the PATH." \
-        "Install the CUDA Toolkit, 12.3 or later (NVIDIA's package cuda-toolkit), or set SPARSE_TARGET=host."
+        "Install the CUDA Toolkit, 12.8 or later (NVIDIA's package cuda-toolkit), or set SPARSE_TARGET=host."
       ;;
     hip)
       if [[ ! -d ${ROCM_PATH:-/opt/rocm} ]]; then

@@ -18,7 +18,7 @@ struct SpmvOperands {
   const DeviceArray* mask;  ///< Null but for the masked product.
 };
 
-/// The dense matrices are B and C for SpMM, and A and B for SDDMM.
+/// The dense matrices are B and C for SpMM, A and B for SDDMM, and B and X for a solve.
 struct ProductOperands {
   const device::Stream& stream;
   const DeviceMatrix& sparse;
@@ -40,6 +40,15 @@ struct VectorOperands {
   void* sum;  ///< On the device.
 };
 
+/// A preconditioned iteration. run(multiply, precondition) gives its count; the first sets z to A p, the second z from
+/// r.
+struct Iteration {
+  const DeviceVector& p;
+  const DeviceVector& r;
+  const DeviceVector& z;
+  std::function<int(const Action&, const Action&)> run;
+};
+
 /// Throws on a target that has no cuSPARSE.
 std::string cusparse_version();
 
@@ -47,6 +56,13 @@ std::string cusparse_version();
 std::vector<Contender> cusparse_spmv(const SpmvOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_spmm(const ProductOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_sddmm(const ProductOperands& operands, const Settings& settings);
+std::vector<Contender> cusparse_solve(const ProductOperands& operands, const Settings& settings);
+std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a, bool cholesky);
+std::vector<Contender> cusparse_color(const device::Stream& stream, const DeviceMatrix& a, const DeviceArray& colors,
+                                      const DeviceArray& permutation);
+/// Each analyses, factors `l` and iterates.
+std::vector<std::function<int()>> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a,
+                                                       const DeviceMatrix& l, const Iteration& iteration);
 std::vector<Contender> cusparse_banded(const device::Stream& stream, const DeviceBanded& system, Systems systems);
 std::vector<Contender> cusparse_vector(const VectorOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_conversion(const device::Stream& stream, const DeviceMatrix& a, const DeviceMatrix& b,

@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "bench/baseline.hpp"
+#include "bench/spgemm.hpp"
 
 namespace client::bench {
 
@@ -9,6 +10,18 @@ std::string cusparse_version() { throw std::runtime_error("--compare needs cuSPA
 std::vector<Contender> cusparse_spmv(const SpmvOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_spmm(const ProductOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_sddmm(const ProductOperands&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_solve(const ProductOperands&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_factorization(const device::Stream&, const DeviceMatrix&, bool) { return {}; }
+std::vector<Contender> cusparse_color(const device::Stream&, const DeviceMatrix&, const DeviceArray&,
+                                      const DeviceArray&) {
+  return {};
+}
+std::vector<std::function<int()>> cusparse_ic0_solvers(const device::Stream&, const DeviceMatrix&, const DeviceMatrix&,
+                                                       const Iteration&) {
+  return {};
+}
+std::vector<Contender> cusparse_spgemm(const SparseOperands&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_spgeam(const SparseOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_banded(const device::Stream&, const DeviceBanded&, Systems) { return {}; }
 std::vector<Contender> cusparse_vector(const VectorOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_conversion(const device::Stream&, const DeviceMatrix&, const DeviceMatrix&,

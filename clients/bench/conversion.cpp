@@ -145,8 +145,8 @@ struct Bench {
       return total == kept.pattern.nnz() ? "" : fmt::format("the total is {}, expected {}", total, kept.pattern.nnz());
     };
     const auto call = [&] {
-      check(sparse_count_entries(handle.get(), settings.op, a.descriptor.get(), 0, static_cast<int64_t*>(counts.data()),
-                                 &total));
+      check(
+          sparse_count_entries(handle.get(), settings.op, a.descriptor.get(), 0, counts.data(), counts.type(), &total));
     };
     return measure(stream, problem, settings,
                    {.bytes = a.bytes(),
@@ -188,8 +188,9 @@ struct Bench {
   sparse_status run(sparse_matrix a, sparse_matrix b, const DeviceArray& p, const DeviceArray& q) const {
     const bool lower = settings.fill == SPARSE_LOWER;
     switch (settings.function.kind) {
-      case Kind::prune: return sparse_prune(handle.get(), a, SPARSE_PRUNE_THRESHOLD, amount(), b, nullptr);
-      case Kind::prune_percentage: return sparse_prune(handle.get(), a, SPARSE_PRUNE_PERCENTAGE, amount(), b, nullptr);
+      case Kind::prune: return sparse_prune(handle.get(), a, SPARSE_PRUNE_THRESHOLD, amount(), b, 0, nullptr);
+      case Kind::prune_percentage:
+        return sparse_prune(handle.get(), a, SPARSE_PRUNE_PERCENTAGE, amount(), b, 0, nullptr);
       case Kind::extract:
         return sparse_extract(handle.get(), a, lower ? INT64_MIN : 0, lower ? 0 : INT64_MAX, b, nullptr);
       case Kind::permute: return sparse_permute(handle.get(), a, p.data(), q.data(), p.type(), b, nullptr);

@@ -14,6 +14,10 @@ Function banded(const char* name, Kind kind, Systems systems, uint32_t method = 
   return {.name = name, .kind = kind, .systems = systems, .method = method};
 }
 
+Function numeric(const char* name, Kind kind, Format format = Format::csr) {
+  return {.name = name, .kind = kind, .from = format, .repeats = true};
+}
+
 std::vector<Function> named_functions() {
   return {{"spmv"},
           {"coomv_aos", Kind::spmv, Format::coo_pairs},
@@ -22,6 +26,15 @@ std::vector<Function> named_functions() {
           {"gemmi", Kind::gemmi},
           {"sddmm", Kind::sddmm},
           {"cooaosddmm", Kind::sddmm, Format::coo_pairs},
+          {"csrgemm", Kind::spgemm},
+          {"bsrgemm", Kind::spgemm, Format::bsr},
+          numeric("csrgemm_reuse", Kind::spgemm),
+          numeric("bsrgemm_reuse", Kind::spgemm, Format::bsr),
+          numeric("csrgemm_masked", Kind::masked_spgemm),
+          {"csrgemm_ptap", Kind::coarsen},
+          {"csrgeam", Kind::spgeam},
+          {"bsrgeam", Kind::spgeam, Format::bsr},
+          numeric("csrgeam_reuse", Kind::spgeam),
           banded("gtsv", Kind::tridiagonal, Systems::shared),
           banded("gtsv_no_pivot", Kind::tridiagonal, Systems::shared, SPARSE_BANDED_NO_PIVOTING),
           banded("gtsv_strided_batch", Kind::tridiagonal, Systems::strided),
@@ -29,6 +42,14 @@ std::vector<Function> named_functions() {
           banded("gtsv_interleaved_batch", Kind::tridiagonal, Systems::interleaved),
           banded("gpsv_strided_batch", Kind::pentadiagonal, Systems::strided),
           banded("gpsv_interleaved_batch", Kind::pentadiagonal, Systems::interleaved),
+          {"spsv", Kind::solve},
+          {"spsm", Kind::solve_many},
+          {"csrcolor", Kind::color},
+          {"ic0cg", Kind::cg},
+          {"spmm24", Kind::spmm24},
+          {"prune24", Kind::prune24},
+          {"prune24_tiles", Kind::prune24_tiles},
+          {"compress24", Kind::compress24},
           {"convert", Kind::rewrite_file},
           {"gebsr2gebsc", Kind::convert, Format::bsr, Format::bsr, true, true},
           {"csr2csr_compress", Kind::prune},
@@ -67,8 +88,13 @@ std::optional<Function> find_function(const std::string& name) {
     if (function.name == name) return function;
   }
   const bool rectangular = name.find("gebsr") != std::string::npos;
-  for (const auto& [ending, kind] :
-       {std::pair<std::string_view, Kind>{"mv", Kind::spmv}, {"ddmm", Kind::sddmm}, {"mm", Kind::spmm}}) {
+  for (const auto& [ending, kind] : {std::pair<std::string_view, Kind>{"mv", Kind::spmv},
+                                     {"ddmm", Kind::sddmm},
+                                     {"mm", Kind::spmm},
+                                     {"sv", Kind::solve},
+                                     {"sm", Kind::solve_many},
+                                     {"ilu0", Kind::ilu0},
+                                     {"ic0", Kind::ic0}}) {
     const auto format =
         name.ends_with(ending) ? find_format(name.substr(0, name.size() - ending.size())) : std::nullopt;
     if (format) return Function{name, kind, *format, *format, rectangular};
@@ -84,8 +110,9 @@ std::optional<Function> find_function(const std::string& name) {
 std::string function_names() {
   std::string text;
   for (const Function& function : named_functions()) text += function.name + ", ";
-  return fmt::format("{}FORMATmv, FORMATmm, FORMATddmm or FORMAT2FORMAT, where FORMAT is {} or gebsr", text,
-                     fmt::join(kFormatNames, ", "));
+  return fmt::format(
+      "{}FORMAT2FORMAT, or FORMAT and one of mv, mm, ddmm, sv, sm, ilu0 and ic0, where FORMAT is {} or gebsr", text,
+      fmt::join(kFormatNames, ", "));
 }
 
 }  // namespace client::bench

@@ -8,15 +8,29 @@
 
 namespace client::bench {
 
-/// Products, then banded solvers, then operations on matrices, then those on sparse vectors.
+/// Products, then solvers, the 2:4 functions, then operations on matrices, then those on sparse vectors.
 enum class Kind {
   spmv,
   masked_spmv,
   spmm,
   gemmi,
   sddmm,
+  spgemm,
+  masked_spgemm,
+  coarsen,
+  spgeam,
   tridiagonal,
   pentadiagonal,
+  solve,
+  solve_many,
+  ilu0,
+  ic0,
+  color,
+  cg,
+  spmm24,
+  prune24,
+  prune24_tiles,
+  compress24,
   rewrite_file,
   convert,
   prune,
@@ -47,9 +61,12 @@ struct Function {
   bool rectangular = false;  ///< Its name has gebsr, whose blocks need not be square.
   bool to_bsc = false;
   Systems systems = Systems::shared;
-  uint32_t method = 0;  ///< A flag of sparse_tridiagonal.
+  uint32_t method = 0;   ///< A flag of sparse_tridiagonal.
+  bool repeats = false;  ///< A sparse product or sum writes only its values.
 
   bool is_banded() const { return kind == Kind::tridiagonal || kind == Kind::pentadiagonal; }
+  bool is_solver() const { return kind >= Kind::solve && kind <= Kind::cg; }
+  bool is_structured() const { return kind >= Kind::spmm24 && kind <= Kind::compress24; }
 };
 
 std::optional<Function> find_function(const std::string& name);

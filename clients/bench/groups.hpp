@@ -17,7 +17,9 @@ struct Group {
   std::function<void(Settings&)> adjust = [](Settings&) {};
   Types types = Types::uniform(SPARSE_F64);
   std::string label{};  ///< Follows the matrix's name.
-  int64_t rows = 0;     ///< Of banded systems, which take no matrix.
+  int64_t rows = 0;     ///< Of banded systems and 2:4 matrices, which take no matrix.
+  int64_t cols = 0;
+  std::vector<std::string_view> only{};  ///< If not empty, the matrices of its set that it takes.
 };
 
 /// Those whose names start with one of a comma-separated list.

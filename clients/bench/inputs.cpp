@@ -76,6 +76,8 @@ Problem generated_problem(const Options& options, const Types& types) {
     if (named.name == options.generate) return random_problem(options.generate, named.make(), types);
   }
   if (options.settings.function.is_banded()) return {"random", types, {.rows = options.rows, .columns = {}}, {}, {}};
+  if (options.settings.function.is_structured())
+    return {"random", types, {.rows = options.rows, .cols = options.cols, .columns = {}}, {}, {}};
   if (options.settings.function.kind >= Kind::axpby) {  // -z counts the entries of the one row that is used.
     require_room(options.rows, options.cols, 2 * options.nnz.value_or(0));
     Pattern row = uniform(1, options.cols, options.nnz.value_or(32));
@@ -100,8 +102,8 @@ reference::DenseMatrix dense_operand(const FileMatrix& file, const Options& opti
   const int64_t inner = s.function.kind == Kind::gemmi ? (plain_b ? a.rows : a.cols) : plain_a ? a.cols : a.rows;
   if (s.function.is_banded()) {
     require(file.rows == a.rows, "its rows must number", a.rows);
-  } else if (s.function.kind == Kind::spmm || s.function.kind == Kind::gemmi) {
-    const bool inner_is_rows = s.function.kind == Kind::spmm ? plain_b : !plain_a;
+  } else if (s.function.kind == Kind::spmm || s.function.kind == Kind::gemmi || s.function.kind == Kind::solve_many) {
+    const bool inner_is_rows = s.function.kind == Kind::gemmi ? !plain_a : plain_b;
     require((inner_is_rows ? file.rows : file.cols) == inner, "the inner size is", inner);
   } else {
     require(std::minmax(file.rows, file.cols) == std::minmax<int64_t>(inner, 1), "x must be a vector of", inner);
@@ -114,7 +116,7 @@ reference::DenseMatrix dense_operand(const FileMatrix& file, const Options& opti
 
 Problem random_problem(std::string name, Pattern pattern, const Types& types) {
   Values values = random_values(types.matrix, pattern.nnz(), 1);
-  return {std::move(name), types, std::move(pattern), std::move(values), {}};
+  return {std::move(name), types, std::move(pattern), std::move(values), {}, true};
 }
 
 Problem load_problem(const Options& options) {

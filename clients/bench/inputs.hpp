@@ -14,6 +14,7 @@ struct Problem {
   Pattern pattern;
   Values values;
   std::optional<reference::DenseMatrix> dense;  ///< The dense operand, which is random if absent.
+  bool has_random_values = false;
 };
 
 /// A pattern with random values.

@@ -34,7 +34,7 @@ Measurement time(const device::Stream& stream, const Settings& settings, const J
   job.restore();
   const double seconds = job.waits ? time_waiting_calls(contender, job.restore)
                                    : time_calls(stream, settings.iterations, contender.call, job.restore);
-  return {contender.kernel, kSkipped, seconds, contender.plan_seconds, contender.plan_bytes};
+  return {contender.kernel, kSkipped, seconds, contender.plan_seconds, contender.plan_bytes, contender.peak_bytes};
 }
 
 /// The fastest of cuSPARSE's ways that gives the right result.
@@ -90,13 +90,16 @@ Case measure(const device::Stream& stream, const Problem& problem, const Setting
 }
 
 Case bench(const device::Stream& stream, const Problem& problem, const Settings& settings, const std::string& output) {
+  if (settings.function.is_structured()) return bench_structured(stream, problem, settings, output);
   const Kind kind = settings.function.kind;
-  return (kind <= Kind::masked_spmv       ? bench_spmv
-          : kind <= Kind::gemmi           ? bench_spmm
-          : kind == Kind::sddmm           ? bench_sddmm
-          : settings.function.is_banded() ? bench_banded
-          : kind < Kind::axpby            ? bench_conversion
-                                          : bench_vector)(stream, problem, settings, output);
+  return (kind <= Kind::masked_spmv                      ? bench_spmv
+          : kind <= Kind::gemmi                          ? bench_spmm
+          : kind == Kind::sddmm                          ? bench_sddmm
+          : kind >= Kind::spgemm && kind <= Kind::spgeam ? bench_spgemm
+          : settings.function.is_banded()                ? bench_banded
+          : settings.function.is_solver()                ? bench_solver
+          : kind < Kind::axpby                           ? bench_conversion
+                                                         : bench_vector)(stream, problem, settings, output);
 }
 
 Array<std::byte> encode_scalar(sparse_type type, Number value, const char* flag) {

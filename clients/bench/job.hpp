@@ -16,6 +16,7 @@ struct Contender {
   Action call;
   double plan_seconds = 0;
   int64_t plan_bytes = 0;
+  int64_t peak_bytes = 0;
 };
 
 struct Job {
@@ -43,8 +44,15 @@ Case bench_spmm(const device::Stream& stream, const Problem& problem, const Sett
                 const std::string& output);
 Case bench_sddmm(const device::Stream& stream, const Problem& problem, const Settings& settings,
                  const std::string& output);
+/// Products and sums of sparse matrices.
+Case bench_spgemm(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                  const std::string& output);
 Case bench_banded(const device::Stream& stream, const Problem& problem, const Settings& settings,
                   const std::string& output);
+Case bench_solver(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                  const std::string& output);
+Case bench_structured(const device::Stream& stream, const Problem& problem, const Settings& settings,
+                      const std::string& output);
 /// Everything that makes or changes a matrix.
 Case bench_conversion(const device::Stream& stream, const Problem& problem, const Settings& settings,
                       const std::string& output);

@@ -1,8 +1,10 @@
 // sparse-bench. Exits with 1 if a check failed, and with 2 if it could not do what was asked.
 #include <fmt/format.h>
 #include <malloc.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "bench/baseline.hpp"
 #include "bench/progress.hpp"
@@ -27,11 +29,28 @@ void run_one(const device::Stream& stream, const Options& options, Report& repor
   const Progress progress("measuring");
   report.cases.push_back(bench(stream, problem, options.settings, options.output));
   print_case(report, report.cases.back());
+  if (options.settings.function.kind != Kind::spmm24 || !options.settings.compare) return;
+  Settings dense = options.settings;
+  dense.dense_baseline = true;
+  fmt::print("\n");
+  print_case(report, report.cases.emplace_back(bench(stream, problem, dense)));
+}
+
+/// Starts the program again with the drop-in loaded ahead of cuSPARSE, unless it already is.
+void preload_drop_in(char** argv) {
+  const auto self = std::filesystem::read_symlink("/proc/self/exe");
+  const auto library = self.parent_path().parent_path() / "lib/compat/libcusparse.so.12";
+  if (!exists(library)) throw std::runtime_error(fmt::format("--drop-in needs {}", library.string()));
+  if (const char* loaded = std::getenv("LD_PRELOAD"); loaded != nullptr && loaded == library.string()) return;
+  setenv("LD_PRELOAD", library.c_str(), 1);
+  execv(self.c_str(), argv);
+  throw std::system_error(errno, std::generic_category(), "cannot start again");
 }
 
 /// Returns whether every check passed.
 bool measure(const Options& options) {
-  const std::string baseline = options.settings.compare ? cusparse_version() : "";
+  const std::string baseline =
+      options.settings.compare ? cusparse_version() + (options.drop_in ? " as libsparse's drop-in" : "") : "";
   device::select(options.device);
   const device::Info info = device::info();
   const device::Stream stream;
@@ -49,7 +68,9 @@ bool measure(const Options& options) {
     run_one(stream, options, report);
   }
   if (!options.json.empty()) write_json(options.json, report);
-  return std::ranges::none_of(report.cases, [](const Case& c) { return c.libsparse.failed(); });
+  return std::ranges::none_of(report.cases, [&](const Case& c) {
+    return c.libsparse.failed() || (options.drop_in && c.cusparse.seconds > 0 && c.cusparse.failed());
+  });
 }
 
 }  // namespace
@@ -61,6 +82,7 @@ int main(int argc, char** argv) try {
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
   const Options options = parse_options(argc, argv);
+  if (options.drop_in) preload_drop_in(argv);
   if (!options.table.empty()) {
     print_tables(read_json(options.table));
   } else if (options.settings.function.kind == Kind::rewrite_file) {

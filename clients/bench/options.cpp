@@ -7,6 +7,7 @@
 
 #include "common/generators.hpp"
 #include "spmv/types.hpp"
+#include "structured/types.hpp"
 
 namespace client::bench {
 namespace {
@@ -29,8 +30,10 @@ std::map<std::string, Types> type_names() {
                                         {"z", Types::uniform(SPARSE_C64)},
                                         {"f16", {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32}},
                                         {"bf16", {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32}},
-                                        {"i8", {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32}}};
-  for (const auto& [matrix, input, output, compute] : sparse::kSpmvTypes) {
+                                        {"i8", {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32}},
+                                        {"e4m3", {SPARSE_E4M3, SPARSE_E4M3, SPARSE_F16, SPARSE_F32}}};
+  for (const auto& [matrix, input, output, compute] :
+       sparse::concatenate(sparse::kSpmvTypes, sparse::kStructuredTypes)) {
     const Types types{matrix, input, output, compute};
     names[types.name()] = types;
   }
@@ -83,8 +86,12 @@ void add_products_and_solvers(CLI::App& app, Settings& settings) {
                                 {"max", SPARSE_REDUCE_MAX},
                                 {"min", SPARSE_REDUCE_MIN}},
                                "What SpMM makes of a row's terms [sum]");
-  app.add_flag("--bias_relu", settings.bias_relu, "Fuse a random bias and ReLU into SpMM");
-  app.add_option("--batch_count", settings.batch_count, "The systems of a banded batch [1]")->check(kSize);
+  app.add_flag("--bias_relu", settings.bias_relu, "Fuse a random bias and ReLU into SpMM or the 2:4 product");
+  app.add_flag("--bias_gelu", settings.bias_gelu, "Fuse a random bias and GELU into the 2:4 product");
+  app.add_option("--batch_count", settings.batch_count,
+                 "The systems of a banded batch, or the matrices of a 2:4 one [1]")
+      ->check(kSize);
+  app.add_flag("--stored_transpose", settings.stored_transpose, "SpGEMM's B is a stored transpose of A, not A itself");
   add_choice<uint32_t>(app, "--gtsv_interleaved_alg", settings.interleaved_method,
                        {{"0", 0}, {"1", SPARSE_BANDED_NO_PIVOTING}, {"2", 0}, {"3", SPARSE_BANDED_QR}},
                        "The default, which is LU; Thomas; LU; or QR [0]");
@@ -95,11 +102,13 @@ void add_products_and_solvers(CLI::App& app, Settings& settings) {
 void assign_sizes(Options& options) {
   int64_t& free_size = options.settings.columns;
   switch (options.settings.function.kind) {
+    case Kind::spmm24:
     case Kind::spmm: free_size = std::exchange(options.cols, options.inner); break;
     case Kind::gemmi: free_size = std::exchange(options.rows, options.inner); break;
     case Kind::sddmm: free_size = options.inner; break;
     default: free_size = options.cols;
   }
+  if (options.settings.function.is_solver()) options.cols = options.rows;
 }
 
 void add_storage(CLI::App& app, Settings& settings) {
@@ -123,6 +132,13 @@ void add_storage(CLI::App& app, Settings& settings) {
                                 {"4", SPARSE_UNIT_TRIANGULAR}},
                                "General, symmetric, Hermitian, triangular, or that with a unit diagonal [0]");
   add_choice<sparse_fill>(app, "--uplo", settings.fill, {{"L", SPARSE_LOWER}, {"U", SPARSE_UPPER}}, "The triangle [L]");
+  app.add_option_function<std::string>(
+         "--diag",
+         [&settings](const std::string& name) {
+           settings.structure = name == "U" ? SPARSE_UNIT_TRIANGULAR : SPARSE_TRIANGULAR;
+         },
+         "A solve's diagonal is stored, or is a unit one [N]")
+      ->check(CLI::IsMember({"N", "U"}));
   app.add_option("--threshold", settings.threshold, "For pruning [0.5]");
   app.add_option("--percentage", settings.percentage, "For pruning by percentage [50]")->check(CLI::Range(0.0, 100.0));
 }
@@ -141,7 +157,7 @@ void add_matrix(CLI::App& app, Options& options) {
   app.add_option("--dimz", options.grid[2])->needs(dimy)->check(kSize);
   app.add_option("-m,--sizem", options.rows, "Rows of a random matrix [128]")->check(kSize);
   app.add_option("-n,--sizen", options.cols,
-                 "Columns of a random matrix or of a product; right-hand sides of gtsv [128]")
+                 "Columns of a random matrix or of a product; right-hand sides of a solve [128]")
       ->check(kSize);
   app.add_option("-k,--sizek", options.inner, "The inner size of an m x n product of matrices [128]")->check(kSize);
   app.add_option_function<int64_t>(
@@ -158,6 +174,7 @@ void add_measurement(CLI::App& app, Options& options) {
   app.add_option("-v,--verify", settings.verify, "Check the result against the reference: 0 or 1 [1]");
   app.add_option("-d,--device", options.device, "The device to use [0]");
   app.add_flag("--compare", settings.compare, "Also check and time cuSPARSE");
+  app.add_flag("--drop-in", options.drop_in, "Like --compare, with libsparse's drop-in in the place of cuSPARSE");
   app.add_option("--output", options.output, "Write the result as a Matrix Market file");
   app.add_option("--json", options.json, "Write the measurements as JSON");
   app.add_option("--table", options.table, "Print a file from --json as Markdown tables, and run nothing");
@@ -213,7 +230,9 @@ Options parse_options(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     std::exit(app.exit(error) == 0 ? 0 : 2);
   }
+  options.settings.compare |= options.drop_in;
   assign_sizes(options);
+  if (options.settings.function.is_structured() && !options.types) options.types = type_names().at("f16");
   return options;
 }
 

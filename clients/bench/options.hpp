@@ -30,6 +30,9 @@ struct Settings {
   sparse_order order_c = SPARSE_ORDER_COLUMN;
   sparse_reduction reduction = SPARSE_REDUCE_SUM;
   bool bias_relu = false;
+  bool stored_transpose = false;
+  bool bias_gelu = false;
+  bool dense_baseline = false;  ///< The 2:4 product meets cuBLAS, and not cuSPARSELt.
 
   int64_t batch_count = 1;
   uint32_t interleaved_method = 0;
@@ -55,6 +58,7 @@ struct Options {
   Settings settings;
   std::optional<Types> types;
   int device = 0;
+  bool drop_in = false;
 
   // The matrix: the first of these that is given.
   int64_t grid[3] = {};

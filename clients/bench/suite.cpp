@@ -77,7 +77,10 @@ void run_suite(const device::Stream& stream, const Options& options, const std::
     const Progress progress(fmt::format("{}, matrix {} of {}", sources[i].name, i + 1, sources.size()));
     Problem problem{sources[i].name, {}, sources[i].make(), {}, {}};
     for (const Group& group : groups) {
-      if (!takes(group, sources[i].set, sources[i].name)) continue;
+      const bool needs_square = find_function(group.function).value_or(Function{}).is_solver();
+      if (!takes(group, sources[i].set, sources[i].name) ||
+          (needs_square && problem.pattern.rows != problem.pattern.cols))
+        continue;
       if (problem.values.size() == 0 || group.types.matrix != problem.types.matrix)
         problem = random_problem(problem.name, std::move(problem.pattern), group.types);
       measured(run_case(stream, options, group, problem, sources[i].block_size));
@@ -86,7 +89,8 @@ void run_suite(const device::Stream& stream, const Options& options, const std::
   for (const Group& group : groups) {
     if (group.matrices != MatrixSet::none) continue;
     const Progress progress(group.label);
-    measured(run_case(stream, options, group, {"", group.types, {.rows = group.rows, .columns = {}}, {}, {}}, 0));
+    measured(run_case(stream, options, group,
+                      {"", group.types, {.rows = group.rows, .cols = group.cols, .columns = {}}, {}, {}}, 0));
   }
 }
 

@@ -1,13 +1,14 @@
 find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  banded/*.cpp bench/*.cpp convert/*.cpp core/*.cpp files/*.cpp harness/*.cpp sddmm/*.cpp spmm/*.cpp spmv/*.cpp vector/*.cpp)
+  banded/*.cpp bench/*.cpp convert/*.cpp core/*.cpp files/*.cpp harness/*.cpp incomplete/*.cpp sddmm/*.cpp spgemm/*.cpp
+  spmm/*.cpp spmv/*.cpp structured/*.cpp triangular/*.cpp vector/*.cpp)
 add_executable(sparse-test ${sources})
 target_link_libraries(sparse-test PRIVATE sparse_clients GTest::gtest_main nlohmann_json::nlohmann_json)
 configure_file(${PROJECT_SOURCE_DIR}/docs/formats.md ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/formats.md COPYONLY)
 add_library(wrong-spmv MODULE bench/wrong_spmv.c)
 target_include_directories(wrong-spmv PRIVATE ${PROJECT_SOURCE_DIR}/library/include)
-add_dependencies(sparse-test sparse-bench wrong-spmv)
+add_dependencies(sparse-test sparse-bench example-bicgstab example-cg wrong-spmv)
 
 add_executable(sparse-platform-test
   platform/layer_kernels.cu
@@ -48,8 +49,13 @@ add_kernel_group(vector sparse-test Vector*)
 add_kernel_group(banded sparse-test Banded*)
 add_kernel_group(spmm sparse-test Spmm*)
 add_kernel_group(sddmm sparse-test Sddmm*)
+add_kernel_group(structured sparse-test Structured*)
+add_kernel_group(spgemm sparse-test Spge*-SpgemmHuge.*)
+add_kernel_group(triangular sparse-test Triangular*-TriangularHuge.*)
+add_kernel_group(incomplete sparse-test Incomplete*)
 add_group(bench sparse-test Bench.* ${device_label})
-add_group(core-and-files sparse-test -Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Bench.* ${device_label})
+add_group(core-and-files sparse-test
+  -Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:Bench.* ${device_label})
 if(device_label)
   add_group(huge sparse-test *Huge.* gpu huge)
   set_tests_properties(huge PROPERTIES RUN_SERIAL ON)
@@ -62,6 +68,10 @@ endfunction()
 
 add_example(spmv "y = 7 0 22")
 add_example(triple_product "13 0 26\n0 0 0\n66 0 -4")
+add_example(coarsen "1 -0.5 -0.5 1\n7 0.5 0.5 7")
+add_example(triangles "5 triangles")
+add_example(layer "11 2, 53 33\n0 0, 127 127")
 add_example(heat "centre 0.3727, exact 0.3727")
 add_test(NAME exports
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh $<TARGET_FILE:sparse> ${PROJECT_SOURCE_DIR}/library/include/sparse)
+add_subdirectory(compat)

@@ -38,7 +38,7 @@ void offer(std::vector<Contender>& contenders, const std::function<Contender()>&
 cudaDataType data_type(sparse_type type) {
   static constexpr cudaDataType kTypes[] = {CUDA_R_32F, CUDA_R_64F,  CUDA_C_32F, CUDA_C_64F,
                                             CUDA_R_16F, CUDA_R_16BF, CUDA_R_8I,  CUDA_R_32I};
-  return kTypes[type];
+  return type == SPARSE_E4M3 ? CUDA_R_8F_E4M3 : kTypes[type];
 }
 
 cusparseIndexBase_t base_of(sparse_base base) {

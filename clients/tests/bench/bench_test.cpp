@@ -18,10 +18,14 @@ class Bench : public FileTest {
     save(mtx("coordinate complex general", "2 2 3\n1 1 1 1\n2 1 0 2\n2 2 3 0\n"), "z.mtx");
   }
 
-  /// Runs it in the test's folder, and returns its exit status.
   int run(const std::string& arguments, const std::string& environment = "") {
-    const std::string command = fmt::format("cd '{}' && {} '{}/sparse-bench' {} >log 2>&1", path("").string(),
-                                            environment, bin.string(), arguments);
+    return run_program("sparse-bench", arguments, environment);
+  }
+
+  /// Runs it in the test's folder, and returns its exit status.
+  int run_program(const char* program, const std::string& arguments, const std::string& environment = "") {
+    const std::string command = fmt::format("cd '{}' && {} '{}/{}' {} >log 2>&1", path("").string(), environment,
+                                            bin.string(), program, arguments);
     const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
     printed = contents(path("log"));
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
@@ -159,6 +163,36 @@ TEST_F(Bench, RunsEveryFunction) {
   }
 }
 
+TEST_F(Bench, MultipliesAndAddsSparseMatrices) {
+  EXPECT_EQ(output_of("-f csrgemm --mtx a.mtx"), "3x3 (0,0)=5 (2,2)=25");
+  EXPECT_TRUE(says("Peak memory beyond the inputs")) << printed;
+  EXPECT_EQ(output_of("-f csrgeam --mtx z.mtx --beta 1"), "2x2 (0,0)=2+2i (0,1)=0+2i (1,0)=0+2i (1,1)=6+0i");
+  for (const std::string name :
+       {"csrgemm", "csrgemm_reuse", "csrgemm_ptap", "csrgeam", "csrgeam_reuse", "csrgemm_masked --beta 2",
+        "bsrgemm --blockdim 3 --transposeA T --beta 2", "bsrgemm_reuse", "bsrgeam --beta 2"}) {
+    const bool both = device::info().target == "cuda" && name.starts_with("csr") && name.find(' ') == std::string::npos;
+    const nlohmann::json result =
+        json_of(fmt::format("-f {} -m 61 -n 61 -z 200 {}", name, both ? "--compare" : ""))["cases"][0];
+    EXPECT_EQ(result["libsparse"]["check"], "passed") << name;
+    EXPECT_EQ(result["cusparse"]["check"], both ? "passed" : "skipped") << name;
+    EXPECT_GT(result["libsparse"]["peak_bytes"], 0) << name;
+  }
+  EXPECT_EQ(run("--table out.json"), 0);
+  EXPECT_TRUE(says("Peak beyond it")) << printed;
+  expect_refused("-f csrgemm_ptap --mtx a.mtx", "needs a square A");
+}
+
+TEST_F(Bench, RunsTheStructuredFunctions) {
+  for (const char* arguments :
+       {"spmm24 --bias_relu", "spmm24 -r i8/i8/i8/i32 --alpha 0.001 --beta 2 --transposeA T --orderC 0 --batch_count 2",
+        "spmm24 -r e4m3 --bias_gelu --transposeB T --plan none", "prune24 --transposeA T", "prune24_tiles -r bf16",
+        "compress24 -r i8"}) {
+    EXPECT_EQ(json_of(fmt::format("-m 141 -n 9 -k 50 -f {}", arguments))["cases"][0]["libsparse"]["check"], "passed");
+  }
+  expect_refused("-f spmm24 --mtx a.mtx", "runs on random matrices");
+  expect_refused("-f spmm24 -r d", "must be f16, bf16, i8 or e4m3");
+}
+
 TEST_F(Bench, WritesMatrixResults) {
   EXPECT_EQ(output_of("-f csr2ell --transposeA T --mtx a.mtx"), "4x3 (0,0)=1 (1,2)=3 (2,0)=2 (3,2)=4");
   EXPECT_EQ(output_of("-f prune_csr2csr --threshold 2 --mtx a.mtx"), "3x4 (2,1)=3 (2,3)=4");
@@ -181,6 +215,41 @@ TEST_F(Bench, MultipliesAndSolvesWithDenseFiles) {
   EXPECT_EQ(output_of("-f gtsv --periodic --mtx ring.mtx --dense x.mtx"), "4x1 (0,0)=2 (1,0)=3 (2,0)=4 (3,0)=1");
   expect_refused("-f gtsv --mtx ring.mtx", "outside the band, at (1, 4)");
   EXPECT_EQ(run("-f gtsv_no_pivot --periodic --mtx ring.mtx"), 1);
+}
+
+TEST_F(Bench, SolvesAndFactors) {
+  save(mtx("coordinate real symmetric", "3 3 5\n1 1 4\n2 1 2\n2 2 5\n3 2 2\n3 3 5\n"), "s.mtx");
+  save(mtx("array real general", "3 1\n4\n4\n3\n"), "b.mtx");
+  EXPECT_EQ(output_of("-f csric0 --mtx s.mtx"), "3x3 (0,0)=2 (0,1)=2 (1,0)=1 (1,1)=2 (1,2)=2 (2,1)=1 (2,2)=2");
+  EXPECT_EQ(output_of("-f csrsv --mtx s.mtx --dense b.mtx --uplo U --diag U"), "3x1 (0,0)=8 (1,0)=-2 (2,0)=3");
+  EXPECT_EQ(output_of("-f csrcolor --mtx s.mtx"), "3x1 (0,0)=0 (1,0)=1 (2,0)=0");
+  const std::string compare = device::info().target == "cuda" ? " --compare" : "";
+  for (const char* arguments :
+       {"-f spsv -m 60 -r c --transposeA C", "-f coosv -m 60 --plan none", "-f sellsv -m 60", "-f bsrsv -m 60 --uplo U",
+        "-f cscsm -m 60 -n 5 --transposeB T", "-f bsrsm -m 60 -n 5 --blockdim 3", "-f csrilu0 -m 60 -r z",
+        "-f bsrilu0 -m 60 -r s", "-f bsric0 --dimx 6 --dimy 6", "-f csrcolor --dimx 6 --dimy 6",
+        "-f ic0cg --dimx 9 --dimy 9"}) {
+    EXPECT_EQ(run(arguments + compare), 0) << arguments << '\n' << printed;
+    EXPECT_TRUE(says("passed")) << arguments;
+  }
+  save(mtx("coordinate real symmetric", "2 2 3\n1 1 1\n2 1 2\n2 2 1\n"), "n.mtx");
+  expect_refused("-f csric0 --mtx n.mtx", "the pivot of row 2 is negative");
+  expect_refused("-f csrsv --mtx a.mtx", "needs a square matrix");
+}
+
+TEST_F(Bench, TheSolverExamplesConverge) {
+  save(mtx("coordinate real symmetric", "3 3 5\n1 1 4\n2 1 2\n2 2 5\n3 2 2\n3 3 5\n"), "exact.mtx");
+  save(mtx("coordinate real general", "2 2 2\n1 1 1\n2 1 1\n"), "singular.mtx");
+  ASSERT_EQ(run("-f convert --dimx 10 --dimy 10 --output grid.mtx"), 0);
+  for (const char* example : {"example-cg", "example-bicgstab"}) {
+    EXPECT_EQ(run_program(example, "exact.mtx"), 0) << printed;
+    EXPECT_TRUE(printed.starts_with("1 iterations, residual ")) << printed;
+    EXPECT_EQ(run_program(example, "grid.mtx"), 0) << printed;
+    EXPECT_GT(std::stoi(printed), 3);
+    EXPECT_LT(std::stoi(printed), 14);
+    EXPECT_EQ(run_program(example, "singular.mtx"), 1);
+    EXPECT_TRUE(says("the pivot of row 2 is missing")) << printed;
+  }
 }
 
 TEST_F(Bench, GeneratesMatrices) {

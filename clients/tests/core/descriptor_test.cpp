@@ -137,7 +137,7 @@ TEST(Library, DestroysNullAndNamesItsValues) {
   EXPECT_STREQ(sparse_status_name(SPARSE_ERROR_OUT_OF_MEMORY), "out of memory");
   EXPECT_STREQ(sparse_status_name(static_cast<sparse_status>(-3)), "unknown status");
   EXPECT_STREQ(sparse_type_name(SPARSE_BF16), "bf16");
-  EXPECT_STREQ(sparse_type_name(static_cast<sparse_type>(9)), "unknown");
+  EXPECT_STREQ(sparse_type_name(static_cast<sparse_type>(10)), "unknown");
 }
 
 TEST(Library, KeepsAMessageForEachThread) {

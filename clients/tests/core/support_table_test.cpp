@@ -5,6 +5,7 @@
 #include "sddmm/types.hpp"
 #include "spmm/types.hpp"
 #include "spmv/types.hpp"
+#include "structured/types.hpp"
 #include "tests/convert/conversion.hpp"
 #include "tests/files/fixture.hpp"
 #include "vector/types.hpp"
@@ -70,17 +71,40 @@ TEST_F(SupportTable, MatchesTheLibrary) {
   expect_row("sddmm",
              formats([&](auto c) { return sparse_sddmm(h, kNone, kNone, &one, x, x, &one, c, SPARSE_F32, nullptr); }),
              sparse::kSddmmTypes);
+  expect_row("triangular_solve", formats([&](auto a) {
+               check(sparse_matrix_set_structure(a, SPARSE_TRIANGULAR, SPARSE_LOWER));
+               return sparse_triangular_solve(h, kNone, kNone, &one, a, x, y, nullptr);
+             }),
+             sparse::kUniformTypes);
+  expect_row("ilu0", formats([&](auto a) { return sparse_ilu0(h, a, nullptr, nullptr); }), sparse::kUniformTypes);
+  expect_row("ic0", formats([&](auto a) { return sparse_ic0(h, a, 0, nullptr); }), sparse::kUniformTypes);
+  expect_row("color", formats([&](auto a) { return sparse_color(h, a, nullptr, nullptr, SPARSE_I32, nullptr); }),
+             sparse::kStorageTypes);
+  DeviceMatrix sum = empty_matrix({}, 1, 1, SPARSE_F32);
+  sum.attach({2, 0, 1, 1});
+  sparse_matrix c = sum.descriptor.get();
+  expect_row("spgemm",
+             formats([&](auto a) { return sparse_spgemm(h, kNone, kNone, &one, a, a, &one, a, c, 0, nullptr); }),
+             sparse::kUniformTypes);
+  expect_row("spgemm_masked",
+             formats([&](auto a) { return sparse_spgemm_masked(h, kNone, kNone, &one, a, a, &one, c, nullptr); }),
+             sparse::kUniformTypes);
+  expect_row("spgeam", formats([&](auto a) { return sparse_spgeam(h, kNone, kNone, &one, a, &one, a, c, 0, nullptr); }),
+             sparse::kUniformTypes);
+  for (const char* name : {"spmm24", "gemmi24"}) expect_row(name, "2:4", sparse::kStructuredTypes);
   for (const char* name : {"tridiagonal", "pentadiagonal"}) expect_row(name, "diagonals", sparse::kUniformTypes);
   expect_row("convert", formats([&](auto a) { return sparse_convert(h, SPARSE_OP_NONE, a, b, 0, nullptr); }),
              sparse::kStorageTypes);
-  expect_row("prune", formats([&](auto a) { return sparse_prune(h, a, SPARSE_PRUNE_THRESHOLD, 0, b, nullptr); }),
+  expect_row("prune", formats([&](auto a) { return sparse_prune(h, a, SPARSE_PRUNE_THRESHOLD, 0, b, 0, nullptr); }),
              sparse::kStorageTypes);
   expect_row("extract", formats([&](auto a) { return sparse_extract(h, a, 0, 0, b, nullptr); }), sparse::kStorageTypes);
   expect_row("permute", formats([&](auto a) { return sparse_permute(h, a, nullptr, nullptr, SPARSE_I32, b, nullptr); }),
              sparse::kStorageTypes);
-  expect_row("count_entries",
-             formats([&](auto a) { return sparse_count_entries(h, SPARSE_OP_NONE, a, 0, nullptr, nullptr); }),
+  expect_row("count_entries", formats([&](auto a) {
+               return sparse_count_entries(h, SPARSE_OP_NONE, a, 0, nullptr, SPARSE_I64, nullptr);
+             }),
              sparse::kStorageTypes);
+  expect_row("sample", formats([&](auto a) { return sparse_sample(h, x, 0, 0, a); }), sparse::kStorageTypes);
   expect_row("sort", formats([&](auto a) { return sparse_sort(h, a, 0, nullptr); }), sparse::kStorageTypes);
   expect_row("pad_diagonal", formats([&](auto a) { return sparse_pad_diagonal(h, a, &one); }), sparse::kStorageTypes);
   expect_row("axpby", "vector", sparse::kAxpbyTypes);
