@@ -38,7 +38,7 @@ struct Elimination {
   using Real = RealOf<T>;
   static constexpr bool kCholesky = kMethod == Method::ic0;
   static constexpr int kThreads = kBlockThreads;
-  static constexpr int kBlocksPerMultiprocessor = resident_blocks(sizeof(T));
+  static constexpr int kBlocksPerMultiprocessor = kResidentBlocks;
   static constexpr int kBatch = batch_rows(sizeof(T));
   static constexpr int kEach = kPivotRowEntries;
 

@@ -31,11 +31,7 @@ void Analysis::factor(const Queue& queue, void* values, const sparse_ilu0_option
   const bool in_order = values_.size() == 0;
   if (!in_order) write_values(queue, values_.data(), a.nnz, values, type_, {.sources = rows_.sources});
   with_types<kUniformTypes>(type_, [&]<class Types>(Types) {
-#ifdef LAB_F64
-    using T = double;
-#else
     using T = typename Types::Matrix;
-#endif
     T* factors = static_cast<T*>(in_order ? values : values_.data());
     const auto run = [&]<class Work>(std::type_identity<Work>) {
       const Work work{schedule_->view(),       pivot_rows_.data(),     a, factors, options.tolerance, options.boost,

@@ -6,12 +6,8 @@
 
 namespace sparse::incomplete {
 
-#ifndef LAB_BATCH
-#define LAB_FBLOCKS 2
-#define LAB_BATCH 4
-#endif
 inline constexpr int kBlockThreads = 256;
-constexpr int resident_blocks(size_t value_bytes) { return value_bytes <= 8 ? LAB_FBLOCKS : 2; }
+inline constexpr int kResidentBlocks = 2;
 
 /// The entries of its own row that a lane has shared memory for.
 inline constexpr int kStagedEntries = 4;
@@ -21,7 +17,7 @@ inline constexpr int kPivotRowEntries = 2;
 
 /// The pivot rows that are matched before any of them is waited for, and those that are waited for together.
 inline constexpr int kMatchedRows = 32;
-constexpr int batch_rows(size_t value_bytes) { return value_bytes <= 8 ? LAB_BATCH : 2; }
+constexpr int batch_rows(size_t value_bytes) { return value_bytes <= 8 ? 4 : 2; }
 
 /// A wave polls only for rows within this many levels of those that are finished.
 inline constexpr int kPollingLead = 3;
