@@ -94,7 +94,7 @@ TEST_P(BandedTypes, ManyInterleavedSystemsAreSwept) {
   const sparse_type type = GetParam().matrix;
   const int64_t multiprocessors = device::info().multiprocessors;
   for (const Solver& solver : {kPivoting, kQr, kPentadiagonal}) {
-    const int64_t stretch = stretch_rows(solver.half, element_info(type).bytes());
+    const int64_t stretch = stretch_rows(solver.half, element_info(type).bytes(), element_info(type).is_complex());
     const int64_t systems =
         2 + multiprocessors * (solver.half == 1 ? kSweepSystemsToBeatOnePass : kSweepSystemsPerMultiprocessor);
     for (const int64_t rows : {int64_t{1}, int64_t{2}, stretch, stretch + 1, stretch + 2, 3 * stretch - 1}) {

@@ -40,7 +40,7 @@ TEST_P(SpmmKernels, FewRowsInTeams) {
   std::vector<int64_t> lengths(20, 60);
   std::ranges::copy(std::array{0, 1, 127, 128, 129, 256, 257, 700}, lengths.begin());
   for (const int64_t columns : {40, 3})
-    expect_kernel(with_lengths(200, lengths), SpmmSpec{GetParam(), {}, columns}.varied(columns), "rows");
+    expect_kernel(with_lengths(9000, lengths), SpmmSpec{GetParam(), {}, columns}.varied(columns), "rows");
 }
 
 TEST_P(SpmmKernels, BlockCores) {

@@ -108,7 +108,6 @@ struct BitmapKernel : Symbolic<Index> {
     const int group = thread_index() / kWidestGroup;
     for (Index first = terms.begin; first < terms.end; first += kThreads / sharers) {
       if (first > terms.begin && is_complete(bitmap, row)) break;
-
       const Index k = first + group / sharers * kWidestGroup + Group::rank();
       const Range<Index> own = k < terms.end ? within(this->b, this->a.column(k), window) : Range<Index>{};
       const int share = group & (sharers - 1);

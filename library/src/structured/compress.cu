@@ -35,7 +35,6 @@ class Strips {
   static constexpr int kColumns = Slab<T>::kStripColumns;
   using Positions = typename Slab<T>::Positions;
   using Group = Word<4 * sizeof(T)>;
-  static constexpr int kBits = 8 * sizeof(T);
 
   struct Strip {
     int64_t member;
@@ -134,7 +133,8 @@ struct DecompressKernel : Strips<T> {
     const auto kept = load_vector<Base::kColumns / 2>(strip.values);
     const uint32_t positions = load(strip.positions);
     const auto placed = [&](int entry) {
-      return typename Base::Group{bit_cast<Word<sizeof(T)>>(kept[entry])} << (positions >> 2 * entry & 3) * Base::kBits;
+      return typename Base::Group{bit_cast<Word<sizeof(T)>>(kept[entry])}
+             << (positions >> 2 * entry & 3) * Packing<T>::kBits;
     };
     const auto groups = generate<Base::kColumns / 4>([&](int g) { return placed(2 * g) | placed(2 * g + 1); });
     this->dense.write(strip.member, strip.row, strip.column, bit_cast<Registers<Registers<uint32_t, 8>, 1>>(groups));
