@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "bench/baseline.hpp"
+#include "bench/page.hpp"
 #include "bench/progress.hpp"
 #include "bench/report.hpp"
 
@@ -26,7 +27,9 @@ void run_one(const device::Stream& stream, const Options& options, Report& repor
     const Progress progress("preparing the matrix");
     return load_problem(options);
   }();
+  if (problem.pattern.nnz() > 0) report.pictures[problem.name] = picture_of(problem.pattern);
   const Progress progress("measuring");
+
   report.cases.push_back(bench(stream, problem, options.settings, options.output));
   print_case(report, report.cases.back());
   if (options.settings.function.kind != Kind::spmm24 || !options.settings.compare) return;
@@ -54,20 +57,20 @@ bool measure(const Options& options) {
   device::select(options.device);
   const device::Info info = device::info();
   const device::Stream stream;
-  Report report{info.target, info.name, baseline, copy_bandwidth(stream), {}};
+  Report report{info.target, info.name, baseline, copy_bandwidth(stream), {}, {}};
   print_device(report);
   if (options.suite) {
     print_row_heading();
-    run_suite(stream, options, [&](Case result) {
-      print_row(report, result);
-      report.cases.push_back(std::move(result));
-    });
+    run_suite(stream, options, report);
+
     fmt::print("\n");
     if (options.settings.compare) print_summary(report);
   } else {
     run_one(stream, options, report);
   }
   if (!options.json.empty()) write_json(options.json, report);
+  if (!options.page.empty()) write_page(options.page, report);
+
   return std::ranges::none_of(report.cases, [&](const Case& c) {
     return c.libsparse.failed() || (options.drop_in && c.cusparse.seconds > 0 && c.cusparse.failed());
   });
@@ -84,7 +87,8 @@ int main(int argc, char** argv) try {
   const Options options = parse_options(argc, argv);
   if (options.drop_in) preload_drop_in(argv);
   if (!options.table.empty()) {
-    print_tables(read_json(options.table));
+    const Report report = read_json(options.table);
+    options.page.empty() ? print_tables(report) : write_page(options.page, report);
   } else if (options.settings.function.kind == Kind::rewrite_file) {
     convert(options);
   } else if (!measure(options)) {

@@ -177,6 +177,8 @@ void add_measurement(CLI::App& app, Options& options) {
   app.add_flag("--drop-in", options.drop_in, "Like --compare, with libsparse's drop-in in the place of cuSPARSE");
   app.add_option("--output", options.output, "Write the result as a Matrix Market file");
   app.add_option("--json", options.json, "Write the measurements as JSON");
+  app.add_option("--report", options.page,
+                 "Write them, or those of --table, as a web page; or for FILE.svg as a chart");
   app.add_option("--table", options.table, "Print a file from --json as Markdown tables, and run nothing");
   app.add_option("--matrices-dir", options.matrices_dir, "The suite's real matrices [$SPARSE_TEST_DATA/matrices]")
       ->check(CLI::ExistingDirectory);

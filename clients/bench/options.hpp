@@ -76,6 +76,7 @@ struct Options {
   std::string output;
   std::string json;
   std::string table;
+  std::string page;
 };
 
 /// Prints the help or the mistake and exits, unless the command line asks for work.

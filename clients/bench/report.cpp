@@ -4,20 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 #include <fstream>
+
+#include "bench/summary.hpp"
 
 namespace client::bench {
 namespace {
-
-double per_second(int64_t amount, const Measurement& m) {
-  return m.seconds > 0 ? static_cast<double>(amount) / m.seconds : 0;
-}
-
-/// The floor is the time that the inputs and outputs would take at the speed of a copy.
-double percent_of_floor(const Report& report, const Case& c, const Measurement& m) {
-  return 100 * per_second(c.bytes, m) / report.copy_bytes_per_second;
-}
 
 std::string speedup_text(const Case& c) { return c.speedup > 0 ? fmt::format("{:.2f}", c.speedup) : "-"; }
 
@@ -32,22 +24,6 @@ std::string markdown_text(std::string_view text) {
     escaped += std::iscntrl(c) ? ' ' : static_cast<char>(c);
   }
   return escaped;
-}
-
-struct GroupCases {
-  std::string name;
-  std::vector<Case> cases;
-};
-
-/// In order of first appearance.
-std::vector<GroupCases> groups_of(const Report& report) {
-  std::vector<GroupCases> groups;
-  for (const Case& c : report.cases) {
-    auto group = std::ranges::find(groups, c.group, &GroupCases::name);
-    if (group == groups.end()) group = groups.insert(group, {c.group, {}});
-    group->cases.push_back(c);
-  }
-  return groups;
 }
 
 void print_measurement(const char* library, const Report& report, const Case& c, const Measurement& m) {
@@ -100,27 +76,23 @@ void print_row(const Report& report, const Case& result) {
 
 void print_summary(const Report& report) {
   fmt::print("| Group | Cases | Mean speed-up | Worst | Worst on |\n|---|---:|---:|---:|---|\n");
-  for (auto& [name, cases] : groups_of(report)) {
-    std::erase_if(cases, [](const Case& c) { return c.speedup <= 0; });
-    if (cases.empty()) continue;
-    double log_sum = 0;
-    for (const Case& c : cases) log_sum += std::log(c.speedup);
-    const Case& worst = *std::ranges::min_element(cases, {}, &Case::speedup);
-    fmt::print("| {} | {} | {:.2f} | {:.2f} | {} |\n", markdown_text(name), cases.size(),
-               std::exp(log_sum / static_cast<double>(cases.size())), worst.speedup, markdown_text(worst.matrix));
+  for (const GroupSummary& group : summarize(report)) {
+    if (group.compared == 0) continue;
+    fmt::print("| {} | {} | {:.2f} | {:.2f} | {} |\n", markdown_text(group.name), group.compared, group.mean,
+               group.worst.speedup, markdown_text(group.worst.matrix));
   }
 }
 
 void print_tables(const Report& report) {
   print_device(report);
   print_summary(report);
-  for (const auto& [name, cases] : groups_of(report)) {
-    fmt::print("\n### {}\n\n", markdown_text(name.empty() ? cases[0].operation : name));
-    const bool has_peaks = cases[0].result_bytes > 0;
+  for (const GroupSummary& group : summarize(report)) {
+    fmt::print("\n### {}\n\n", markdown_text(group.name));
+    const bool has_peaks = group.cases[0].result_bytes > 0;
     fmt::print("| Matrix | µs | cuSPARSE µs | Speed-up | Floor | Kernel | {} |\n",
                has_peaks ? "Result, MB | Peak beyond it | cuSPARSE's" : "Plan, in calls | Plan, bytes an entry");
     fmt::print("|---|---:|---:|---:|---:|---|---:|---:|{}\n", has_peaks ? "---:|" : "");
-    for (const Case& c : cases) {
+    for (const Case& c : group.cases) {
       const Measurement& m = c.libsparse;
       const std::string costs =
           has_peaks ? fmt::format("{} | {} | {}", megabytes(c.result_bytes), peak_text(m), peak_text(c.cusparse))

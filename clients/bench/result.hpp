@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -49,7 +51,8 @@ struct Report {
   std::string cusparse_version;
   double copy_bytes_per_second = 0;
   std::vector<Case> cases;
+  std::map<std::string, std::string> pictures;  ///< Of the matrices' patterns, by name; see page.hpp.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, target, device, cusparse_version, copy_bytes_per_second, cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, target, device, cusparse_version, copy_bytes_per_second, cases, pictures)
 
 }  // namespace client::bench

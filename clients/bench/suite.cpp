@@ -8,7 +8,9 @@
 
 #include "bench/groups.hpp"
 #include "bench/job.hpp"
+#include "bench/page.hpp"
 #include "bench/progress.hpp"
+#include "bench/report.hpp"
 
 namespace client::bench {
 namespace {
@@ -70,12 +72,16 @@ Case run_case(const device::Stream& stream, const Options& options, const Group&
 
 }  // namespace
 
-void run_suite(const device::Stream& stream, const Options& options, const std::function<void(Case)>& measured) {
+void run_suite(const device::Stream& stream, const Options& options, Report& report) {
+  const auto measured = [&](Case result) { print_row(report, report.cases.emplace_back(std::move(result))); };
+
   const std::vector<Group> groups = select_groups(options.suite.value_or(""));
   const std::vector<Source> sources = sources_for(groups, options);
   for (size_t i = 0; i < sources.size(); ++i) {
     const Progress progress(fmt::format("{}, matrix {} of {}", sources[i].name, i + 1, sources.size()));
     Problem problem{sources[i].name, {}, sources[i].make(), {}, {}};
+    report.pictures[problem.name] = picture_of(problem.pattern);
+
     for (const Group& group : groups) {
       const bool needs_square = find_function(group.function).value_or(Function{}).is_solver();
       if (!takes(group, sources[i].set, sources[i].name) ||

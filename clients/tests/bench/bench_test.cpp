@@ -275,6 +275,24 @@ TEST_F(Bench, RunsASuiteAndMakesItsTable) {
   EXPECT_TRUE(says(device::info().name) && says("| one\\|\"two")) << printed;
 }
 
+TEST_F(Bench, WritesAPageAndAChart) {
+  nlohmann::json report = json_of("--dimx 32 --dimy 1 --report page.html");
+  const std::string picture = report["pictures"][report["cases"][0]["matrix"].get<std::string>()];
+  EXPECT_EQ(picture.substr(32, 36), "444" + std::string(29, '0') + "0444");
+  EXPECT_NE(contents(path("page.html")).find("<use href=\"#m0\"/>"), std::string::npos);
+  expect_refused("--table out.json --report chart.svg", "--compare");
+
+  report["cases"] = {{{"group", "<b>&"}, {"matrix", "<i>"}, {"speedup", 0.5}}, {{"group", "<b>&"}, {"speedup", 18}}};
+  save(report.dump(), "out.json");
+  for (const std::string name : {"page.html", "chart.svg"}) {
+    EXPECT_EQ(run("--table out.json --report " + name), 0) << printed;
+    const std::string text = contents(path(name));
+    for (const char* part : {">&#60;b&#62;&#38;<", ">3.00<"}) EXPECT_NE(text.find(part), std::string::npos) << part;
+    for (const char* part : {"<b>", "<i>"}) EXPECT_EQ(text.find(part), std::string::npos) << part;
+  }
+  expect_refused("--table out.json --report missing/page.html", "cannot write");
+}
+
 TEST_F(Bench, ExitsWithOneOnAWrongResult) {
   const std::string preload =
       fmt::format("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='{}/../lib/libwrong-spmv.so'", bin.string());
@@ -284,7 +302,7 @@ TEST_F(Bench, ExitsWithOneOnAWrongResult) {
 }
 
 TEST_F(Bench, NamesWhatItCannotDo) {
-  expect_refused("-f csrsv", "csrsv");
+  expect_refused("-f nothing", "nothing");
   expect_refused("--generate nothing", "poisson2d");
   expect_refused("--suite nothing", "spmv-f64");
   expect_refused("--mtx missing.mtx", "missing.mtx: cannot open");
