@@ -50,6 +50,7 @@ add_executable(sparse-bench
   bench/job.cpp
   bench/main.cpp
   bench/options.cpp
+  bench/page.cpp
   bench/pool.cpp
   bench/report.cpp
   bench/solvers.cpp
@@ -59,6 +60,7 @@ add_executable(sparse-bench
   bench/spmv.cpp
   bench/structured/structured.cpp
   bench/suite.cpp
+  bench/summary.cpp
   bench/timing.cpp
   bench/vector.cpp)
 target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -93,12 +95,7 @@ else()
   target_sources(sparse-bench PRIVATE bench/structured/no_cublas.cpp)
 endif()
 
-foreach(example coarsen heat layer spmv triangles triple_product)
-  add_executable(example-${example} examples/${example}.c)
-  target_link_libraries(example-${example} PRIVATE sparse::sparse sparse_runtime m)
-  target_compile_definitions(example-${example} PRIVATE EXAMPLE_$<UPPER_CASE:${SPARSE_TARGET}>)
-endforeach()
-
+add_subdirectory(examples)
 foreach(example bicgstab cg)
   add_executable(example-${example} examples/${example}.cpp)
   target_link_libraries(example-${example} PRIVATE sparse_clients)

@@ -100,4 +100,6 @@ target_link_options(sparse PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURC
 set_target_properties(sparse PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
-add_subdirectory(compat)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(compat)
+endif()

@@ -14,7 +14,6 @@ pipx run ruff==0.17.8 format --check
 pipx run ruff==0.17.8 check
 pipx run mypy==2.5.0 --strict --ignore-missing-imports --cache-dir build/mypy clients/bench/clients.py
 
-
 # Takes a build folder and a source. A pass is remembered under a hash of the rules and of all that the source includes.
 tidy() {
   local command stamp

@@ -12,6 +12,8 @@
 #define cudaMemcpy hipMemcpy
 #define cudaMemcpyDefault hipMemcpyDefault
 #define cudaFree hipFree
+#define cudaGetDeviceCount hipGetDeviceCount
+#define cudaSetDevice hipSetDevice
 #elif defined(EXAMPLE_HOST)
 #include <string.h>
 static int cudaMalloc(void** pointer, size_t bytes) {
@@ -20,6 +22,8 @@ static int cudaMalloc(void** pointer, size_t bytes) {
 }
 #define cudaMemcpy(to, from, bytes, kind) (memcpy(to, from, bytes) == NULL)
 #define cudaFree free
+#define cudaGetDeviceCount(count) ((*(count) = 1) == 0)
+#define cudaSetDevice(device) ((device) != 0)
 #else
 #include <cuda_runtime_api.h>
 #endif

@@ -61,17 +61,6 @@ if(device_label)
   set_tests_properties(huge PROPERTIES RUN_SERIAL ON)
 endif()
 
-function(add_example name output)
-  add_test(NAME example-${name} COMMAND example-${name})
-  set_tests_properties(example-${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}\n$" LABELS "${device_label}")
-endfunction()
-
-add_example(spmv "y = 7 0 22")
-add_example(triple_product "13 0 26\n0 0 0\n66 0 -4")
-add_example(coarsen "1 -0.5 -0.5 1\n7 0.5 0.5 7")
-add_example(triangles "5 triangles")
-add_example(layer "11 2, 53 33\n0 0, 127 127")
-add_example(heat "centre 0.3727, exact 0.3727")
 add_test(NAME exports
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh $<TARGET_FILE:sparse> ${PROJECT_SOURCE_DIR}/library/include/sparse)
 add_subdirectory(compat)

@@ -1,5 +1,4 @@
 # The vendors' APIs over libsparse's. They lie in a folder of their own, where nothing finds them by accident.
-include(GNUInstallDirs)
 
 function(sparse_add_compat vendor)
   add_library(sparse_${vendor} SHARED ${ARGN}
@@ -20,12 +19,10 @@ function(sparse_add_compat vendor)
   target_link_options(sparse_${vendor} PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${vendor}/exports.map LINKER:-Bsymbolic LINKER:--no-undefined)
   set_target_properties(sparse_${vendor} PROPERTIES
-    OUTPUT_NAME ${vendor} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/compat 
+    OUTPUT_NAME ${vendor} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/compat
     INSTALL_RPATH $ORIGIN/.. BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS sparse_${vendor} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/compat)
 endfunction()
-
-install(TARGETS sparse LIBRARY)
 
 sparse_add_compat(hipsparse hipsparse/extras.cpp)
 target_include_directories(sparse_hipsparse PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/hipsparse/include>)
