@@ -1,11 +1,12 @@
 find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  banded/*.cpp bench/*.cpp convert/*.cpp core/*.cpp files/*.cpp harness/*.cpp incomplete/*.cpp sddmm/*.cpp spgemm/*.cpp
-  spmm/*.cpp spmv/*.cpp structured/*.cpp triangular/*.cpp vector/*.cpp)
+  api/*.cpp banded/*.cpp bench/*.cpp convert/*.cpp core/*.cpp files/*.cpp harness/*.cpp incomplete/*.cpp sddmm/*.cpp
+  spgemm/*.cpp spmm/*.cpp spmv/*.cpp structured/*.cpp triangular/*.cpp vector/*.cpp)
 add_executable(sparse-test ${sources})
 target_link_libraries(sparse-test PRIVATE sparse_clients GTest::gtest_main nlohmann_json::nlohmann_json)
 configure_file(${PROJECT_SOURCE_DIR}/docs/formats.md ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/formats.md COPYONLY)
+configure_file(exports.txt ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/exports.txt COPYONLY)
 add_library(wrong-spmv MODULE bench/wrong_spmv.c)
 target_include_directories(wrong-spmv PRIVATE ${PROJECT_SOURCE_DIR}/library/include)
 add_dependencies(sparse-test sparse-bench example-bicgstab example-cg wrong-spmv)
@@ -53,9 +54,11 @@ add_kernel_group(structured sparse-test Structured*)
 add_kernel_group(spgemm sparse-test Spge*-SpgemmHuge.*)
 add_kernel_group(triangular sparse-test Triangular*-TriangularHuge.*)
 add_kernel_group(incomplete sparse-test Incomplete*)
+add_group(soak sparse-test ApiSoak.* ${device_label})
+set_tests_properties(soak PROPERTIES RUN_SERIAL ON)
 add_group(bench sparse-test Bench.* ${device_label})
 add_group(core-and-files sparse-test
-  -Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:Bench.* ${device_label})
+  -Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:ApiSoak.*:Bench.* ${device_label})
 if(device_label)
   add_group(huge sparse-test *Huge.* gpu huge)
   set_tests_properties(huge PROPERTIES RUN_SERIAL ON)

@@ -105,6 +105,7 @@ sparse_status sparse_dot(sparse_handle handle, sparse_op op, sparse_vector x, sp
   return guard(__func__, [&] {
     const Arguments args(handle, x, y, Use::product);
     require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
+    require_value_type(compute_type, "compute_type");
     const size_t types = find_types(kDotTypes, {x->type, y->type, compute_type, compute_type});
     require_array(result, 1, compute_type, "result");
     const bool to_host = args.mode == SPARSE_SCALARS_HOST;

@@ -1,0 +1,90 @@
+// What every function promises, whatever it computes.
+#include "tests/api/calls.hpp"
+
+#include <malloc.h>
+
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+
+namespace client::test {
+namespace {
+
+TEST(Api, EveryFunctionThatCanFailHasACall) {
+  const Calls calls;
+  std::ifstream exports(std::filesystem::read_symlink("/proc/self/exe").replace_filename("exports.txt"));
+  std::string without;
+  for (std::string name; exports >> name;) {
+    const bool has_call = std::ranges::find(calls.all(), name, &Call::name) != calls.all().end();
+    if (!has_call && !name.ends_with("_destroy")) without += name + ' ';
+  }
+  EXPECT_EQ(without,
+            "sparse_handle_set_allocator sparse_last_error sparse_status_name sparse_type_name sparse_version ");
+}
+
+TEST(Api, EachBadArgumentIsRefusedAndNothingIsWritten) {
+  Calls calls;
+  for (const Call& call : calls.all()) {
+    const std::string before = calls.outputs();
+    for (const int place : call.spoilable) {
+      const sparse_status status = calls.make(call, place);
+      EXPECT_TRUE(refused(status, SPARSE_ERROR_INVALID_ARGUMENT, call.name + ": "))
+          << call.name << ", argument " << place;
+    }
+    EXPECT_TRUE(calls.outputs() == before) << call.name;
+    EXPECT_EQ(calls.make(call), SPARSE_SUCCESS) << sparse_last_error();
+  }
+}
+
+TEST(Api, EachAllocationMayFail) {
+  CountingAllocator allocator;
+  Calls calls;
+  allocator.attach(calls.handle());
+  int failures = 0;
+  for (const Call& call : calls.all()) {
+    for (allocator.failing_allocation = 0;; ++allocator.failing_allocation, ++failures) {
+      allocator.allocations = 0;
+      const sparse_status status = calls.make(call);
+      EXPECT_EQ(allocator.live_bytes(), 0U) << call.name;
+      if (allocator.allocations <= allocator.failing_allocation) {
+        EXPECT_EQ(status, SPARSE_SUCCESS) << sparse_last_error();
+        break;
+      }
+      EXPECT_TRUE(refused(status, SPARSE_ERROR_OUT_OF_MEMORY, " bytes")) << call.name;
+    }
+  }
+  EXPECT_GT(failures, 100);
+}
+
+/// Every call in turn, on a new handle and stream.
+std::string outputs_of_all() {
+  Calls calls;
+  for (const Call& call : calls.all()) EXPECT_EQ(calls.make(call), SPARSE_SUCCESS) << sparse_last_error();
+  return calls.outputs();
+}
+
+int64_t bytes_in_use() {
+  if (device::info().is_gpu()) return -static_cast<int64_t>(device::free_bytes());
+  const auto heap = mallinfo2();
+  return static_cast<int64_t>(heap.uordblks + heap.hblkhd);
+}
+
+TEST(ApiSoak, EightThreadsGetTheSameBitsAndMemoryDoesNotGrow) {
+  const std::string expected = outputs_of_all();
+  const auto run_threads = [&] {
+    std::vector<std::jthread> threads(8);
+    for (std::jthread& thread : threads) thread = std::jthread([&] { EXPECT_TRUE(outputs_of_all() == expected); });
+  };
+  run_threads();
+  const int64_t before = bytes_in_use();
+  const char* seconds = std::getenv("SPARSE_SOAK_SECONDS");
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(seconds != nullptr ? std::stoi(seconds) : 0);
+  do {
+    run_threads();
+  } while (std::chrono::steady_clock::now() < end && !HasFailure());
+  EXPECT_LE(bytes_in_use() - before, device::info().is_gpu() ? 16 << 20 : 64 << 10);
+}
+
+}  // namespace
+}  // namespace client::test
