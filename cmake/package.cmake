@@ -5,7 +5,7 @@ set_target_properties(sparse PROPERTIES SPARSE_TARGET ${SPARSE_TARGET} EXPORT_PR
 install(TARGETS sparse EXPORT sparse INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY library/include/ TYPE INCLUDE)
 install(FILES LICENSE.md README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN Doxyfile EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sparse)
 install(EXPORT sparse FILE sparse-config.cmake NAMESPACE sparse:: DESTINATION ${package_folder})

@@ -18,11 +18,11 @@ constexpr const char* kGain = "#2166ac";
 constexpr const char* kLoss = "#d6452a";
 
 constexpr const char* kStyle = R"(
-body { font: 14px system-ui, sans-serif; max-width: 64em; margin: 2em auto; padding: 0 1em; color: #222 }
+body { font: 14px system-ui, sans-serif; max-width: 84em; margin: 2em auto; padding: 0 1em; color: #222 }
 body > svg { max-width: 100%; height: auto }
 table { border-collapse: collapse; width: 100%; table-layout: fixed }
 th, td { padding: 2px 8px; text-align: right; border-bottom: 1px solid #e4e4e4; overflow-wrap: anywhere }
-th:nth-child(1) { width: 34px } th:nth-child(3), th:nth-child(4) { width: 6em }
+th:nth-child(1) { width: 34px } th:nth-child(2) { width: 16em } th:nth-child(3), th:nth-child(4) { width: 6em }
 th:nth-child(5), th:nth-child(6) { width: 14em }
 :is(th, td):is(:nth-child(2), :nth-child(7)) { text-align: left }
 td svg { vertical-align: middle; margin-left: 6px }
@@ -66,9 +66,9 @@ std::string chart(const Report& report) {
   if (lines.empty()) return {};
   std::string axis;
   for (const double tick : {0.5, 1.0, 2.0, 4.0, 8.0, 16.0}) {
-    axis +=
-        fmt::format(R"(<path d="M{0} {1}V{2}" stroke="{3}"/><text x="{0}" y="{4}" text-anchor="middle">{5}×</text>)",
-                    x(tick), kTop, y + kLine / 2, tick == 1 ? "#666" : "#ddd", kTop - 6, tick);
+    axis += fmt::format(R"(<path d="M{0} {1}V{2}" stroke="{3}"/><text x="{0}" y="{4}" text-anchor="middle">{5}</text>)",
+                        x(tick), kTop, y + kLine / 2, tick == 1 ? "#666" : "#ddd", kTop - 6,
+                        fmt::format("{}×{}", tick, tick == 16 ? " or more" : ""));
   }
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12">

@@ -19,8 +19,10 @@ namespace sparse {
 /** A failed call. what() is the library's message. */
 class Exception : public std::runtime_error {
  public:
+  /** Copies the message. */
   Exception(sparse_status status, const char* message) : std::runtime_error(message), status_(status) {}
 
+  /** What the C function returned. */
   sparse_status status() const { return status_; }
 
  private:
@@ -35,6 +37,7 @@ inline void check(sparse_status status) {
 /** The element types. Specialise it for others with the same bits, such as __half or cuDoubleComplex. */
 template <class T>
 struct TypeOf;
+/** What a specialisation of TypeOf derives from. */
 template <sparse_type kType>
 using Is = std::integral_constant<sparse_type, kType>;
 // clang-format off
@@ -97,6 +100,7 @@ sparse_handle writing(sparse_handle handle) {
 /** A handle for the current device. */
 class Handle : public detail::Owner<sparse_handle_s, sparse_handle_destroy> {
  public:
+  /** On a cudaStream_t or hipStream_t. */
   explicit Handle(void* stream = nullptr) {
     make(sparse_handle_create);
     check(sparse_handle_set_stream(*this, stream));
@@ -107,11 +111,13 @@ class Handle : public detail::Owner<sparse_handle_s, sparse_handle_destroy> {
 template <class T>
 class Dense : public detail::Owner<sparse_dense_s, sparse_dense_destroy> {
  public:
+  /** As sparse_dense_create_vector. */
   Dense(int64_t size, T* values) {
     make([&](sparse_dense* made) {
       return sparse_dense_create_vector(made, size, detail::address(values), TypeOf<T>::value);
     });
   }
+  /** As sparse_dense_create_matrix. */
   Dense(int64_t rows, int64_t cols, int64_t ld, T* values, sparse_order order) {
     make([&](sparse_dense* made) {
       return sparse_dense_create_matrix(made, rows, cols, ld, detail::address(values), order, TypeOf<T>::value);

@@ -95,11 +95,11 @@ typedef enum SPARSE_ENUM_BASE {
  * a batch.
  */
 typedef struct {
-  sparse_dense scale; /**< Null, or a vector of f32 that multiplies alpha. */
-  sparse_dense bias;  /**< Null, or a vector of f32, f16 or bf16. */
-  sparse_activation activation;
-  float threshold;   /**< For SPARSE_ACTIVATION_CLIPPED_RELU, and otherwise 0. */
-  float upper_bound; /**< Likewise. It may be infinite. */
+  sparse_dense scale;           /**< Null, or a vector of f32 that multiplies alpha. */
+  sparse_dense bias;            /**< Null, or a vector of f32, f16 or bf16. */
+  sparse_activation activation; /**< Applied last. */
+  float threshold;              /**< For SPARSE_ACTIVATION_CLIPPED_RELU, and otherwise 0. */
+  float upper_bound;            /**< Likewise. It may be infinite. */
 } sparse_epilogue;
 
 /** Flags for the plan of a 2:4 product, which hold it to a slower kernel so that kernels can be compared. */
