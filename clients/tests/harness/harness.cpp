@@ -63,8 +63,8 @@ Scalar::Scalar(sparse_type type, Number value, const Mode& mode)
 void CountingAllocator::attach(const Handle& handle) {
   const sparse_allocator callbacks{
       [](void* self, size_t bytes, void*) { return static_cast<CountingAllocator*>(self)->allocate(bytes); },
-      [](void* self, void* memory, size_t bytes, void*) {
-        static_cast<CountingAllocator*>(self)->release(memory, bytes);
+      [](void* self, void* memory, size_t bytes, void* stream) {
+        static_cast<CountingAllocator*>(self)->release(memory, bytes, stream);
       },
       this};
   check(sparse_handle_set_allocator(handle.get(), &callbacks));
@@ -87,7 +87,8 @@ void* CountingAllocator::allocate(size_t bytes) {
   return address;
 }
 
-void CountingAllocator::release(void* memory, size_t bytes) {
+void CountingAllocator::release(void* memory, size_t bytes, void* stream) {
+  release_streams.insert(stream);
   ASSERT_TRUE(blocks_.contains(memory));
   EXPECT_EQ(bytes, blocks_.at(memory).bytes);
   device::synchronize();

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,7 @@ class CountingAllocator {
   int64_t allocations = 0;
   int64_t failing_allocation = -1;
   size_t peak_bytes = 0;
+  std::set<void*> release_streams;
   size_t live_bytes() const;
 
  private:
@@ -73,7 +75,7 @@ class CountingAllocator {
   };
 
   void* allocate(size_t bytes);
-  void release(void* memory, size_t bytes);
+  void release(void* memory, size_t bytes, void* stream);
 
   std::map<void*, Block> blocks_;
 };

@@ -123,6 +123,22 @@ TEST(SpmmKernel, NarrowProductsGoToSpmv) {
   }
 }
 
+TEST(SpmmKernel, SpmvsPlanIsReleasedInTheStreamToo) {
+  CountingAllocator allocator;
+  const SpmmProduct product(pruned(30, 0.2), {.columns = 1, .sparse_operation = SPARSE_OP_TRANSPOSE});
+  sparse_handle handle = product.handle.get();
+  allocator.attach(product.handle);
+  sparse_plan plan = nullptr;
+  check(sparse_spmm_plan(handle, SPARSE_OP_TRANSPOSE, SPARSE_OP_NONE, product.a.get(), product.b.get(), product.c.get(),
+                         SPARSE_F32, 0, &plan));
+  allocator.release_streams.clear();
+  void* stream = &allocator;  // Only the allocator sees it.
+  check(sparse_handle_set_stream(handle, stream));
+  check(sparse_plan_destroy_in_stream(handle, plan));
+  EXPECT_EQ(allocator.live_bytes(), 0U);
+  EXPECT_EQ(allocator.release_streams, std::set{stream});
+}
+
 TEST(SpmmKernel, RowsThatShareLittleWithTheNextGetWideBlocks) {
   expect_kernel(uniform(130 * device::info().multiprocessors, 9000, 9), {.columns = 128}, "wide-rows");
 }

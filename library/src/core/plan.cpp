@@ -5,6 +5,11 @@
 
 using namespace sparse;
 
+void sparse_plan_s::release_in(Stream stream) {
+  context.stream = stream;
+  if (delegate) delegate->release_in(stream);
+}
+
 void sparse_plan_s::require_device(const Device& device) const {
   require_of_plan(device.id == context.device.id, "device ", context.device.id);
 }
@@ -28,8 +33,8 @@ sparse_status sparse_plan_destroy(sparse_plan plan) {
   return guard(__func__, [&] {
     if (plan == nullptr) return;
     // The streams that the plan was made and used on may be gone, so its memory cannot be released in their order.
-    if (plan->context.bytes_held() > 0) wait_for_device(plan->context.device.id);
-    plan->context.stream = nullptr;
+    if (plan->bytes() > 0) wait_for_device(plan->context.device.id);
+    plan->release_in(nullptr);
     delete plan;
   });
 }
@@ -39,7 +44,7 @@ sparse_status sparse_plan_destroy_in_stream(sparse_handle handle, sparse_plan pl
     const Context& context = context_of(handle);
     if (plan == nullptr) return;
     plan->require_device(context.device);
-    plan->context.stream = context.stream;
+    plan->release_in(context.stream);
     delete plan;
   });
 }

@@ -1,6 +1,7 @@
 // What all plans have in common. Each operation derives its own.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "core/context.hpp"
@@ -13,11 +14,14 @@ struct sparse_plan_s {
   sparse_plan_s& operator=(const sparse_plan_s&) = delete;
   virtual ~sparse_plan_s() = default;
 
-  virtual size_t bytes() const { return context.bytes_held(); }
+  size_t bytes() const { return context.bytes_held() + (delegate ? delegate->bytes() : 0); }
+  /// Chooses the stream in whose order its memory will be released.
+  void release_in(sparse::Stream stream);
   void require_device(const sparse::Device& device) const;
 
   sparse::Context context;  ///< Owns the plan's memory. A base is destroyed last, so it outlives every buffer.
   std::string kernel;
+  std::unique_ptr<sparse_plan_s> delegate;  ///< The plan of another operation that does its work, if any.
 };
 
 namespace sparse {

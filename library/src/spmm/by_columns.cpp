@@ -20,27 +20,28 @@ void pass_on(sparse_status status) {
 
 }  // namespace
 
-bool ByColumns::suits(const Operands& o) {
+bool suits_spmv(const Operands& o) {
   return o.c.cols >= 1 && o.c.cols <= kMostColumnsByVector && o.c.count == 1 && o.b.row_stride <= 1 &&
          o.c.row_stride <= 1 && !o.conjugate_values && !o.conjugate_sums && o.fusion.reduction == SPARSE_REDUCE_SUM &&
          !o.fusion.has_activation();
 }
 
-ByColumns::ByColumns(sparse_handle handle, sparse_matrix a, bool transposed, const Operands& o, uint32_t flags) {
+std::unique_ptr<sparse_plan_s> plan_by_columns(sparse_handle handle, sparse_matrix a, bool transposed,
+                                               const Operands& o, uint32_t flags) {
   const TypeCombination& types = kSpmmTypes[o.types];
   sparse_dense_s x = column_of(o.b, 0, types.input);
   sparse_dense_s y = column_of(o.c, 0, types.output);
   sparse_plan made = nullptr;
   pass_on(sparse_spmv_plan(handle, op_of(transposed), a, &x, &y, types.compute, flags, &made));
-  plan_.reset(made);
+  return std::unique_ptr<sparse_plan_s>(made);
 }
 
-void ByColumns::run(sparse_handle handle, sparse_matrix a, bool transposed, const Operands& o) const {
+void multiply_by_columns(sparse_handle handle, sparse_matrix a, bool transposed, const Operands& o, sparse_plan plan) {
   const TypeCombination& types = kSpmmTypes[o.types];
   for (int64_t column = 0; column < o.c.cols; ++column) {
     sparse_dense_s x = column_of(o.b, column, types.input);
     sparse_dense_s y = column_of(o.c, column, types.output);
-    pass_on(sparse_spmv(handle, op_of(transposed), o.alpha, a, &x, o.beta, &y, types.compute, plan_.get()));
+    pass_on(sparse_spmv(handle, op_of(transposed), o.alpha, a, &x, o.beta, &y, types.compute, plan));
   }
 }
 

@@ -136,17 +136,12 @@ struct Plan final : MatrixPlan {
 
   void update_values(const Queue& queue, const void* values) const override {
     schedule.update_values(queue, values);
-    if (by_columns.plan() != nullptr) plan_cast<MatrixPlan>(*by_columns.plan()).update_values(queue, values);
-  }
-
-  size_t bytes() const override {
-    return context.bytes_held() + (by_columns.plan() != nullptr ? by_columns.plan()->bytes() : 0);
+    if (delegate) plan_cast<MatrixPlan>(*delegate).update_values(queue, values);
   }
 
   bool transposed;
   Operands made_for;
-  Schedule schedule;
-  ByColumns by_columns;  ///< Its plan is null unless it suits. A fused call still needs the schedule.
+  Schedule schedule;  ///< Even where SpMV is the delegate, a fused call needs this.
 };
 
 void make_plan(sparse_handle handle, const Arguments& args, uint32_t flags, sparse_plan* plan) {
@@ -156,9 +151,9 @@ void make_plan(sparse_handle handle, const Arguments& args, uint32_t flags, spar
   require_not_capturing(context);
   const int64_t longest_line = check_matrix(context, args.a.layout);
   auto made = std::make_unique<Plan>(context, args, flags != 0 ? Planning::constant : Planning::live, longest_line);
-  if (ByColumns::suits(args.operands)) {
-    made->by_columns = {handle, &args.a, args.transposed, args.operands, flags};
-    made->kernel = "spmv-" + made->by_columns.plan()->kernel;
+  if (suits_spmv(args.operands)) {
+    made->delegate = plan_by_columns(handle, &args.a, args.transposed, args.operands, flags);
+    made->kernel = "spmv-" + made->delegate->kernel;
   }
   args.log_with(made->kernel.c_str());
   result = made.release();
@@ -181,13 +176,13 @@ void multiply(sparse_handle handle, const Arguments& args, const void* alpha, co
     args.log_with(schedule.kernel());
     schedule.run(context, operands);
   };
-  const bool narrow = ByColumns::suits(operands);
-  if (plan == nullptr && narrow) return ByColumns().run(handle, &args.a, args.transposed, operands);
+  const bool narrow = suits_spmv(operands);
+  if (plan == nullptr && narrow) return multiply_by_columns(handle, &args.a, args.transposed, operands, nullptr);
   if (plan == nullptr) return run(Schedule(context, args.a, args.transposed, operands, Planning::none));
   const auto& planned = plan_cast<Plan>(*plan);
   planned.require_match(context.device, args);
-  if (narrow && planned.by_columns.plan() != nullptr)
-    return planned.by_columns.run(handle, &args.a, args.transposed, operands);
+  if (narrow && planned.delegate)
+    return multiply_by_columns(handle, &args.a, args.transposed, operands, planned.delegate.get());
   run(planned.schedule);
 }
 
