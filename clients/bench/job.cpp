@@ -84,7 +84,7 @@ Case measure(const device::Stream& stream, const Problem& problem, const Setting
   result.libsparse.check = verdict;
   if (!settings.compare) return result;
 
-  const Measurement& best = result.cusparse = best_of(stream, settings, job);
+  const Measurement& best = result.baseline = best_of(stream, settings, job);
   if (!best.failed() && !result.libsparse.failed()) result.speedup = best.seconds / result.libsparse.seconds;
   return result;
 }

@@ -72,7 +72,7 @@ bool measure(const Options& options) {
   if (!options.page.empty()) write_page(options.page, report);
 
   return std::ranges::none_of(report.cases, [&](const Case& c) {
-    return c.libsparse.failed() || (options.drop_in && c.cusparse.seconds > 0 && c.cusparse.failed());
+    return c.libsparse.failed() || (options.drop_in && c.baseline.seconds > 0 && c.baseline.failed());
   });
 }
 

@@ -112,7 +112,7 @@ std::string row(const Report& report, const Case& c) {
   const double floor = percent_of_floor(report, c, c.libsparse);
   return fmt::format("<tr><td>{}<td>{}<td>{:.1f}<td>{}<td>{}<td>{:.0f}%{}<td>{}\n", image, text_of(c.matrix),
                      c.libsparse.seconds * 1e6,
-                     c.cusparse.seconds > 0 ? fmt::format("{:.1f}", c.cusparse.seconds * 1e6) : "",
+                     c.baseline.seconds > 0 ? fmt::format("{:.1f}", c.baseline.seconds * 1e6) : "",
                      c.libsparse.failed() ? "wrong" : speedup, floor, bar(0, floor / 150, 100.0 / 150, "#888"),
                      text_of(c.libsparse.kernel));
 }
@@ -135,8 +135,8 @@ the speed of a copy, {2:.0f} GB/s. {3}
   html += "</defs></svg></p>\n" + chart(report);
   for (const GroupSummary& group : summarize(report)) {
     html += fmt::format(
-        "<h2>{}</h2>\n<table><tr><th><th>Matrix<th>µs<th>NVIDIA's<th>Speed-up<th>Share of the floor<th>Kernel\n",
-        text_of(group.name));
+        "<h2>{}</h2>\n<table><tr><th><th>Matrix<th>µs<th>{} µs<th>Speed-up<th>Share of the floor<th>Kernel\n",
+        text_of(group.name), text_of(group.cases[0].baseline_name));
     for (const Case& c : group.cases) html += row(report, c);
     html += "</table>\n";
   }

@@ -26,7 +26,7 @@ std::string markdown_text(std::string_view text) {
   return escaped;
 }
 
-void print_measurement(const char* library, const Report& report, const Case& c, const Measurement& m) {
+void print_measurement(std::string_view library, const Report& report, const Case& c, const Measurement& m) {
   fmt::print("{:<10}{:>12.2f}{:>10.1f}{:>9.1f}{:>7.0f}%{:>10.3f}{:>12}  {:<16} {}\n", library, m.seconds * 1e6,
              per_second(c.flops, m) / 1e9, per_second(c.bytes, m) / 1e9, percent_of_floor(report, c, m),
              m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check);
@@ -47,30 +47,32 @@ void print_case(const Report& report, const Case& result) {
   fmt::print("{:<10}{:>12}{:>10}{:>9}{:>8}{:>10}{:>12}  {:<17}{}\n", "", "time (us)", "GFLOP/s", "GB/s", "floor",
              "plan (ms)", "plan bytes", "kernel", "check");
   print_measurement("libsparse", report, result, result.libsparse);
-  if (!report.cusparse_version.empty()) print_measurement("cuSPARSE", report, result, result.cusparse);
+  if (!report.cusparse_version.empty()) print_measurement(result.baseline_name, report, result, result.baseline);
   if (result.result_bytes > 0) {
     fmt::print("\nPeak memory beyond the inputs and the result of {} MB: libsparse {} MB{}.\n",
                megabytes(result.result_bytes), peak_text(result.libsparse),
-               result.cusparse.seconds > 0 ? ", cuSPARSE " + peak_text(result.cusparse) + " MB" : "");
+               result.baseline.seconds > 0 ? ", cuSPARSE " + peak_text(result.baseline) + " MB" : "");
   }
-  if (result.speedup > 0) fmt::print("\nlibsparse runs at {:.2f} times cuSPARSE's speed.\n", result.speedup);
+  if (result.speedup > 0)
+    fmt::print("\nlibsparse runs at {:.2f} times {}'s speed.\n", result.speedup, result.baseline_name);
 }
 
 void print_row_heading() {
   fmt::print("{:<25}{:<27}{:>10}{:>9}{:>7}{:>6}{:>10}{:>9}{:>10}{:>11}  {:<17}{}\n", "group", "matrix", "time (us)",
-             "GFLOP/s", "GB/s", "floor", "cuSPARSE", "speed-up", "plan (ms)", "plan bytes", "kernel", "check");
+             "GFLOP/s", "GB/s", "floor", "baseline", "speed-up", "plan (ms)", "plan bytes", "kernel", "check");
 }
 
 void print_row(const Report& report, const Case& result) {
   const Measurement& m = result.libsparse;
-  fmt::print(
-      "{:<25}{:<27}{:>10.2f}{:>9.1f}{:>7.0f}{:>5.0f}%{:>10.2f}{:>9}{:>10.3f}{:>11}  {:<16} {}{}{}\n", result.group,
-      result.matrix, m.seconds * 1e6, per_second(result.flops, m) / 1e9, per_second(result.bytes, m) / 1e9,
-      percent_of_floor(report, result, m), result.cusparse.seconds * 1e6, speedup_text(result), m.plan_seconds * 1e3,
-      m.plan_bytes, m.kernel, m.check, result.cusparse.failed() ? "; cuSPARSE " + result.cusparse.check : "",
-      result.result_bytes > 0 ? fmt::format("; MB: result {}, peak {}, cuSPARSE {}", megabytes(result.result_bytes),
-                                            peak_text(m), peak_text(result.cusparse))
-                              : "");
+  fmt::print("{:<25}{:<27}{:>10.2f}{:>9.1f}{:>7.0f}{:>5.0f}%{:>10.2f}{:>9}{:>10.3f}{:>11}  {:<16} {}{}{}\n",
+             result.group, result.matrix, m.seconds * 1e6, per_second(result.flops, m) / 1e9,
+             per_second(result.bytes, m) / 1e9, percent_of_floor(report, result, m), result.baseline.seconds * 1e6,
+             speedup_text(result), m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check,
+             result.baseline.failed() ? "; " + result.baseline_name + " " + result.baseline.check : "",
+             result.result_bytes > 0
+                 ? fmt::format("; MB: result {}, peak {}, cuSPARSE {}", megabytes(result.result_bytes), peak_text(m),
+                               peak_text(result.baseline))
+                 : "");
   std::fflush(stdout);
 }
 
@@ -89,17 +91,18 @@ void print_tables(const Report& report) {
   for (const GroupSummary& group : summarize(report)) {
     fmt::print("\n### {}\n\n", markdown_text(group.name));
     const bool has_peaks = group.cases[0].result_bytes > 0;
-    fmt::print("| Matrix | µs | cuSPARSE µs | Speed-up | Floor | Kernel | {} |\n",
+    fmt::print("| Matrix | µs | {} µs | Speed-up | Floor | Kernel | {} |\n",
+               markdown_text(group.cases[0].baseline_name),
                has_peaks ? "Result, MB | Peak beyond it | cuSPARSE's" : "Plan, in calls | Plan, bytes an entry");
     fmt::print("|---|---:|---:|---:|---:|---|---:|---:|{}\n", has_peaks ? "---:|" : "");
     for (const Case& c : group.cases) {
       const Measurement& m = c.libsparse;
       const std::string costs =
-          has_peaks ? fmt::format("{} | {} | {}", megabytes(c.result_bytes), peak_text(m), peak_text(c.cusparse))
+          has_peaks ? fmt::format("{} | {} | {}", megabytes(c.result_bytes), peak_text(m), peak_text(c.baseline))
                     : fmt::format("{:.0f} | {:.2f}", m.plan_seconds * per_second(1, m),
                                   static_cast<double>(m.plan_bytes) / static_cast<double>(std::max<int64_t>(c.nnz, 1)));
       fmt::print("| {} | {:.1f} | {:.1f} | {} | {:.0f}% | {} | {} |\n", markdown_text(c.matrix), m.seconds * 1e6,
-                 c.cusparse.seconds * 1e6, m.failed() ? "wrong" : speedup_text(c), percent_of_floor(report, c, m),
+                 c.baseline.seconds * 1e6, m.failed() ? "wrong" : speedup_text(c), percent_of_floor(report, c, m),
                  markdown_text(m.kernel), costs);
     }
   }

@@ -39,11 +39,12 @@ struct Case {
   int64_t bytes = 0;         ///< Of the inputs and outputs, each counted once.
   int64_t result_bytes = 0;  ///< Where peak memory is measured.
   Measurement libsparse;
-  Measurement cusparse;
-  double speedup = 0;  ///< cuSPARSE's time over ours; 0 unless both ran and neither failed.
+  std::string baseline_name = "cuSPARSE";
+  Measurement baseline;
+  double speedup = 0;  ///< The baseline's time over ours; 0 unless both ran and neither failed.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Case, group, matrix, operation, types, rows, cols, nnz, flops, bytes,
-                                                result_bytes, libsparse, cusparse, speedup)
+                                                result_bytes, libsparse, baseline_name, baseline, speedup)
 
 struct Report {
   std::string target;

@@ -17,7 +17,9 @@ std::vector<GroupSummary> summarize(const Report& report) {
   std::vector<GroupSummary> groups;
   for (const Case& c : report.cases) {
     const std::string& name = c.group.empty() ? c.operation : c.group;
-    const auto found = std::ranges::find(groups, name, &GroupSummary::name);
+    const auto found = std::ranges::find_if(groups, [&](const GroupSummary& other) {
+      return other.name == name && other.cases[0].baseline_name == c.baseline_name;
+    });
     GroupSummary& group = found != groups.end() ? *found : groups.emplace_back();
     group.name = name;
     group.cases.push_back(c);

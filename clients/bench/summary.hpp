@@ -19,7 +19,7 @@ struct GroupSummary {
   Case worst;
 };
 
-/// In order of first appearance.
+/// In order of first appearance. The cases of a group have one baseline.
 std::vector<GroupSummary> summarize(const Report& report);
 
 }  // namespace client::bench

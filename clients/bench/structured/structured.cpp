@@ -217,6 +217,7 @@ class Bench {
 
   Case measured(const Job& job) const {
     Case result = measure(stream_, problem_, settings_, job);
+    result.baseline_name = settings_.dense_baseline ? "cuBLAS" : "cuSPARSELt";
     result.nnz = m_ * k_ / 2 * settings_.batch_count;
     return result;
   }

@@ -158,7 +158,7 @@ TEST_F(Bench, RunsEveryFunction) {
           "-f {} -m 60 -n 48 --col-blockdimA 3 --row-blockdimB 4 -k 36 --batch_count 3 --alpha 2 --beta 3 {}", name,
           both ? "--compare" : ""))["cases"][0];
       EXPECT_EQ(result["libsparse"]["check"], "passed") << name;
-      EXPECT_EQ(result["cusparse"]["check"], both ? "passed" : "skipped") << name;
+      EXPECT_EQ(result["baseline"]["check"], both ? "passed" : "skipped") << name;
     }
   }
 }
@@ -174,7 +174,7 @@ TEST_F(Bench, MultipliesAndAddsSparseMatrices) {
     const nlohmann::json result =
         json_of(fmt::format("-f {} -m 61 -n 61 -z 200 {}", name, both ? "--compare" : ""))["cases"][0];
     EXPECT_EQ(result["libsparse"]["check"], "passed") << name;
-    EXPECT_EQ(result["cusparse"]["check"], both ? "passed" : "skipped") << name;
+    EXPECT_EQ(result["baseline"]["check"], both ? "passed" : "skipped") << name;
     EXPECT_GT(result["libsparse"]["peak_bytes"], 0) << name;
   }
   EXPECT_EQ(run("--table out.json"), 0);
@@ -269,7 +269,7 @@ TEST_F(Bench, RunsASuiteAndMakesItsTable) {
       json_of(fmt::format("--suite spmv-real --matrices-dir real {}", compare ? "--compare" : ""));
   ASSERT_EQ(report["cases"].size(), 2U);
   EXPECT_EQ(report["cases"][0]["matrix"], "one|\"two\uFFFD");
-  EXPECT_EQ(report["cases"][0]["cusparse"]["check"], compare ? "passed" : "skipped");
+  EXPECT_EQ(report["cases"][0]["baseline"]["check"], compare ? "passed" : "skipped");
   EXPECT_EQ(report["cases"][0]["speedup"] > 0, compare);
   EXPECT_EQ(run("--table out.json"), 0);
   EXPECT_TRUE(says(device::info().name) && says("| one\\|\"two")) << printed;
