@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  api/*.cpp banded/*.cpp bench/*.cpp convert/*.cpp core/*.cpp files/*.cpp harness/*.cpp incomplete/*.cpp sddmm/*.cpp
-  spgemm/*.cpp spmm/*.cpp spmv/*.cpp structured/*.cpp triangular/*.cpp vector/*.cpp)
+  api/*.cpp banded/*.cpp bench/*.cpp convert/*.cpp core/*.cpp files/*.cpp harness/*.cpp huge/*.cpp incomplete/*.cpp
+  sddmm/*.cpp spgemm/*.cpp spmm/*.cpp spmv/*.cpp structured/*.cpp triangular/*.cpp vector/*.cpp)
 add_executable(sparse-test ${sources})
 target_link_libraries(sparse-test PRIVATE sparse_clients GTest::gtest_main nlohmann_json::nlohmann_json)
 configure_file(${PROJECT_SOURCE_DIR}/docs/formats.md ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/formats.md COPYONLY)
@@ -45,23 +45,26 @@ add_kernel_group(platform sparse-platform-test *)
 add_kernel_group(spmv-types sparse-test SpmvTypes.*)
 add_kernel_group(spmv-kernels sparse-test SpmvKernels.*)
 add_kernel_group(spmv sparse-test Spmv*-SpmvTypes.*:SpmvKernels.*:SpmvHuge.*)
-add_kernel_group(convert sparse-test Convert*-ConvertHuge.*)
+add_kernel_group(convert sparse-test Convert*-*Huge.*)
 add_kernel_group(vector sparse-test Vector*)
 add_kernel_group(banded sparse-test Banded*)
 add_kernel_group(spmm sparse-test Spmm*)
 add_kernel_group(sddmm sparse-test Sddmm*)
 add_kernel_group(structured sparse-test Structured*)
 add_kernel_group(spgemm sparse-test Spge*-SpgemmHuge.*)
-add_kernel_group(triangular sparse-test Triangular*-TriangularHuge.*)
+add_kernel_group(triangular sparse-test Triangular*)
 add_kernel_group(incomplete sparse-test Incomplete*)
 add_group(soak sparse-test ApiSoak.* ${device_label})
 set_tests_properties(soak PROPERTIES RUN_SERIAL ON)
 add_group(bench sparse-test Bench.* ${device_label})
 add_group(core-and-files sparse-test
-  -Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:ApiSoak.*:Bench.* ${device_label})
+  -Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:*Huge.*:ApiSoak.*:Bench.*
+  ${device_label})
 if(device_label)
   add_group(huge sparse-test *Huge.* gpu huge)
   set_tests_properties(huge PROPERTIES RUN_SERIAL ON)
+else()
+  add_group(huge-rehearsal sparse-test *Huge.*)
 endif()
 
 add_test(NAME exports

@@ -1,7 +1,7 @@
 // Matrices past 2^31 entries, rows or columns.
 #include <algorithm>
 
-#include "tests/harness/huge.hpp"
+#include "tests/huge/huge.hpp"
 #include "tests/spmv/product.hpp"
 
 namespace client::test {
@@ -9,7 +9,7 @@ namespace {
 
 DeviceArray ones(int64_t size) { return repeated({SPARSE_I8, constant_values(SPARSE_I8, 1, 1)}, size); }
 
-class SpmvHuge : public HugeTest {
+class SpmvHuge : public GpuOnlyHugeTest {
  protected:
   /// The last elements of op(A) times ones, with every value one.
   static Values tail_of_product(int64_t rows, int64_t cols, const DeviceArray& offsets, const DeviceArray& columns,
@@ -61,7 +61,7 @@ TEST_F(SpmvHuge, EntriesPastTwoTo31) {
 }
 
 TEST_F(SpmvHuge, TransposedPlanPastTwoTo31) {
-  if (device::free_bytes() < size_t{100} << 30) GTEST_SKIP() << "needs 100 GB of device memory";
+  if (lacks_gigabytes(100)) GTEST_SKIP() << "needs 100 GB of device memory";
   expect_row_lengths(1024, 2'097'153LL * 1024, SPARSE_I64, SPARSE_OP_TRANSPOSE, true);
 }
 

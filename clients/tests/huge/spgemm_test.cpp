@@ -1,15 +1,12 @@
 // Results past 2^31 entries, and billions of products.
+#include "tests/huge/huge.hpp"
 #include "tests/spgemm/run.hpp"
 
 namespace client::test {
 namespace {
 
-class SpgemmHuge : public testing::Test {
+class SpgemmHuge : public GpuOnlyHugeTest {
  protected:
-  void SetUp() override {
-    if (!device::info().is_gpu() || device::free_bytes() < size_t{40} << 30) GTEST_SKIP() << "needs a GPU with 40 GB";
-  }
-
   template <class T>
   static T element(const DeviceArray& array, int64_t i) {
     T value{};
