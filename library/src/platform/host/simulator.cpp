@@ -35,6 +35,7 @@ struct Grid {
   int threads;
   size_t shared_bytes;
   const std::function<void(int64_t)>& body;
+  uint64_t seed;
   std::atomic<int> running_blocks = 0;
   std::atomic<int> stalled_blocks = 0;
 };
@@ -113,7 +114,7 @@ class Block {
     grid_ = &grid;
     index_ = index;
     if (grid.threads % wave_size_ != 0) die(grid.threads, " threads are not whole waves");
-    random_.seed(settings().seed * 1'000'003 + index + 1);
+    random_.seed(grid.seed * 1'000'003 + index + 1);
     while (std::ssize(fibers_) < grid.threads) fibers_.emplace_back(run_thread);
     waves_.resize(grid.threads / wave_size_);
     shared_ = std::vector<unsigned char>(grid.shared_bytes + 2 * kGuardBytes, kPoison);
@@ -185,10 +186,13 @@ const Settings& settings() {
 }
 
 void run_grid(int64_t blocks, int threads, size_t shared_bytes, const std::function<void(int64_t)>& body) {
+  // Each launch has another order, so that a result that depends on it does not repeat.
+  thread_local uint64_t launches = 0;
+  const uint64_t seed = settings().seed * 1'000'003 + launches++;
   std::vector<int64_t> order(blocks);
   std::iota(order.begin(), order.end(), 0);
-  std::shuffle(order.begin(), order.end(), std::minstd_rand(settings().seed + 1));
-  Grid grid{threads, shared_bytes, body};
+  std::shuffle(order.begin(), order.end(), std::minstd_rand(seed + 1));
+  Grid grid{threads, shared_bytes, body, seed};
 #pragma omp parallel for schedule(dynamic) if (blocks > 1)
   for (int64_t i = 0; i < blocks; ++i) Block::current().run(grid, order[i]);
 }
