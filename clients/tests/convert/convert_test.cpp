@@ -50,6 +50,16 @@ TEST(Convert, AwkwardPatternsToAndFromCsr) {
   }
 }
 
+TEST(Convert, EveryTinyPatternIsSortedAndTransposed) {
+  int64_t variant = 0;
+  for (const Pattern& pattern : tiny_patterns()) {
+    const Stored stored{{}, 3, 3, pattern.offsets, {}, pattern.columns, random_values(SPARSE_F32, pattern.nnz(), 1)};
+    const DeviceMatrix a = on_device(stored, SPARSE_F32, ++variant);
+    for (const Format format : {Format::csr, Format::csc})
+      EXPECT_TRUE(makes(converting(), a, meaning_of(stored), {format}, variant)) << ", pattern " << variant;
+  }
+}
+
 /// A symmetric pattern takes a short cut, which one entry out of place must end, wherever the sample falls.
 TEST(Convert, TransposesNearlySymmetricPatterns) {
   const Pattern symmetric = stencil(Stencil::box, 30, 20, 1);
@@ -163,6 +173,7 @@ TEST_F(ConvertKnown, Layouts) {
   EXPECT_EQ(in({Format::coo_pairs}, a), "||0 0 0 2 2 1 2 3|1 2 3 4");
   EXPECT_EQ(in({Format::ell}, a), "||0 -1 1 2 -1 3|1 0 3 2 0 4");
   EXPECT_EQ(in({.format = Format::sliced_ell, .slice_rows = 2}, a), "0 4 8||0 -1 2 -1 1 -1 3 -1|1 0 2 0 3 0 4 0");
+  EXPECT_EQ(in({.format = Format::hyb, .hyb_width = 0}, a), "|0 0 2 2|0 2 1 3|1 2 3 4");
   EXPECT_EQ(in({.format = Format::hyb, .hyb_width = 1}, a), "|0 2|0 -1 1 2 3|1 0 3 2 4");
   EXPECT_EQ(in({.format = Format::hyb, .hyb_width = SPARSE_HYB_LONGEST_WIDTH}, a), "||0 -1 1 2 -1 3|1 0 3 2 0 4");
   EXPECT_EQ(in({Format::bsr, 2, 3}, a), "0 1 3||0 0 1|1 0 2 0 0 0 0 3 0 0 0 0 4 0 0 0 0 0");

@@ -42,6 +42,7 @@ TEST(MatrixCheck, NamesTheBadOffset) {
 TEST(MatrixCheck, NamesTheFirstBadColumn) {
   expect_fault(from_lists(4, {{0}, {}, {3, 4, -2}}), "columns[2], in row 2, is 4, outside 0 to 3",
                "columns[2], in row 3, is 5, outside 1 to 4");
+  expect_fault(from_lists(4, {{0}, {}, {4}}), "columns[1], in row 2", "columns[1], in row 3");
   Pattern many = with_lengths(50, std::vector<int64_t>(3000, 10));
   for (int64_t k = 12'345; k < many.nnz(); k += 100) many.columns[k] = -2;
   expect_fault(many, "columns[12345], in row 1234, is -2", "columns[12345], in row 1235, is -1");

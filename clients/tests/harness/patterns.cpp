@@ -45,6 +45,24 @@ Pattern with_lengths(int64_t cols, const std::vector<int64_t>& lengths) {
       [&](int64_t, int64_t) { return random.below(cols); });
 }
 
+std::vector<Pattern> tiny_patterns() {
+  std::vector<Pattern> patterns;
+  for (int64_t nnz = 0; nnz <= 3; ++nnz) {
+    for (int64_t first = 0; first <= nnz; ++first) {
+      for (int64_t second = 0; first + second <= nnz; ++second) {
+        const std::array lengths{first, second, nnz - first - second};
+        const std::array starts{int64_t{0}, first, first + second};
+        for (int64_t columns = 0; columns < 1 << nnz; ++columns) {
+          patterns.push_back(from_functions(
+              3, 3, [&](int64_t i) { return lengths[i]; },
+              [&](int64_t i, int64_t k) { return columns >> (starts[i] + k) & 1; }));
+        }
+      }
+    }
+  }
+  return patterns;
+}
+
 Pattern random_pattern(Random& random) {
   const auto up_to = [&](double most) { return static_cast<int64_t>(std::pow(most, random.unit())); };
   const int64_t rows = up_to(600);

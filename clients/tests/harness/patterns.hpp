@@ -17,6 +17,9 @@ struct TestPattern {
 
 const std::vector<TestPattern>& awkward_patterns();
 
+/// Every 3 x 3 pattern of up to three entries in its first two columns, in every order and with duplicates.
+std::vector<Pattern> tiny_patterns();
+
 Pattern from_lists(int64_t cols, const std::vector<std::vector<int64_t>>& rows);
 
 /// Row i has length(i) entries, the kth in column(i, k).

@@ -187,6 +187,38 @@ TEST(SpgemmProperty, RandomCasesMatchTheReference) {
   }
 }
 
+TEST(SpgemmProperty, EveryTinyPatternServesAsAnOperand) {
+  int64_t variant = 0;
+  for (const Pattern& pattern : tiny_patterns()) {
+    const Form form = ++variant % 2 == 0 ? Form::product : Form::sum;
+    SparseRun run({.form = form,
+                   .type = SPARSE_F32,
+                   .a = as_csr(from_lists(3, {{0, 1}, {1, 2}, {0, 2}}), SPARSE_F32),
+                   .b = as_csr(pattern, SPARSE_F32, 2),
+                   .variant = variant});
+    EXPECT_TRUE(run.is_right()) << "pattern " << variant;
+  }
+}
+
+TEST(SpgemmProperty, ProductsAreCounted) {
+  const device::Stream stream;
+  const Handle handle = make_handle(stream);
+  const DeviceMatrix b(as_csr(shuffled(10, 7, 3), SPARSE_F32), SPARSE_F32);
+  for (const int64_t rows : {0, 255, 256, 257, 4096}) {
+    const DeviceMatrix a(as_csr(shuffled(rows, 10, 1), SPARSE_F32), SPARSE_F32);
+    int64_t count = -1;
+    check(sparse_count_products(handle.get(), SPARSE_OP_NONE, SPARSE_OP_NONE, a.descriptor.get(), b.descriptor.get(),
+                                &count));
+    EXPECT_EQ(count, 3 * rows);
+  }
+}
+
+TEST(SpgeamProperty, PaddingInTheFirstBlockIsIgnored) {
+  const Storage storage{Format::bsr, 2, 2};
+  const Stored block = as_bsr(from_lists(1, {{0}}), storage, SPARSE_F32, 1);
+  EXPECT_TRUE(SparseRun({.form = Form::sum, .type = SPARSE_F32, .a = block, .b = block, .result = storage}).is_right());
+}
+
 TEST(SpgemmProperty, TheTransposeOfAProductIsTheProductOfTheTransposes) {
   const Stored a = stored_in({}, shuffled(40, 25, 6), SPARSE_C64);
   const Stored b = stored_in({}, shuffled(25, 33, 5), SPARSE_C64, 2);

@@ -64,6 +64,18 @@ TEST(SpmmFused, AwkwardPatterns) {
   }
 }
 
+TEST(SpmmFused, TheFirstEntryOfALongRowCanWin) {
+  SpmmProduct product(with_lengths(1, {3000}), {.columns = 1, .alpha = 1});
+  Values values = constant_values(SPARSE_F32, 3000, 1);
+  values.set(0, 2);
+  product.a.device.values.write(values);
+  product.b.write(constant_values(SPARSE_F32, 1, 3));
+  const DeviceArray position(SPARSE_I64, 1);
+  const sparse_fusion max{SPARSE_REDUCE_MAX, nullptr, 0, static_cast<int64_t*>(position.data())};
+  EXPECT_EQ(product.run(&max).real[0], 6);
+  EXPECT_EQ(position.read().real[0], 0);
+}
+
 TEST(SpmmFused, WithEveryKernel) {
   constexpr Types kHalves{SPARSE_F16, SPARSE_F16, SPARSE_F32, SPARSE_F32};
   for (const Planning planning : kPlannings) {

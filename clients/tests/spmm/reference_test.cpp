@@ -76,6 +76,14 @@ TEST(SpmmShapes, EveryStructure) {
   }
 }
 
+TEST(SpmmShapes, AUnitDiagonalEndsWithTheShorterSide) {
+  for (const Pattern& pattern : {with_lengths(5, std::vector<int64_t>(9, 3)), with_lengths(9, {3, 3, 3, 3, 3})}) {
+    for (const Planning planning : kPlannings)
+      EXPECT_TRUE(
+          SpmmProduct(pattern, {.planning = planning, .structure = SPARSE_UNIT_TRIANGULAR}).matches_reference());
+  }
+}
+
 TEST(SpmmShapes, EveryKindOfBatch) {
   const Pattern pattern = with_lengths(24, {3, 0, 200, 7, 1, 1, 0, 9, 12, 2});
   int64_t turn = 0;

@@ -155,6 +155,12 @@ TEST_P(StructuredPruning, NamesTheFirstBadGroup) {
   }
 }
 
+TEST_P(StructuredPruning, TheVeryFirstGroupCanBeBad) {
+  const DeviceDense dense(type, {1, 4}, constant_values(type, 4, 1));
+  EXPECT_TRUE(refused(sparse_check24(handle.get(), SPARSE_GROUPS_IN_ROWS, dense.get()), SPARSE_ERROR_INVALID_MATRIX,
+                      "row 0 has more than two nonzeros in columns 0 to 3"));
+}
+
 TEST_P(StructuredPruning, TakesHalfTheBytesAndTwoBitsAnEntry) {
   const Structured matrix =
       compress24(handle, SPARSE_GROUPS_IN_ROWS, DeviceDense(type, {64, 128}, constant_values(type, 8192, 0)).get());

@@ -92,6 +92,8 @@ TEST_F(TriangularArguments, Matrices) {
   for (const sparse_fill fill : {SPARSE_LOWER, SPARSE_UPPER}) {
     EXPECT_TRUE(refused(plan_for(ones(from_lists(3, {{0}, {1, 0, 1}, {2}})), fill), SPARSE_ERROR_INVALID_MATRIX,
                         "row 1 holds its diagonal entry more than once"));
+    EXPECT_TRUE(
+        refused(plan_for(ones(from_lists(2, {{0, 0}, {1}})), fill), SPARSE_ERROR_INVALID_MATRIX, "row 0 holds"));
   }
   check(sparse_matrix_set_batch(general.descriptor.get(), 2, 0, 0, 0));
   EXPECT_TRUE(refused(plan_for(general), SPARSE_ERROR_NOT_SUPPORTED, "A is a batch"));

@@ -111,6 +111,12 @@ TEST(TriangularKnown, BadPivotsAreNamed) {
     EXPECT_EQ(pivot_of(solve.handle, solve.plan), (Pivot{1 + base, SPARSE_PIVOT_ZERO}));
     solve.a.values.write(small_l().values);
     EXPECT_TRUE(solve.matches_reference());
+
+    Values first_is_zero = small_l().values;
+    first_is_zero.real[0] = 0;
+    solve.a.values.write(first_is_zero);
+    solve.run();
+    EXPECT_EQ(pivot_of(solve.handle, solve.plan), (Pivot{base, SPARSE_PIVOT_ZERO}));
   }
 }
 
