@@ -82,8 +82,24 @@ struct Elimination {
     return sum;
   }
 
-  /// A lane's share of a batch of pivot rows: each one's pivot, and then its entries that have a match.
-  using Batch = Registers<Registers<T, 1 + kEach>, kBatch>;
+  /// Finds in the row the columns of a batch of its pivot rows.
+  SPARSE_DEVICE void match_batch(const Seat& seat, const Row& row, const PivotRow* rows, int first,
+                                 Matches* matches) const {
+    const auto wanted = generate<kBatch * kEach>([&](int k) {
+      const int q = first + k / kEach;
+      const Side<> side = side_read(rows[std::max(q, 0)]);
+      const int e = seat.rank + k % kEach * seat.lanes;
+      return q >= 0 && e < side.count ? load(columns() + side.place(e)) : -1;
+    });
+    const auto found = find_columns(row.columns, row.count, wanted);
+    SPARSE_UNROLL
+    for (int i = 0; i < kBatch; ++i)
+      matches[i * kThreads] = {generate<kEach>([&](int e) { return static_cast<uint8_t>(found[i * kEach + e] + 1); })};
+  }
+
+  /// A lane's share of a pivot row: the pivot, and then its entries that have a match.
+  using Share = Registers<T, 1 + kEach>;
+  using Batch = Registers<Share, kBatch>;
 
   SPARSE_DEVICE Batch wait_for_batch(const Seat& seat, const PivotRow* rows, int first, const Matches* matches) const {
     const Mailbox<T> mailbox(schedule);
@@ -118,6 +134,27 @@ struct Elimination {
     }
   }
 
+  /// Takes entry q of a staged row. Below 0, the lanes only keep step with their wave.
+  static SPARSE_DEVICE void eliminate_entry(const Seat& seat, const Row& row, int q, Matches match, const Share& share,
+                                            const Divider<T>& divider, Real& squares) {
+    T entry = q >= 0 && (!kCholesky || seat.rank == 0) ? row.values[q] : T{};
+    const auto own = generate<kEach>([&](int e) { return match[e] != 0 ? row.values[match[e] - 1] : T{}; });
+    if constexpr (kCholesky) {
+      SPARSE_UNROLL
+      for (int e = 0; e < kEach; ++e) entry = minus_product(entry, own[e], conjugate_if(true, share[1 + e]));
+      entry = sum_across(entry, seat.lanes);
+    }
+    entry = divider.exact_quotient(entry);
+    sync_wave();
+    SPARSE_UNROLL
+    for (int e = 0; e < (kCholesky ? 0 : kEach); ++e) {
+      if (match[e] != 0) row.values[match[e] - 1] = minus_product(own[e], entry, share[1 + e]);
+    }
+    if (q >= 0 && seat.rank == 0) row.values[q] = entry;
+    if (kCholesky && q >= 0) squares += squared_magnitude(entry);
+    sync_wave();
+  }
+
   /// For a row whose lanes take each of its pivot rows at once. Gives the sum of the squared magnitudes in L.
   SPARSE_DEVICE Real eliminate_staged(const Seat& seat, const Row& row, const PivotRow* rows) const {
     // The rows of a wave line up at their ends. Step s takes entry s + row.lower, for s below 0.
@@ -127,19 +164,8 @@ struct Elimination {
     for (int begin = -(most + kBatch - 1) / kBatch * kBatch, end = 0; begin < 0; begin = end) {
       end = (begin + 1) / kMatchedRows * kMatchedRows;
       SPARSE_NO_UNROLL
-      for (int s = begin; s < end; s += kBatch) {
-        const auto wanted = generate<kBatch * kEach>([&](int k) {
-          const int q = s + k / kEach + row.lower;
-          const Side<> side = side_read(rows[std::max(q, 0)]);
-          const int e = seat.rank + k % kEach * seat.lanes;
-          return q >= 0 && e < side.count ? load(columns() + side.place(e)) : -1;
-        });
-        const auto found = find_columns(row.columns, row.count, wanted);
-        SPARSE_UNROLL
-        for (int i = 0; i < kBatch; ++i)
-          matches[(s - begin + i) * kThreads] = {
-              generate<kEach>([&](int e) { return static_cast<uint8_t>(found[i * kEach + e] + 1); })};
-      }
+      for (int s = begin; s < end; s += kBatch)
+        match_batch(seat, row, rows, s + row.lower, matches + (s - begin) * kThreads);
 
       SPARSE_NO_UNROLL
       for (int s = begin; s < end; s += kBatch) {
@@ -149,37 +175,45 @@ struct Elimination {
         SPARSE_UNROLL
         for (int i = 0; i < kBatch; ++i) {
           if (s + i < -most) continue;
-          const int q = s + i + row.lower;
-          const auto match = own_matches[i * kThreads];
-          T entry = q >= 0 && (!kCholesky || seat.rank == 0) ? row.values[q] : T{};
-          const auto own = generate<kEach>([&](int e) { return match[e] != 0 ? row.values[match[e] - 1] : T{}; });
-          if constexpr (kCholesky) {
-            SPARSE_UNROLL
-            for (int e = 0; e < kEach; ++e) entry = minus_product(entry, own[e], conjugate_if(true, batch[i][1 + e]));
-            entry = sum_across(entry, seat.lanes);
-          }
-          entry = dividers[i].exact_quotient(entry);
-          sync_wave();
-          SPARSE_UNROLL
-          for (int e = 0; e < (kCholesky ? 0 : kEach); ++e) {
-            if (match[e] != 0) row.values[match[e] - 1] = minus_product(own[e], entry, batch[i][1 + e]);
-          }
-          if (q >= 0 && seat.rank == 0) row.values[q] = entry;
-          if (kCholesky && q >= 0) squares += squared_magnitude(entry);
-          sync_wave();
+          eliminate_entry(seat, row, s + i + row.lower, own_matches[i * kThreads], batch[i], dividers[i], squares);
         }
       }
     }
     return squares;
   }
 
-  /// For a row that has a wave to itself, and is too long for the above or depends on one that is. It and each pivot
-  /// row meet by walking the shorter and searching the longer.
+  /// Calls visit(the row's value, the place of j's) for each column that entry q's step finds in both. The wave walks
+  /// the shorter and searches the longer.
+  template <class Visit>
+  SPARSE_DEVICE void for_each_match(const Row& row, int q, const PivotRow& j, Visit visit) const {
+    const int64_t first = side_read(j).place(kCholesky ? j.length - 1 : 0);
+    const int own_first = kCholesky ? 0 : q + 1;
+    const int own_count = kCholesky ? q : row.count - own_first;
+    const bool walks_own = own_count < j.length;
+    const int32_t* walked = walks_own ? row.columns + own_first : columns() + first;
+    const int32_t* searched = walks_own ? columns() + first : row.columns + own_first;
+    for (int k = lane_index(); k < std::min(own_count, j.length); k += kEach * wave_size()) {
+      const Strand strand{k, wave_size(), std::min(own_count, j.length) - k};
+      const auto found =
+          find_columns(searched, std::max(own_count, j.length), load_strand<kEach, Reuse::likely>(walked, strand, -1));
+      SPARSE_UNROLL
+      for (int e = 0; e < kEach; ++e) {
+        const int at = k + e * wave_size();
+        if (found[e] >= 0)
+          visit(row.values[own_first + (walks_own ? at : found[e])], first + (walks_own ? found[e] : at));
+      }
+    }
+  }
+
+  /// For a row that has a wave to itself, and is too long to be staged or depends on one that is.
   SPARSE_DEVICE Real eliminate_long(const Row& row) const {
     const Mailbox<T> mailbox(schedule);
     const auto posted = [&](int64_t place) {
       T value = mailbox.read(place);
-      for (; mailbox.is_blank(value); value = mailbox.read(place)) poll_again();
+      while (mailbox.is_blank(value)) {
+        poll_again();
+        value = mailbox.read(place);
+      }
       return value;
     };
     Real squares = 0;
@@ -188,26 +222,6 @@ struct Elimination {
       if (q % wave_size() == 0 && q + lane_index() < row.lower)
         ahead = load(pivot_rows + (row.columns[q + lane_index()] - a.base));
       const PivotRow j = shuffle(ahead, q % wave_size());
-      const int64_t first = side_read(j).place(kCholesky ? j.length - 1 : 0);
-      const int own_first = kCholesky ? 0 : q + 1;
-      const int own_count = kCholesky ? q : row.count - own_first;
-      const bool walks_own = own_count < j.length;
-      const int32_t* walked = walks_own ? row.columns + own_first : columns() + first;
-      const int32_t* searched = walks_own ? columns() + first : row.columns + own_first;
-      const auto for_each_match = [&](auto visit) {
-        for (int k = lane_index(); k < std::min(own_count, j.length); k += kEach * wave_size()) {
-          const Strand strand{k, wave_size(), std::min(own_count, j.length) - k};
-          const auto found = find_columns(searched, std::max(own_count, j.length),
-                                          load_strand<kEach, Reuse::likely>(walked, strand, -1));
-          SPARSE_UNROLL
-          for (int e = 0; e < kEach; ++e) {
-            const int at = k + e * wave_size();
-            if (found[e] >= 0)
-              visit(row.values[own_first + (walks_own ? at : found[e])], first + (walks_own ? found[e] : at));
-          }
-        }
-      };
-
       T pivot = j.diagonal >= 0 ? mailbox.read(j.diagonal) : T{};
       T entry = !kCholesky || lane_index() == 0 ? row.values[q] : T{};
       if (ballot(mailbox.is_blank(pivot)) != 0) sleep_until_level(schedule, j.level - kPollingLead);
@@ -215,11 +229,13 @@ struct Elimination {
         return Divider<T>(mailbox.is_blank(pivot) ? pivot = posted(j.diagonal) : pivot).exact_quotient(sum);
       };
       if constexpr (kCholesky) {
-        for_each_match(
-            [&](T own, int64_t other) { entry = minus_product(entry, own, conjugate_if(true, posted(other))); });
+        for_each_match(row, q, j, [&](T own, int64_t other) {
+          entry = minus_product(entry, own, conjugate_if(true, posted(other)));
+        });
         entry = sum_across(entry, wave_size());
       } else {
-        for_each_match([&](T& own, int64_t other) { own = minus_product(own, divide(entry), posted(other)); });
+        for_each_match(row, q, j,
+                       [&](T& own, int64_t other) { own = minus_product(own, divide(entry), posted(other)); });
       }
       entry = divide(entry);
       if (lane_index() == 0) row.values[q] = entry;

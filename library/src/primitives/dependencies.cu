@@ -85,6 +85,25 @@ struct LabelKernel {
     own.count = side.count;
   }
 
+  /// Labels the wave's rows that wait for nothing more, and then those that waited only for them. `inside` has the
+  /// lanes that a row still waits for.
+  SPARSE_DEVICE void label_ready_rows(Seen& seen, int row, bool has_seen_outside, LaneMask& inside, bool& done) const {
+    for (LaneMask fresh = 0;; fresh &= fresh - 1) {
+      if (fresh == 0) {
+        const bool ready = !done && has_seen_outside && inside == 0;
+        if (ready) store_relaxed(labels + row, static_cast<uint32_t>(seen.label()));
+        done = done || ready;
+        fresh = ballot(ready);
+        if (fresh == 0) break;
+        if (ballot(inside != 0) == 0) break;
+      }
+      const int lane = first_lane(fresh);
+      const int32_t label = shuffle(seen.label(), lane);
+      if (inside >> lane & 1) seen.see(label);
+      inside &= ~(LaneMask{1} << lane);
+    }
+  }
+
   SPARSE_DEVICE void operator()(int64_t) const {
     int* block = shared_memory<int>();
     if (thread_index() == 0) *block = atomic_add(ticket, 1) + 1;
@@ -112,20 +131,7 @@ struct LabelKernel {
       for (LaneMask rest = ballot(before > kLongRow); rest != 0; rest &= rest - 1)
         look_together(seen, outside, first_lane(rest));
 
-      for (LaneMask fresh = 0;; fresh &= fresh - 1) {
-        if (fresh == 0) {
-          const bool ready = !done && outside.count == 0 && inside == 0;
-          if (ready) store_relaxed(labels + row, static_cast<uint32_t>(seen.label()));
-          done = done || ready;
-          fresh = ballot(ready);
-          if (fresh == 0) break;
-          if (ballot(inside != 0) == 0) break;
-        }
-        const int lane = first_lane(fresh);
-        const int32_t label = shuffle(seen.label(), lane);
-        if (inside >> lane & 1) seen.see(label);
-        inside &= ~(LaneMask{1} << lane);
-      }
+      label_ready_rows(seen, row, outside.count == 0, inside, done);
 
       // A wave that is stuck watches one label a lane, which leaves the multiprocessor to those that are not.
       if (ballot(outside.count != before) != 0 || ballot(!done) == 0) continue;
