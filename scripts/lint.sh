@@ -18,7 +18,7 @@ pipx run mypy==2.5.0 --strict --ignore-missing-imports --cache-dir build/mypy cl
 tidy() {
   local command stamp
   command=$(jq -r --arg file "$PWD/$2" 'first(.[] | select(.file == $file)).command' "$1/compile_commands.json")
-  stamp=$cache/$({ cat .clang-tidy; eval "${command%% -o *} -E -P -C -dD $2"; } | sed "s|$PWD||g" | sha256sum | cut -c-64)
+  stamp=$cache/$({ cat .clang-tidy library/*/.clang-tidy; eval "${command%% -o *} -E -P -C -dD $2"; } | sed "s|$PWD||g" | sha256sum | cut -c-64)
   [[ -e $stamp ]] || { clang-tidy-22 --quiet -p "$1" "$2" && touch "$stamp"; }
 }
 export -f tidy

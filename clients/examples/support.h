@@ -22,7 +22,10 @@ static int cudaMalloc(void** pointer, size_t bytes) {
 }
 #define cudaMemcpy(to, from, bytes, kind) (memcpy(to, from, bytes) == NULL)
 #define cudaFree free
-#define cudaGetDeviceCount(count) ((*(count) = 1) == 0)
+static inline int cudaGetDeviceCount(int* count) {
+  *count = 1;
+  return 0;
+}
 #define cudaSetDevice(device) ((device) != 0)
 #else
 #include <cuda_runtime_api.h>

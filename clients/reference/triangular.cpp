@@ -53,7 +53,7 @@ Values factor(const Csr& matrix, bool cholesky) {
   const Pattern& a = matrix.pattern;
   Values f = matrix.values;
   for (int64_t i = 0; i < a.rows; ++i) {
-    for (int64_t p = a.offsets[i]; p < a.offsets[i + 1] && !(cholesky && a.columns[p] > i); ++p) {
+    for (int64_t p = a.offsets[i]; p < a.offsets[i + 1] && (!cholesky || a.columns[p] <= i); ++p) {
       const int64_t j = a.columns[p];
       const Wide rest = Wide(f[p]) - partial_product(a, f, cholesky, i, j, std::min(i, j)).value;
       const int64_t pivot = find(a, j, j);
@@ -68,7 +68,7 @@ std::string factor_mismatch(sparse_type type, const Csr& matrix, const Values& f
   Expected product{f, Array<double>(a.nnz(), 0), Array<int64_t>(a.nnz(), 0)};
 #pragma omp parallel for schedule(dynamic, 64) if (a.nnz() > 10000)
   for (int64_t i = 0; i < a.rows; ++i) {
-    for (int64_t p = a.offsets[i]; p < a.offsets[i + 1] && !(cholesky && a.columns[p] > i); ++p) {
+    for (int64_t p = a.offsets[i]; p < a.offsets[i + 1] && (!cholesky || a.columns[p] <= i); ++p) {
       const int64_t j = a.columns[p];
       Sum sum = partial_product(a, f, cholesky, i, j, std::min(i, j));
       const int64_t pivot = find(a, j, j);

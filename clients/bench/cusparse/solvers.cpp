@@ -53,7 +53,7 @@ std::shared_ptr<cusparseDnVecDescr> describe_vector(const DeviceArray& array) {
 
 /// invoke(function, last...) calls one of a generic solve's three functions.
 template <class Invoke, class Size, class Analyse, class Solve>
-Routine generic_routine(Invoke invoke, Size size, Analyse analyse, Solve solve) {
+Routine generic_routine(const Invoke& invoke, Size size, Analyse analyse, Solve solve) {
   size_t bytes = 0;
   invoke(size, &bytes);
   const std::shared_ptr<void> buffer = device::allocate(bytes);
@@ -87,7 +87,7 @@ Routine generic_solve(const ProductOperands& o, const Settings& s) {
 
 /// From a typed routine's three functions, with all but their last arguments bound.
 template <class Size, class Analyse, class Run>
-Routine legacy_routine(cusparseSolvePolicy_t policy, Size size, Analyse analyse, Run run) {
+Routine legacy_routine(cusparseSolvePolicy_t policy, const Size& size, const Analyse& analyse, const Run& run) {
   int bytes = 0;
   size(&bytes);
   const std::shared_ptr<void> buffer = device::allocate(bytes);
@@ -150,14 +150,14 @@ Routine factorization(const device::Stream& stream, const DeviceMatrix& matrix, 
                       cusparseSolvePolicy_t policy) {
   const Legacy a = whole_square_blocks(matrix);
   const auto handle = make_handle(stream);
-  const auto of_rows = [=](auto info, auto... functions) {
+  const auto of_rows = [=](const auto& info, auto... functions) {
     return legacy_routine(policy, [=](auto function) {
       return [=](auto... last) {
         function(handle.get(), a.rows, a.nnz, a.descriptor, a.values, a.offsets, a.indices, info.get(), last...);
       };
     }(functions)...);
   };
-  const auto of_blocks = [=, order = direction(matrix.storage)](auto info, auto... functions) {
+  const auto of_blocks = [=, order = direction(matrix.storage)](const auto& info, auto... functions) {
     return legacy_routine(policy, [=](auto function) {
       return [=](auto... last) {
         function(handle.get(), order, a.mb, a.nnz, a.descriptor, a.values, a.offsets, a.indices, a.block_rows,

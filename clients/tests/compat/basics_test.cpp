@@ -62,7 +62,7 @@ class CusparseDescriptors : public Cusparse {
  protected:
   int64_t n[4] = {};
   void* p[3] = {};
-  cusparseIndexType_t index[2] = {};
+  cusparseIndexType_t index[2] = {CUSPARSE_INDEX_16U, CUSPARSE_INDEX_16U};
   cusparseIndexBase_t base{};
   cudaDataType type{};
   int count = 0;
@@ -100,7 +100,7 @@ TEST_F(CusparseDescriptors, OfSparseMatrices) {
 
   auto* bsr = made(cusparseCreateBsr, cusparseDestroySpMat, 3, 4, 4, 2, 2, a_offsets, a_columns, a_values, kI32, kI32,
                    kZeroBased, kF64, CUSPARSE_ORDER_ROW);
-  cusparseFormat_t format{};
+  cusparseFormat_t format = CUSPARSE_FORMAT_COO;
   OK(cusparseSpMatGetFormat(bsr, &format));
   OK(cusparseSpMatGetSize(bsr, n, n + 1, n + 2));
   EXPECT_EQ(std::tuple(format, n[0], n[1], n[2]), std::tuple(CUSPARSE_FORMAT_BSR, 6, 8, 16));
@@ -120,7 +120,7 @@ TEST_F(CusparseDescriptors, OfVectorsAndDenseMatrices) {
   OK(cusparseDnVecGet(y, n, p, &type));
   EXPECT_EQ(std::tuple(n[0], p[0], type), std::tuple(4, a_values + 1, kF64));
   auto* d = dense(2, 3, a_values, CUSPARSE_ORDER_ROW);
-  cusparseOrder_t order{};
+  cusparseOrder_t order = CUSPARSE_ORDER_COL;
   OK(cusparseDnMatSetStridedBatch(d, 5, 6));
   OK(cusparseDnMatGet(d, n, n + 1, n + 2, p, &type, &order));
   OK(cusparseDnMatGetStridedBatch(d, &count, n + 3));

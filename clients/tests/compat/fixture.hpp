@@ -20,6 +20,7 @@
 #define TYPED(name) \
   std::get<kFormOf<T>>(std::tuple(&cusparseS##name, &cusparseD##name, &cusparseC##name, &cusparseZ##name))
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a template's name cannot have them.
 #define IN_ALL_TYPES(check) (check<float>(), check<double>(), check<cuComplex>(), check<cuDoubleComplex>())
 
 namespace client::test {

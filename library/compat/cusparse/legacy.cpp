@@ -46,7 +46,7 @@ SparseMatrix csr_like(const SparseMatrix& other, Descriptor descriptor, const Ar
   return a;
 }
 
-const SparseMatrix& general(const SparseMatrix& a, Descriptor descriptor) {
+SparseMatrix general(const SparseMatrix& a, Descriptor descriptor) {
   if (deref(descriptor).type != CUSPARSE_MATRIX_TYPE_GENERAL)
     throw Failure("the matrix is not general", CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED);
   return a;

@@ -44,7 +44,7 @@ SparseMatrix bsr_like(const SparseMatrix& other, Direction direction, Descriptor
 SparseMatrix csr_like(const SparseMatrix& other, Descriptor descriptor, const Arrays& arrays);
 
 /// A product takes only a general matrix.
-const SparseMatrix& general(const SparseMatrix& a, Descriptor descriptor);
+SparseMatrix general(const SparseMatrix& a, Descriptor descriptor);
 
 /// A Maker keeps no descriptor of its own, so these live as long as its arguments do.
 Maker adding(const Handle& handle, const void* alpha, const Matrix& a, const void* beta, const Matrix& b);

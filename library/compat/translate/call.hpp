@@ -61,14 +61,14 @@ Status guard(const char* function, Body body) noexcept {
 
 /// The whole of a function that makes an object, and of one that destroys it.
 template <class Object>
-Status create(const char* function, Object** object) noexcept {
+Status create(const char* function, Object** object) {
   return guard(function, [&] {
     Object*& result = deref(object);
     result = new Object();
   });
 }
 template <class Object>
-Status destroy(const char* function, const Object* object) noexcept {
+Status destroy(const char* function, const Object* object) {
   return guard(function, [&] { delete object; });
 }
 

@@ -52,6 +52,15 @@ void run_unplanned(const Handle& handle, Product p, Scratch& scratch) {
   check(call(handle.get(), p, nullptr));
 }
 
+void run_as_given(const Handle& handle, const Product& p, void* buffer, sparse_plan plan) {
+  if (plan != nullptr) {
+    const sparse_status status = call(handle.get(), p, plan);
+    if (status != SPARSE_ERROR_PLAN_MISMATCH) return check(status);
+  }
+  Scratch scratch(handle, buffer);
+  run_unplanned(handle, p, scratch);
+}
+
 }  // namespace
 
 size_t Product::scratch_bytes(const Handle& handle) const {
@@ -78,18 +87,12 @@ Plan Product::plan(const Handle& handle) const {
 }
 
 void Product::run(const Handle& handle, void* buffer, sparse_plan plan) const {
-  if (has_short_scalars(*this)) {
-    const std::array scalars{widened(handle, compute, alpha), widened(handle, compute, beta)};
-    const ScalarsIn host(handle, SPARSE_SCALARS_HOST);
-    return Product{operation, op_a, op_b, scalars.data(), &scalars[1], sparse, first, second, SPARSE_F32, repeatable}
-        .run(handle, buffer, plan);
-  }
-  if (plan != nullptr) {
-    const sparse_status status = call(handle.get(), *this, plan);
-    if (status != SPARSE_ERROR_PLAN_MISMATCH) return check(status);
-  }
-  Scratch scratch(handle, buffer);
-  run_unplanned(handle, *this, scratch);
+  if (!has_short_scalars(*this)) return run_as_given(handle, *this, buffer, plan);
+  const std::array scalars{widened(handle, compute, alpha), widened(handle, compute, beta)};
+  const ScalarsIn host(handle, SPARSE_SCALARS_HOST);
+  run_as_given(handle,
+               {operation, op_a, op_b, scalars.data(), &scalars[1], sparse, first, second, SPARSE_F32, repeatable},
+               buffer, plan);
 }
 
 }  // namespace compat

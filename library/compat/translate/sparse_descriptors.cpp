@@ -34,13 +34,13 @@ Descriptor& in_format(Descriptor* matrix, API(Format_t) format) {
   return *matrix;
 }
 
-void get(const SparseMatrix& a, int64_t* rows, int64_t* cols, int64_t* nnz, const void** offsets, const void** indices,
+void get(const SparseMatrix& a, int64_t* rows, int64_t* cols, int64_t* nnz, const void** major, const void** minor,
          const void** values, IndexType* offset_type, IndexType* index_type, IndexBase* base, DataType* type) {
   deref(rows) = a.rows;
   deref(cols) = a.cols;
   deref(nnz) = a.nnz;
-  deref(offsets) = a.offsets;
-  deref(indices) = a.indices;
+  deref(major) = a.offsets;
+  deref(minor) = a.indices;
   deref(values) = a.values;
   deref(offset_type) = kIndexType.back(a.offset_type);
   deref(index_type) = kIndexType.back(a.index_type);
@@ -48,9 +48,9 @@ void get(const SparseMatrix& a, int64_t* rows, int64_t* cols, int64_t* nnz, cons
   deref(type) = kValueType.back(a.type);
 }
 
-void set_pointers(API(SpMatDescr) & a, const void* offsets, const void* indices, const void* values) {
-  a.offsets = offsets;
-  a.indices = indices;
+void set_pointers(API(SpMatDescr) & a, const void* major, const void* minor, const void* values) {
+  a.offsets = major;
+  a.indices = minor;
   a.values = values;
   a.plans.clear();
 }

@@ -7,7 +7,7 @@ using namespace sparse;
 
 void sparse_plan_s::release_in(Stream stream) {
   context.stream = stream;
-  if (delegate) delegate->release_in(stream);
+  if (delegate) delegate->context.stream = stream;
 }
 
 void sparse_plan_s::require_device(const Device& device) const {

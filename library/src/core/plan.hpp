@@ -14,14 +14,15 @@ struct sparse_plan_s {
   sparse_plan_s& operator=(const sparse_plan_s&) = delete;
   virtual ~sparse_plan_s() = default;
 
-  size_t bytes() const { return context.bytes_held() + (delegate ? delegate->bytes() : 0); }
+  size_t bytes() const { return context.bytes_held() + (delegate ? delegate->context.bytes_held() : 0); }
   /// Chooses the stream in whose order its memory will be released.
   void release_in(sparse::Stream stream);
   void require_device(const sparse::Device& device) const;
 
   sparse::Context context;  ///< Owns the plan's memory. A base is destroyed last, so it outlives every buffer.
   std::string kernel;
-  std::unique_ptr<sparse_plan_s> delegate;  ///< The plan of another operation that does its work, if any.
+  /// The plan of another operation that does its work, if any. That has no delegate of its own.
+  std::unique_ptr<sparse_plan_s> delegate;
 };
 
 namespace sparse {

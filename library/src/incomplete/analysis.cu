@@ -66,8 +66,8 @@ Analysis::Analysis(Context& context, const sparse_matrix_s& a, Method method)
   levels_ = find_levels(context, lower);
   pivot_rows_ = describe_rows(context, {lower.a, lower.diagonal, method == Method::ilu0}, levels_);
   const Buffer<uint8_t> lane_bits = lanes_wanted(context, lower, pivot_rows_.data(), method);
-  schedule_.emplace(context, lower, levels_, Workload{lane_bits.data(), kBlockThreads}, rows_.pattern.nnz * bytes);
-  report_missing_pivots(context, *schedule_, lower);
+  schedule_ = Schedule(context, lower, levels_, Workload{lane_bits.data(), kBlockThreads}, rows_.pattern.nnz * bytes);
+  report_missing_pivots(context, schedule_, lower);
 }
 
 }  // namespace sparse::incomplete

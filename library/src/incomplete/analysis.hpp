@@ -22,7 +22,7 @@ class Analysis {
   Analysis(Context& context, const sparse_matrix_s& a, Method method);
 
   Method method() const { return method_; }
-  const Schedule& schedule() const { return *schedule_; }
+  const Schedule& schedule() const { return schedule_; }
   const Labels& levels() const { return levels_; }
 
   /// IC0 takes only the tolerance from the options.
@@ -34,7 +34,7 @@ class Analysis {
   Compressed rows_;  ///< Sorted, with 32-bit columns.
   Bytes values_;     ///< Room for the values in that order, unless it is A's own.
   Labels levels_;
-  std::optional<Schedule> schedule_;
+  Schedule schedule_;
   Buffer<PivotRow> pivot_rows_;
 };
 

@@ -34,9 +34,9 @@ void Analysis::factor(const Queue& queue, void* values, const sparse_ilu0_option
     using T = typename Types::Matrix;
     T* factors = static_cast<T*>(in_order ? values : values_.data());
     const auto run = [&]<class Work>(std::type_identity<Work>) {
-      const Work work{schedule_->view(),       pivot_rows_.data(),     a, factors, options.tolerance, options.boost,
+      const Work work{schedule_.view(),        pivot_rows_.data(),     a, factors, options.tolerance, options.boost,
                       options.boost_tolerance, boost_value<T>(options)};
-      sweep(queue, *schedule_, work, a.nnz * sizeof(T));
+      sweep(queue, schedule_, work, a.nnz * sizeof(T));
     };
     method_ == Method::ic0 ? run(std::type_identity<Elimination<T, Method::ic0>>{})
                            : run(std::type_identity<Elimination<T, Method::ilu0>>{});

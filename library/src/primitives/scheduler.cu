@@ -81,8 +81,9 @@ Buffer<Task> pack_tasks(Context& context, const Packer& packer, int64_t rows, in
   const int64_t pieces = ceil_div(span, kPiece);
   for_each(context, chunks * pieces, [=] SPARSE_LAMBDA(int64_t piece) {
     const int64_t chunk_first = piece / pieces * span;
+    const int64_t chunk_end = std::min(chunk_first + span, rows);
     int64_t first = chunk_first + piece % pieces * kPiece;
-    const int64_t end = std::min(std::min(first + kPiece, chunk_first + span), rows);
+    const int64_t end = std::min(chunk_end, first + kPiece);
     while (first < end) {
       const Task task = packer.task_at(static_cast<int>(first), static_cast<int>(end));
       placed[first] = task;

@@ -56,6 +56,7 @@ struct ScheduleView {
 
 class Schedule {
  public:
+  Schedule() = default;
   /// Waits for the stream.
   Schedule(Context& context, const Triangle& triangle, const Labels& levels, const Workload& workload,
            int64_t board_bytes);

@@ -53,11 +53,11 @@ Analysis::Analysis(Context& context, const sparse_matrix_s& a, bool transposed, 
   if (!levels) levels = find_levels(context, triangle);
   const Buffer<uint8_t> lane_bits = lanes_wanted(context, triangle);
   const int bytes = info(a.type).bytes;
-  schedule_.emplace(context, triangle, *levels,
-                    Workload{lane_bits.data(), block_threads(bytes, false), kMostSteps, kLanesPerCrossing,
-                             kLanesPerLongEntry * entries_in_long_rows(context, triangle)},
-                    triangle.a.rows * bytes);
-  if (!unit_) report_missing_pivots(context, *schedule_, triangle);
+  schedule_ = Schedule(context, triangle, *levels,
+                       Workload{lane_bits.data(), block_threads(bytes, false), kMostSteps, kLanesPerCrossing,
+                                kLanesPerLongEntry * entries_in_long_rows(context, triangle)},
+                       triangle.a.rows * bytes);
+  if (!unit_) report_missing_pivots(context, schedule_, triangle);
 
   wide_ = rows.pattern.offsets.wide || rows.sources.wide;
   wide_ ? list_dependencies<int64_t>(context, triangle) : list_dependencies<int32_t>(context, triangle);
@@ -72,7 +72,7 @@ Analysis::Analysis(Context& context, const sparse_matrix_s& a, bool transposed, 
 template <class Offset>
 void Analysis::list_dependencies(Context& context, const Triangle& t) {
   const int64_t rows = t.a.rows;
-  const int32_t* order = schedule_->view().order;
+  const int32_t* order = schedule_.view().order;
   const Buffer<int32_t> positions(context, rows);
   const Buffer<int64_t> starts(context, rows + 1);
   int32_t* position_of = positions.data();

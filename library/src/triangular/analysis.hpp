@@ -29,7 +29,7 @@ class Analysis {
   /// Reuses `lower_levels`, which may be null, if they fit. Waits for the stream.
   Analysis(Context& context, const sparse_matrix_s& a, bool transposed, const Labels* lower_levels);
 
-  const Schedule& schedule() const { return *schedule_; }
+  const Schedule& schedule() const { return schedule_; }
   bool shares_levels() const { return shares_levels_; }
   void solve(const Queue& queue, const Operands& operands) const;
 
@@ -45,7 +45,7 @@ class Analysis {
   bool unit_;
   bool wide_ = false;
   bool shares_levels_ = false;
-  std::optional<Schedule> schedule_;
+  Schedule schedule_;
   Bytes records_;                 ///< A RowRecord for each position, and one more.
   Buffer<int32_t> dependencies_;  ///< Their positions, row after row, and in each from the diagonal outwards.
   Indices sources_;               ///< The place of each value of op(A), unless A is sorted CSR.

@@ -15,7 +15,7 @@ void Analysis::solve_slabs(const Queue& queue, const Operands& o) const {
       const auto part_of = [&](const DenseView& d) {
         return Slabs<T, kColumns>({{d.rows, columns, 1, d.row_stride, d.column_stride, 0}, d.at<T>(member, 0, first)});
       };
-      const Work work{schedule_->view(),
+      const Work work{schedule_.view(),
                       reinterpret_cast<const RowRecord<Offset>*>(records_.data()),
                       dependencies_.data(),
                       static_cast<const Offset*>(sources_.view().data),
@@ -29,7 +29,7 @@ void Analysis::solve_slabs(const Queue& queue, const Operands& o) const {
                       part_of(o.x)};
       const int64_t slabs = ceil_div(columns, kColumns);
       const auto board_bytes = kColumns == 1 ? sizeof(T) : ceil_div(slabs, Flags::kPerWord) * sizeof(Flags::Item);
-      sweep(queue, *schedule_, work, o.x.rows * static_cast<int64_t>(board_bytes), static_cast<int>(slabs));
+      sweep(queue, schedule_, work, o.x.rows * static_cast<int64_t>(board_bytes), static_cast<int>(slabs));
     }
   }
 }

@@ -109,6 +109,7 @@ Status TYPED(gebsr2gebsc)(Context handle, int mb, int nb, int blocks, const VALU
     const cusparseMatDescr descriptor{.base = kBase(base)};
     const SparseMatrix from = bsr(CUSPARSE_DIRECTION_ROW, mb, nb, blocks, &descriptor,
                                   {VALUE_TYPE, values, offsets, columns}, block_rows, block_cols);
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): the transpose swaps the sizes.
     const SparseMatrix to = bsr(CUSPARSE_DIRECTION_COLUMN, nb, mb, blocks, &descriptor,
                                 {VALUE_TYPE, to_values, to_offsets, to_rows}, block_cols, block_rows);
     check(sparse_convert(deref(handle).get(), SPARSE_OP_TRANSPOSE, from.describe().get(), to.describe().get(),
