@@ -22,8 +22,7 @@ testing::AssertionResult mismatch(sparse_status status, std::string_view text) {
 class ApiRefusals : public testing::Test {
  protected:
   DeviceMatrix& stored(const Storage& storage = {}, int64_t cols = 4, sparse_type type = kType) {
-    const Pattern full = from_functions(
-        4, cols, [=](int64_t) { return cols; }, [](int64_t, int64_t k) { return k; });
+    const Pattern full = full_pattern(4, cols);
     return *matrices_.emplace_back(std::make_unique<DeviceMatrix>(stored_in(storage, full, type), type));
   }
   sparse_matrix matrix(const Storage& storage = {}, int64_t cols = 4, sparse_type type = kType) {

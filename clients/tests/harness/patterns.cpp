@@ -38,6 +38,11 @@ Pattern from_lists(int64_t cols, const std::vector<std::vector<int64_t>>& rows) 
       [&](int64_t i, int64_t k) { return rows[i][k]; });
 }
 
+Pattern full_pattern(int64_t rows, int64_t cols) {
+  return from_functions(
+      rows, cols, [=](int64_t) { return cols; }, [](int64_t, int64_t k) { return k; });
+}
+
 Pattern with_lengths(int64_t cols, const std::vector<int64_t>& lengths) {
   Random random(cols, std::ssize(lengths));
   return from_functions(

@@ -26,6 +26,9 @@ Pattern from_lists(int64_t cols, const std::vector<std::vector<int64_t>>& rows);
 Pattern from_functions(int64_t rows, int64_t cols, const std::function<int64_t(int64_t)>& length,
                        const std::function<int64_t(int64_t, int64_t)>& column);
 
+/// Every entry, in order.
+Pattern full_pattern(int64_t rows, int64_t cols);
+
 /// Rows of the given lengths, with random columns in no order.
 Pattern with_lengths(int64_t cols, const std::vector<int64_t>& lengths);
 

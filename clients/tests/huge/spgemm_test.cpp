@@ -15,9 +15,7 @@ class SpgemmHuge : public GpuOnlyHugeTest {
   }
 
   static Stored ones(int64_t rows, int64_t cols) {
-    Stored a = as_csr(from_functions(
-                          rows, cols, [=](int64_t) { return cols; }, [](int64_t, int64_t k) { return k; }),
-                      SPARSE_F32);
+    Stored a = as_csr(full_pattern(rows, cols), SPARSE_F32);
     a.values = constant_values(SPARSE_F32, rows * cols, 1);
     return a;
   }

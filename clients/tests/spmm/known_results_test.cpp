@@ -71,8 +71,7 @@ TEST(SpmmKnown, WideStrides) {
 }
 
 TEST(SpmmKnown, IntegerSumsAreExact) {
-  const Pattern row = from_functions(
-      1, 2000, [](int64_t) { return 2000; }, [](int64_t, int64_t k) { return k; });
+  const Pattern row = full_pattern(1, 2000);
   for (const Planning planning : kPlannings) {
     SpmmProduct product(row, {.types = kBytes, .columns = 32, .planning = planning, .alpha = 1});
     product.a.device.values.write(constant_values(SPARSE_I8, 2000, 127));

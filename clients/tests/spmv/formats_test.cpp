@@ -276,8 +276,7 @@ TEST(SpmvBatches, TwoPatterns) {
 
 /// Ones in 5 x 4, in blocks of 2 x 2. Block rows 2 and 0 are computed, the latter without its second block.
 TEST(SpmvMasked, TouchesOnlyTheListedRows) {
-  const Pattern pattern = from_functions(
-      5, 4, [](int64_t) { return 4; }, [](int64_t, int64_t k) { return k; });
+  const Pattern pattern = full_pattern(5, 4);
   const device::Stream stream;
   const Handle handle = make_handle(stream);
   int variant = 0;

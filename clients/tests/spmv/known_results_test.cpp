@@ -114,12 +114,8 @@ TEST(SpmvKnown, Conjugation) {
 /// A row and a column of `length` equal entries, times a vector of the same.
 void expect_long_sum(int64_t length, double value, double sum, const std::vector<Types>& types) {
   const List same(length, value);
-  const auto line = [](int64_t rows, int64_t cols) {
-    return from_functions(
-        rows, cols, [=](int64_t) { return cols; }, [](int64_t, int64_t k) { return k; });
-  };
-  expect_result({line(1, length), same, same, {sum}}, types);
-  expect_result({line(length, 1), same, same, {sum}, SPARSE_OP_TRANSPOSE}, types);
+  expect_result({full_pattern(1, length), same, same, {sum}}, types);
+  expect_result({full_pattern(length, 1), same, same, {sum}, SPARSE_OP_TRANSPOSE}, types);
 }
 
 TEST(SpmvKnown, IntegersAreExact) {
@@ -141,8 +137,7 @@ TEST(SpmvKnown, WideningKeepsTheInputsPrecision) {
 
 TEST(SpmvKnown, CancellingRowsRepeatTheirBits) {
   constexpr int64_t kLength = 100'000;
-  const Pattern pattern = from_functions(
-      2, kLength, [](int64_t) { return kLength; }, [](int64_t, int64_t k) { return k; });
+  const Pattern pattern = full_pattern(2, kLength);
   List values;
   while (std::ssize(values) < pattern.nnz()) values.insert(values.end(), {1e8, 1, -1e8, 1});
   for (const Planning planning : {Planning::none, Planning::live}) {
