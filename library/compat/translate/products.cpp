@@ -89,10 +89,12 @@ Plan Product::plan(const Handle& handle) const {
 void Product::run(const Handle& handle, void* buffer, sparse_plan plan) const {
   if (!has_short_scalars(*this)) return run_as_given(handle, *this, buffer, plan);
   const std::array scalars{widened(handle, compute, alpha), widened(handle, compute, beta)};
+  Product wide = *this;
+  wide.alpha = scalars.data();
+  wide.beta = &scalars[1];
+  wide.compute = SPARSE_F32;
   const ScalarsIn host(handle, SPARSE_SCALARS_HOST);
-  run_as_given(handle,
-               {operation, op_a, op_b, scalars.data(), &scalars[1], sparse, first, second, SPARSE_F32, repeatable},
-               buffer, plan);
+  run_as_given(handle, wide, buffer, plan);
 }
 
 }  // namespace compat
