@@ -8,6 +8,13 @@
 #include <fstream>
 #include <thread>
 
+#include "common/device_dense.hpp"
+#include "tests/harness/patterns.hpp"
+
+#ifdef __SANITIZE_ADDRESS__
+extern "C" size_t __sanitizer_get_current_allocated_bytes();  // g++ ships no header for it.
+#endif
+
 namespace client::test {
 namespace {
 
@@ -66,8 +73,27 @@ std::string outputs_of_all() {
 
 int64_t bytes_in_use() {
   if (device::info().is_gpu()) return -static_cast<int64_t>(device::free_bytes());
+#ifdef __SANITIZE_ADDRESS__
+  return static_cast<int64_t>(__sanitizer_get_current_allocated_bytes());
+#else
   const auto heap = mallinfo2();
   return static_cast<int64_t>(heap.uordblks + heap.hblkhd);
+#endif
+}
+
+TEST(ApiSoak, MemoryGoesBackOnceTheHandleAndItsPlansAreGone) {
+  constexpr int64_t kRows = 1 << 20;
+  const DeviceMatrix a(from_lists(kRows, {{0}}), constant_values(SPARSE_F64, 1, 1), SPARSE_F64);
+  const DeviceDense b(SPARSE_F64, {kRows, 8}, constant_values(SPARSE_F64, 8 * kRows, 1));
+  const DeviceDense c(SPARSE_F64, {1, 8}, constant_values(SPARSE_F64, 8, 1));
+  const device::Stream stream;
+  sparse_plan with_copy_of_b = nullptr;
+  check(sparse_spmm_plan(make_handle(stream).get(), SPARSE_OP_NONE, SPARSE_OP_NONE, a.descriptor.get(), b.get(),
+                         c.get(), SPARSE_F64, 0, &with_copy_of_b));
+  const int64_t with_plan = bytes_in_use();
+  check(sparse_plan_destroy(with_copy_of_b));
+  device::synchronize();
+  EXPECT_LE(bytes_in_use(), with_plan - b.array().bytes());
 }
 
 TEST(ApiSoak, EightThreadsGetTheSameBitsAndMemoryDoesNotGrow) {

@@ -1,6 +1,10 @@
 // runtime.hpp for CUDA and HIP, whose runtimes differ only in their prefix.
 #include "platform/runtime.hpp"
 
+#include <mutex>
+#include <utility>
+#include <vector>
+
 #include "vendor.cuh"
 
 namespace sparse {
@@ -22,6 +26,53 @@ class DeviceScope {
 };
 
 VENDOR(MemPool_t) native_pool(void* pool) { return static_cast<VENDOR(MemPool_t)>(pool); }
+
+/// The runtime's pools are lent again and again, and never destroyed. CUDA finishes destroying one that has releases
+/// pending in a later synchronisation, and threads that synchronise at the same time can then deadlock.
+class PoolLender {
+ public:
+  /// It outlives the handles that static objects hold.
+  static PoolLender& get() {
+    static auto* lender = new PoolLender;
+    return *lender;
+  }
+
+  VENDOR(MemPool_t) lend(int device_id) {
+    const std::scoped_lock lock(mutex_);
+    for (Pool& pool : pools_) {
+      if (pool.device_id == device_id && !std::exchange(pool.is_lent, true)) return pool.native;
+    }
+    VENDOR(MemPoolProps) properties{};
+    properties.allocType = VENDOR(MemAllocationTypePinned);
+    properties.location.type = VENDOR(MemLocationTypeDevice);
+    properties.location.id = device_id;
+    pools_.reserve(pools_.size() + 1);
+    VENDOR(MemPool_t) made{};
+    check(VENDOR(MemPoolCreate)(&made, &properties));
+    pools_.push_back({made, device_id, true});
+    return made;
+  }
+
+  void take_back(VENDOR(MemPool_t) native) {
+    const std::scoped_lock lock(mutex_);
+    for (Pool& pool : pools_) pool.is_lent &= pool.native != native;
+  }
+
+ private:
+  struct Pool {
+    VENDOR(MemPool_t) native;
+    int device_id;
+    bool is_lent;
+  };
+
+  std::mutex mutex_;
+  std::vector<Pool> pools_;
+};
+
+/// At each synchronisation a pool gives back the unused memory that it has above this many bytes.
+void keep_at_most(void* pool, uint64_t bytes) {
+  static_cast<void>(VENDOR(MemPoolSetAttribute)(native_pool(pool), VENDOR(MemPoolAttrReleaseThreshold), &bytes));
+}
 
 }  // namespace
 
@@ -69,20 +120,15 @@ void wait_for_device(int id) noexcept {
   static_cast<void>(VENDOR(DeviceSynchronize)());
 }
 
-MemoryPool::MemoryPool(int device_id) : device_id_(device_id) {
-  VENDOR(MemPoolProps) properties{};
-  properties.allocType = VENDOR(MemAllocationTypePinned);
-  properties.location.type = VENDOR(MemLocationTypeDevice);
-  properties.location.id = device_id;
-  VENDOR(MemPool_t) pool{};
-  check(VENDOR(MemPoolCreate)(&pool, &properties));
-  pool_ = pool;
-  // By default a pool gives its memory back at every synchronisation, and maps it again at the next call.
-  uint64_t keep = UINT64_MAX;
-  static_cast<void>(VENDOR(MemPoolSetAttribute)(pool, VENDOR(MemPoolAttrReleaseThreshold), &keep));
+MemoryPool::MemoryPool(int device_id) : device_id_(device_id), pool_(PoolLender::get().lend(device_id)) {
+  keep_at_most(pool_, UINT64_MAX);
 }
 
-MemoryPool::~MemoryPool() { static_cast<void>(VENDOR(MemPoolDestroy)(native_pool(pool_))); }
+MemoryPool::~MemoryPool() {
+  keep_at_most(pool_, 0);
+  static_cast<void>(VENDOR(MemPoolTrimTo)(native_pool(pool_), 0));
+  PoolLender::get().take_back(native_pool(pool_));
+}
 
 void* MemoryPool::allocate(size_t bytes, Stream stream) {
   void* memory = nullptr;
