@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <deque>
+#include <memory>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -55,8 +56,12 @@ struct Wave {
 class Block {
  public:
   static Block& current() {
-    thread_local Block block;
-    return block;
+    // Every lane asks at every step, and the usual model of thread-local storage would take a third of the time.
+    [[gnu::tls_model("initial-exec")]] thread_local Block* block = nullptr;
+    if (block != nullptr) return *block;
+    thread_local const auto kOwner = std::make_unique<Block>();
+    block = kOwner.get();
+    return *block;
   }
 
   void run(Grid& grid, int64_t index) {
