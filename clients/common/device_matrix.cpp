@@ -7,7 +7,7 @@ namespace client {
 namespace {
 
 Array<int64_t> read_indices(const DeviceArray& array, int64_t count, int base) {
-  const Values values = array.read();
+  const Values values = array.read(count);
   Array<int64_t> indices(count);
 #pragma omp parallel for if (count > 10000)
   for (int64_t i = 0; i < count; ++i)
@@ -105,16 +105,13 @@ void DeviceMatrix::attach(const sparse_sizes& sizes, Placement placement) {
 Stored DeviceMatrix::read() const {
   sparse_sizes used = sizes();
   if (storage.format != Format::dense) check(sparse_matrix_get_size(descriptor.get(), nullptr, nullptr, &used));
-  Values all = values.read();
-  all.real.resize(used.values);
-  all.imag.resize(all.is_complex() ? used.values : 0);
   return {storage,
           rows,
           cols,
           read_indices(offsets, used.offsets, format.base),
           read_indices(row_indices, used.row_indices, format.base),
           read_indices(indices, used.indices, format.base),
-          std::move(all)};
+          values.read(used.values)};
 }
 
 bool DeviceMatrix::guards_intact() const {

@@ -62,9 +62,10 @@ void DeviceArray::write(const Values& values) const {
   device::copy(data(), encode(type_, values).data(), bytes());
 }
 
-Array<std::byte> DeviceArray::read_bytes() const {
-  Array<std::byte> result(bytes());
-  device::copy(result.data(), data(), bytes());
+Array<std::byte> DeviceArray::read_bytes(int64_t count) const {
+  if (count > size_) throw std::logic_error("the device array has fewer elements");
+  Array<std::byte> result(count * element_info(type_).bytes());
+  device::copy(result.data(), data(), result.size());
   return result;
 }
 

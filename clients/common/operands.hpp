@@ -55,8 +55,10 @@ class DeviceArray {
   int64_t bytes() const { return size_ * element_info(type_).bytes(); }
 
   void write(const Values& values) const;
-  Array<std::byte> read_bytes() const;
-  Values read() const { return decode(type_, read_bytes()); }
+  Array<std::byte> read_bytes() const { return read_bytes(size_); }
+  Array<std::byte> read_bytes(int64_t count) const;
+  Values read() const { return read(size_); }
+  Values read(int64_t count) const { return decode(type_, read_bytes(count)); }
   bool guards_intact() const;
 
  private:

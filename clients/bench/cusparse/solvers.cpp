@@ -211,7 +211,10 @@ std::vector<Contender> cusparse_color(const device::Stream& stream, const Device
   offer(contenders, [&] {
     if (a.storage.format != Format::csr) throw Unsupported();
     const sparse_type real = element_info(a.values.type()).part_bytes == 4 ? SPARSE_F32 : SPARSE_F64;
-    const auto count = [&, m = Legacy(a), handle = make_handle(stream), all = encode(real, constant_values(real, 1, 1)),
+    // It reads its colours back without waiting for a non-blocking stream, and then crashes on them.
+    const auto handle = make_handle(stream);
+    check(cusparseSetStream(handle.get(), nullptr));
+    const auto count = [&, m = Legacy(a), handle, all = encode(real, constant_values(real, 1, 1)),
                         info = make(cusparseCreateColorInfo, cusparseDestroyColorInfo)] {
       int found = 0;
       const auto color = ALL_FORMS(m.type, csrcolor);
