@@ -34,20 +34,17 @@ Pattern random_square(Random& random) {
 
 const std::vector<TestPattern>& square_patterns() {
   static const std::vector<TestPattern> kPatterns = [] {
-    const auto hub = [](int64_t row) {
+    const auto hub = [](int64_t row, int64_t spacing = 700) {
       return symmetrized(from_functions(
-          700, 700, [=](int64_t i) { return i == row ? 700 : i % 2; },
-          [=](int64_t i, int64_t k) { return i == row ? k : i / 2; }));
+          700, 700, [=](int64_t i) { return i % spacing == row ? 700 : i % 2; },
+          [=](int64_t i, int64_t k) { return i % spacing == row ? k : i / 2; }));
     };
-    std::vector<TestPattern> patterns = {{"chain", stencil(Stencil::star, 300, 1, 1)},
-                                         {"star", stencil(Stencil::star, 12, 11, 9)},
-                                         {"box", stencil(Stencil::box, 5, 4, 3, 3)},
-                                         {"power law", rmat(8, 4)},
-                                         {"unsymmetric", uniform(300, 300, 5)},
-                                         {"a full first row and column", hub(0)},
-                                         {"a full middle row and column", hub(333)},
-                                         {"a full last row and column", hub(699)},
-                                         {"full", pruned(40, 1)}};
+    std::vector<TestPattern> patterns = {
+        {"chain", stencil(Stencil::star, 300, 1, 1)}, {"star", stencil(Stencil::star, 12, 11, 9)},
+        {"box", stencil(Stencil::box, 5, 4, 3, 3)},   {"power law", rmat(8, 4)},
+        {"unsymmetric", uniform(300, 300, 5)},        {"a full first row and column", hub(0)},
+        {"a full middle row and column", hub(333)},   {"a full last row and column", hub(699)},
+        {"three full rows and columns", hub(5, 340)}, {"full", pruned(40, 1)}};
     for (const auto& [name, pattern] : small_patterns()) patterns.push_back({name, symmetrized(pattern)});
     return patterns;
   }();

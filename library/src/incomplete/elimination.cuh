@@ -5,16 +5,14 @@
 //   IC0   l(i, j) = (a(i, j) - the sum of l(i, k) conj(l(j, k)) for each k left of j) / l(j, j)
 //
 // Most of the work is finding row j's columns in row i, and that needs no values, so it is done before any waiting.
-// Finished rows are posted in a mailbox with a place for each entry. A row waits for its pivot rows a few at a time
+// Finished rows are posted in a mailbox with a place for each entry. A row waits for its pivot rows one at a time
 // rather than for its whole level, so when the last of them arrives, little else is left to do.
+//
+// Rows that shared memory cannot hold go to long_row.cuh.
 #pragma once
 
 #include "convert/magnitude.cuh"
-#include "incomplete/analysis.hpp"
-#include "incomplete/tuning.hpp"
-#include "primitives/dependencies.cuh"
-#include "primitives/pivots.cuh"
-#include "primitives/scheduler.cuh"
+#include "incomplete/long_row.cuh"
 
 namespace sparse::incomplete {
 
@@ -36,6 +34,7 @@ SPARSE_DEVICE Registers<int, kCount> find_columns(const int32_t* columns, int co
 template <class T, Method kMethod>
 struct Elimination {
   using Real = RealOf<T>;
+  using Row = incomplete::Row<T>;
   static constexpr bool kCholesky = kMethod == Method::ic0;
   static constexpr int kThreads = kBlockThreads;
   static constexpr int kBlocksPerMultiprocessor = kResidentBlocks;
@@ -62,32 +61,17 @@ struct Elimination {
   double boost_tolerance;
   T boost_value;
 
-  /// A row, in shared memory or where it is stored.
-  struct Row {
-    const int32_t* columns;
-    T* values;
-    int lower;  ///< Its entries left of the diagonal.
-    int count;
-  };
-
   SPARSE_DEVICE void start() const {}
   SPARSE_DEVICE int fetch(int position) const { return load(schedule.order + position); }
 
   SPARSE_DEVICE const int32_t* columns() const { return static_cast<const int32_t*>(a.columns.data); }
-  static SPARSE_DEVICE Side<> side_read(const PivotRow& j) { return Side<>::beside(j.diagonal, !kCholesky, j.length); }
-
-  static SPARSE_DEVICE T sum_across(T sum, int lanes) {
-    SPARSE_NO_UNROLL
-    for (int mask = 1; mask < lanes; mask *= 2) sum = sum + shuffle_xor(sum, mask);
-    return sum;
-  }
 
   /// Finds in the row the columns of a batch of its pivot rows.
   SPARSE_DEVICE void match_batch(const Seat& seat, const Row& row, const PivotRow* rows, int first,
                                  Matches* matches) const {
     const auto wanted = generate<kBatch * kEach>([&](int k) {
       const int q = first + k / kEach;
-      const Side<> side = side_read(rows[std::max(q, 0)]);
+      const Side<> side = side_read<kMethod>(rows[std::max(q, 0)]);
       const int e = seat.rank + k % kEach * seat.lanes;
       return q >= 0 && e < side.count ? load(columns() + side.place(e)) : -1;
     });
@@ -99,50 +83,74 @@ struct Elimination {
 
   /// A lane's share of a pivot row: the pivot, and then its entries that have a match.
   using Share = Registers<T, 1 + kEach>;
-  using Batch = Registers<Share, kBatch>;
 
-  SPARSE_DEVICE Batch wait_for_batch(const Seat& seat, const PivotRow* rows, int first, const Matches* matches) const {
-    const Mailbox<T> mailbox(schedule);
-    Batch batch;
-    Registers<int64_t, kBatch> pivot_place;
-    int level = -1;
-    SPARSE_UNROLL
-    for (int i = 0; i < kBatch; ++i) {
-      const PivotRow j = rows[std::max(first + i, 0)];
-      const auto match = matches[i * kThreads];
-      pivot_place[i] = side_read(j).place(-1);
-      level = first + i >= 0 ? std::max(level, j.level) : level;
-      batch[i] = generate<1 + kEach>([&](int e) {
-        return choose(e == 0 ? first + i >= 0 && j.diagonal >= 0 : match[e - 1] != 0, mailbox.blank(), T{});
-      });
+  /// The shares of kBatch pivot rows, which are blank until they are posted.
+  class Batch {
+   public:
+    /// Returns when they are all there, or soon will be.
+    SPARSE_DEVICE Batch(const ScheduleView& schedule, const Seat& seat, const PivotRow* rows, int first,
+                        const Matches* matches)
+        : mailbox_(schedule), seat_(seat) {
+      int level = -1;
+      SPARSE_UNROLL
+      for (int i = 0; i < kBatch; ++i) {
+        const PivotRow j = rows[std::max(first + i, 0)];
+        const auto match = matches[i * kThreads];
+        pivot_places_[i] = side_read<kMethod>(j).place(-1);
+        level = first + i >= 0 ? std::max(level, j.level) : level;
+        shares_[i] = generate<1 + kEach>([&](int e) {
+          return choose(e == 0 ? first + i >= 0 && j.diagonal >= 0 : match[e - 1] != 0, mailbox_.blank(), T{});
+        });
+      }
+      poll(0);
+      const bool missing = is_missing(0, kBatch);
+      if (ballot(missing) != 0) sleep_until_level(schedule, wave_max(missing ? level : -1) - kPollingLead);
     }
-    for (bool is_near = false;; is_near = true) {
-      bool missing = false;
+
+    /// The later ones are polled with it.
+    SPARSE_DEVICE const Share& wait_for(int i) {
+      for (; ballot(is_missing(i, i + 1)) != 0; poll(i)) poll_again();
+      return shares_[i];
+    }
+
+   private:
+    SPARSE_DEVICE void poll(int first) {
       SPARSE_UNROLL
       for (int k = 0; k < kBatch * (1 + kEach); ++k) {
         const int e = k % (1 + kEach);
-        const int distance = e == 0 ? 0 : 1 + seat.rank + (e - 1) * seat.lanes;
-        T& item = batch[k / (1 + kEach)][e];
-        if (mailbox.is_blank(item))
-          item = mailbox.read(pivot_place[k / (1 + kEach)] + (kCholesky ? -distance : distance));
+        const int distance = e == 0 ? 0 : 1 + seat_.rank + (e - 1) * seat_.lanes;
+        T& item = shares_[k / (1 + kEach)][e];
+        if (k / (1 + kEach) >= first && mailbox_.is_blank(item))
+          item = mailbox_.read(pivot_places_[k / (1 + kEach)] + (kCholesky ? -distance : distance));
       }
-      SPARSE_UNROLL
-      for (int k = 0; k < kBatch * (1 + kEach); ++k)
-        missing |= mailbox.is_blank(batch[k / (1 + kEach)][k % (1 + kEach)]);
-      if (ballot(missing) == 0) return batch;
-      is_near ? poll_again() : sleep_until_level(schedule, wave_max(missing ? level : -1) - kPollingLead);
     }
-  }
+
+    SPARSE_DEVICE bool is_missing(int first, int end) const {
+      bool missing = false;
+      SPARSE_UNROLL
+      for (int k = 0; k < kBatch * (1 + kEach); ++k) {
+        const int i = k / (1 + kEach);
+        missing |= i >= first && i < end && mailbox_.is_blank(shares_[i][k % (1 + kEach)]);
+      }
+      return missing;
+    }
+
+    Mailbox<T> mailbox_;
+    const Seat& seat_;
+    Registers<Share, kBatch> shares_;
+    Registers<int64_t, kBatch> pivot_places_;
+  };
 
   /// Takes entry q of a staged row. Below 0, the lanes only keep step with their wave.
   static SPARSE_DEVICE void eliminate_entry(const Seat& seat, const Row& row, int q, Matches match, const Share& share,
-                                            const Divider<T>& divider, Real& squares) {
+                                            Real& squares) {
+    const Divider<T> divider(share[0]);
     T entry = q >= 0 && (!kCholesky || seat.rank == 0) ? row.values[q] : T{};
     const auto own = generate<kEach>([&](int e) { return match[e] != 0 ? row.values[match[e] - 1] : T{}; });
     if constexpr (kCholesky) {
       SPARSE_UNROLL
       for (int e = 0; e < kEach; ++e) entry = minus_product(entry, own[e], conjugate_if(true, share[1 + e]));
-      entry = sum_across(entry, seat.lanes);
+      entry = group_sums<T, 1>({entry}, seat.lanes)[0];
     }
     entry = divider.exact_quotient(entry);
     sync_wave();
@@ -170,77 +178,13 @@ struct Elimination {
       SPARSE_NO_UNROLL
       for (int s = begin; s < end; s += kBatch) {
         const auto* own_matches = matches + (s - begin) * kThreads;
-        const Batch batch = wait_for_batch(seat, rows, s + row.lower, own_matches);
-        const auto dividers = map(batch, [](const auto& j) { return Divider<T>(j[0]); });
+        Batch batch(schedule, seat, rows, s + row.lower, own_matches);
         SPARSE_UNROLL
         for (int i = 0; i < kBatch; ++i) {
           if (s + i < -most) continue;
-          eliminate_entry(seat, row, s + i + row.lower, own_matches[i * kThreads], batch[i], dividers[i], squares);
+          eliminate_entry(seat, row, s + i + row.lower, own_matches[i * kThreads], batch.wait_for(i), squares);
         }
       }
-    }
-    return squares;
-  }
-
-  /// Calls visit(the row's value, the place of j's) for each column that entry q's step finds in both. The wave walks
-  /// the shorter and searches the longer.
-  template <class Visit>
-  SPARSE_DEVICE void for_each_match(const Row& row, int q, const PivotRow& j, Visit visit) const {
-    const int64_t first = side_read(j).place(kCholesky ? j.length - 1 : 0);
-    const int own_first = kCholesky ? 0 : q + 1;
-    const int own_count = kCholesky ? q : row.count - own_first;
-    const bool walks_own = own_count < j.length;
-    const int32_t* walked = walks_own ? row.columns + own_first : columns() + first;
-    const int32_t* searched = walks_own ? columns() + first : row.columns + own_first;
-    for (int k = lane_index(); k < std::min(own_count, j.length); k += kEach * wave_size()) {
-      const Strand strand{k, wave_size(), std::min(own_count, j.length) - k};
-      const auto found =
-          find_columns(searched, std::max(own_count, j.length), load_strand<kEach, Reuse::likely>(walked, strand, -1));
-      SPARSE_UNROLL
-      for (int e = 0; e < kEach; ++e) {
-        const int at = k + e * wave_size();
-        if (found[e] >= 0)
-          visit(row.values[own_first + (walks_own ? at : found[e])], first + (walks_own ? found[e] : at));
-      }
-    }
-  }
-
-  /// For a row that has a wave to itself, and is too long to be staged or depends on one that is.
-  SPARSE_DEVICE Real eliminate_long(const Row& row) const {
-    const Mailbox<T> mailbox(schedule);
-    const auto posted = [&](int64_t place) {
-      T value = mailbox.read(place);
-      while (mailbox.is_blank(value)) {
-        poll_again();
-        value = mailbox.read(place);
-      }
-      return value;
-    };
-    Real squares = 0;
-    PivotRow ahead{};
-    for (int q = 0; q < row.lower; ++q) {
-      if (q % wave_size() == 0 && q + lane_index() < row.lower)
-        ahead = load(pivot_rows + (row.columns[q + lane_index()] - a.base));
-      const PivotRow j = shuffle(ahead, q % wave_size());
-      T pivot = j.diagonal >= 0 ? mailbox.read(j.diagonal) : T{};
-      T entry = !kCholesky || lane_index() == 0 ? row.values[q] : T{};
-      if (ballot(mailbox.is_blank(pivot)) != 0) sleep_until_level(schedule, j.level - kPollingLead);
-      const auto divide = [&](T sum) {
-        return Divider<T>(mailbox.is_blank(pivot) ? pivot = posted(j.diagonal) : pivot).exact_quotient(sum);
-      };
-      if constexpr (kCholesky) {
-        for_each_match(row, q, j, [&](T own, int64_t other) {
-          entry = minus_product(entry, own, conjugate_if(true, posted(other)));
-        });
-        entry = sum_across(entry, wave_size());
-      } else {
-        for_each_match(row, q, j,
-                       [&](T& own, int64_t other) { own = minus_product(own, divide(entry), posted(other)); });
-      }
-      entry = divide(entry);
-      if (lane_index() == 0) row.values[q] = entry;
-      squares += squared_magnitude(entry);
-      sync_wave();
     }
     return squares;
   }
@@ -260,10 +204,13 @@ struct Elimination {
     return tolerance > 0 && magnitude(pivot) <= tolerance ? SPARSE_PIVOT_SMALL : SPARSE_PIVOT_NONE;
   }
 
-  /// Finishes the pivot, and posts it with the side that later rows read.
+  /// Posts the side that later rows read, and then the finished pivot.
   SPARSE_DEVICE void post(const Seat& seat, const Row& row, int index, int64_t begin, bool has_pivot,
                           Real squares) const {
     const Mailbox<T> mailbox(schedule);
+    for (int k = (kCholesky ? 0 : row.lower + has_pivot) + seat.rank; k < (kCholesky ? row.lower : row.count);
+         k += seat.lanes)
+      mailbox.post(begin + k, row.values[k]);
     sparse_pivot_cause cause = SPARSE_PIVOT_MISSING;
     if (seat.leads() && has_pivot) {
       T pivot = row.values[row.lower];
@@ -271,9 +218,6 @@ struct Elimination {
       mailbox.post(begin + row.lower, pivot);
       row.values[row.lower] = pivot;
     }
-    for (int k = (kCholesky ? 0 : row.lower + has_pivot) + seat.rank; k < (kCholesky ? row.lower : row.count);
-         k += seat.lanes)
-      mailbox.post(begin + k, row.values[k]);
     if (seat.leads() && cause != SPARSE_PIVOT_NONE) report_pivot(schedule, index, cause);
   }
 
@@ -305,7 +249,7 @@ struct Elimination {
     sync_wave();
 
     if (ballot(is_long) != 0) {
-      post(seat, stored, index, begin, has_pivot, eliminate_long(stored));
+      post(seat, stored, index, begin, has_pivot, eliminate_long<kMethod>(schedule, a, pivot_rows, stored));
     } else {
       const Row row{shared.columns + first, shared.values + first, lower, stored.count};
       post(seat, row, index, begin, has_pivot, eliminate_staged(seat, row, shared.pivot_rows + first));

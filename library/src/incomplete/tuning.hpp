@@ -6,8 +6,8 @@
 
 namespace sparse::incomplete {
 
-inline constexpr int kBlockThreads = 256;
-inline constexpr int kResidentBlocks = 2;
+inline constexpr int kBlockThreads = 128;
+inline constexpr int kResidentBlocks = 4;
 
 /// The entries of its own row that a lane has shared memory for.
 inline constexpr int kStagedEntries = 4;
@@ -15,9 +15,12 @@ inline constexpr int kStagedEntries = 4;
 /// The entries that a lane takes of each pivot row.
 inline constexpr int kPivotRowEntries = 2;
 
-/// The pivot rows that are matched before any of them is waited for, and those that are waited for together.
+/// The pivot rows that are matched before any of them is waited for, and those that are polled together.
 inline constexpr int kMatchedRows = 32;
 constexpr int batch_rows(size_t value_bytes) { return value_bytes <= 8 ? 4 : 2; }
+
+/// The searches that a lane of a long row has in flight.
+inline constexpr int kLongRowSteps = 4;
 
 /// A wave polls only for rows within this many levels of those that are finished.
 inline constexpr int kPollingLead = 3;

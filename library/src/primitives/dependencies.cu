@@ -8,6 +8,7 @@
 #include "core/entry.hpp"
 #include "platform/handoff.cuh"
 #include "primitives/entry_loop.cuh"
+#include "primitives/lanes.cuh"
 
 namespace sparse {
 namespace {
@@ -74,9 +75,7 @@ struct LabelKernel {
     Side<> side = shuffle(own, owner);
     Seen part;
     for (int unlabelled = -1; unlabelled < 0 && side.count > 0;) {
-      unlabelled = look(part, side, side.count - 1 - lane_index(), wave_size());
-      for (int mask = 1; mask < wave_size(); mask *= 2)
-        unlabelled = std::max(unlabelled, shuffle_xor(unlabelled, mask));
+      unlabelled = wave_max(look(part, side, side.count - 1 - lane_index(), wave_size()));
       side.count = unlabelled >= 0 ? unlabelled + 1 : std::max(side.count - kCount * wave_size(), 0);
     }
     for (int mask = 1; mask < wave_size(); mask *= 2) part.merge(shuffle_xor(part, mask));

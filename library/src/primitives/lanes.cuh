@@ -1,12 +1,37 @@
-// Scans and load balancing among a group of lanes. Every lane of the wave must make the same calls.
+// Sums, scans and load balancing among a group of lanes. Every lane of the wave must make the same calls.
 #pragma once
 
-#include "platform/kernel.cuh"
+#include "primitives/strand.cuh"
 
 namespace sparse {
 
 /// The lanes that every target's wave has.
 inline constexpr int kWidestGroup = 32;
+
+/// The sum over each aligned group of `lanes` lanes, given to all of them.
+template <class T>
+SPARSE_DEVICE T group_sum(T value, int lanes) {
+  SPARSE_UNROLL
+  for (int mask = lanes / 2; mask > 0; mask /= 2) value = value + shuffle_xor(value, mask);
+  return value;
+}
+
+/// The same for several values at once, as a loop, for groups whose size is known only at run time.
+template <class T, int kCount>
+SPARSE_DEVICE Registers<T, kCount> group_sums(Registers<T, kCount> values, int lanes) {
+  SPARSE_NO_UNROLL
+  for (int mask = 1; mask < lanes; mask *= 2) {
+    const auto others = shuffle_xor(values, mask);
+    values = generate<kCount>([&](int i) { return values[i] + others[i]; });
+  }
+  return values;
+}
+
+SPARSE_DEVICE int wave_max(int value) {
+  SPARSE_UNROLL
+  for (int mask = 1; mask < wave_size(); mask *= 2) value = std::max(value, shuffle_xor(value, mask));
+  return shuffle(value, 0);
+}
 
 /// An aligned group of a power of two lanes.
 template <int kLanes>

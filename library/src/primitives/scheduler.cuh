@@ -5,6 +5,7 @@
 #pragma once
 
 #include "platform/handoff.cuh"
+#include "primitives/lanes.cuh"
 #include "primitives/scheduler.hpp"
 #include "primitives/strand.cuh"
 
@@ -57,12 +58,6 @@ SPARSE_DEVICE void sleep_until_level(const ScheduleView& schedule, int level) {
   for (int left = 0; lane_index() == 0 && (left = level - atomic_load(&schedule.state->level)) > 0;)
     sleep_about(std::min(left, kMostLevels) * kNanosecondsPerLevel);
   sync_wave();
-}
-
-SPARSE_DEVICE int wave_max(int value) {
-  SPARSE_UNROLL
-  for (int mask = 1; mask < wave_size(); mask *= 2) value = std::max(value, shuffle_xor(value, mask));
-  return shuffle(value, 0);
 }
 
 /// The board as a bit for each index and copy, cleared when what it stands for has been written.

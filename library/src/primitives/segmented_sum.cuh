@@ -1,18 +1,10 @@
-// Sums across lanes, and sums of the segments of an array in shared memory. The order of the additions depends only on
-// the segments' lengths, so results repeat exactly.
+// Sums of the segments of an array in shared memory. The order of the additions depends only on the segments' lengths,
+// so results repeat exactly.
 #pragma once
 
-#include "platform/kernel.cuh"
+#include "primitives/lanes.cuh"
 
 namespace sparse {
-
-/// The sum over each aligned group of `lanes` lanes, given to all of them.
-template <class T>
-SPARSE_DEVICE T group_sum(T value, int lanes) {
-  SPARSE_UNROLL
-  for (int mask = lanes / 2; mask > 0; mask /= 2) value = value + shuffle_xor(value, mask);
-  return value;
-}
 
 /// The sum of terms[0], terms[stride], ... below terms[count].
 template <class T, class Count>

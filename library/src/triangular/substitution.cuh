@@ -128,16 +128,6 @@ struct Substitution {
     for (int i = 0; i < kLaneEntries; ++i) subtract(sum, choose(wanted[i] >= 0, terms.value[i], T{}), unknowns[i]);
   }
 
-  /// Leaves the sum over each group of lanes in its first.
-  static SPARSE_DEVICE void add_across(Slab& sum, int lanes) {
-    SPARSE_NO_UNROLL
-    for (int mask = 1; mask < lanes; mask *= 2) {
-      const Slab other = shuffle_xor(sum, mask);
-      SPARSE_UNROLL
-      for (int c = 0; c < kColumns; ++c) sum[c] = sum[c] + other[c];
-    }
-  }
-
   SPARSE_DEVICE void run(const Turn& turn, const Row& row) const {
     const Seat seat(turn.task);
     const Offset diagonal = row.record.diagonal;
@@ -157,7 +147,7 @@ struct Substitution {
     // The other tasks of the stage may overwrite the oldest slots of the ring.
     const int oldest = std::max(turn.chunk_first, turn.task.first - (kWindow - kStageLanes));
     subtract_posted(rest, near, oldest, turn, turn.task.stage - kPollingLead);
-    add_across(rest, seat.lanes);
+    rest = group_sums(rest, seat.lanes);
     if (seat.rank != 0) rest = {};
     const Divider<T> divider(conjugate_if(conjugate_a, pivot));
 
@@ -186,7 +176,7 @@ struct Substitution {
       result = rest;
       SPARSE_UNROLL
       for (int i = kLaneEntries - 1; i >= 0; --i) subtract(result, near.value[i], WindowSlab(*slot[i]));
-      add_across(result, busy_lanes);
+      result = group_sums(result, busy_lanes);
       result = map(result, [&](T sum) { return divider.quotient(sum); });
       sync_wave();
       if (seat.leads()) *own_slot = {result};

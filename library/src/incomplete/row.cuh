@@ -1,0 +1,27 @@
+// What both ways of eliminating a row share.
+#pragma once
+
+#include "incomplete/analysis.hpp"
+#include "incomplete/tuning.hpp"
+#include "primitives/dependencies.cuh"
+#include "primitives/pivots.cuh"
+#include "primitives/scheduler.cuh"
+
+namespace sparse::incomplete {
+
+/// A row, in shared memory or where it is stored.
+template <class T>
+struct Row {
+  const int32_t* columns;
+  T* values;
+  int lower;  ///< Its entries left of the diagonal.
+  int count;
+};
+
+/// The side of a pivot row that later rows read.
+template <Method kMethod>
+SPARSE_DEVICE Side<> side_read(const PivotRow& j) {
+  return Side<>::beside(j.diagonal, kMethod == Method::ilu0, j.length);
+}
+
+}  // namespace sparse::incomplete
