@@ -9,10 +9,10 @@ namespace {
 
 constexpr sparse_status kBad = SPARSE_ERROR_INVALID_MATRIX;
 
-void expect_fault(const Pattern& pattern, const char* zero_based, const char* one_based) {
+void expect_fault(const Pattern& pattern, std::string_view zero_based, std::string_view one_based) {
   for (int i = 0; i < 6; ++i) {
     Product p(pattern, {.planning = Planning::live, .mode = Mode::number(i)});
-    const char* text = p.a.format.base == SPARSE_BASE_ZERO ? zero_based : one_based;
+    const std::string_view text = p.a.format.base == SPARSE_BASE_ZERO ? zero_based : one_based;
     EXPECT_TRUE(refused(sparse_matrix_check(p.handle.get(), p.a.descriptor.get()), kBad, text));
     sparse_plan plan = nullptr;
     EXPECT_TRUE(refused(sparse_spmv_plan(p.handle.get(), SPARSE_OP_NONE, p.a.descriptor.get(), p.x.descriptor.get(),
@@ -37,6 +37,23 @@ TEST(MatrixCheck, NamesTheBadOffset) {
                "offsets[1] is 10");
   expect_fault({2, 4, {0, 1, 1}, {0, 1}}, "offsets[2] is 1, but", "offsets[2] is 2, but");
   expect_fault({1, 4, {0, 1}, {}}, "offsets[1] is 1, but", "offsets[1] is 2, but");
+}
+
+TEST(MatrixCheck, FindsOneFaultAnywhereInALongArray) {
+  const Pattern good = with_lengths(50, std::vector<int64_t>(1000, 1));
+  for (const int64_t place : {1, 31, 32, 255, 256, 257, 500, 767, 768, 999}) {
+    const std::string index = '[' + std::to_string(place) + ']';
+    for (const int64_t column : {-2, 50}) {
+      Pattern bad = good;
+      bad.columns[place] = column;
+      expect_fault(bad, "columns" + index, "columns" + index);
+    }
+    for (const int64_t offset : {place - 2 - (place == 1), int64_t{1001}}) {
+      Pattern bad = good;
+      bad.offsets[place] = offset;
+      expect_fault(bad, "offsets" + index, "offsets" + index);
+    }
+  }
 }
 
 TEST(MatrixCheck, NamesTheFirstBadColumn) {

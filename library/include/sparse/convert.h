@@ -9,7 +9,8 @@
  * With a plan: make B with no entries, make the plan, ask sparse_plan_get_sizes, attach arrays with
  * sparse_matrix_set_arrays, and call. That call does not allocate or wait, can be captured in a graph, and can be
  * repeated for new values. With a null plan, B's arrays must already be large enough, and the call waits for the
- * stream. Either way B's sizes become the result's. B must not overlap A.
+ * stream. Either way B's sizes become the result's. B must not overlap A. A call that runs out of memory may leave
+ * B's arrays partly written.
  */
 #ifndef SPARSE_CONVERT_H
 #define SPARSE_CONVERT_H

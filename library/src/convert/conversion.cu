@@ -52,7 +52,42 @@ Selection select_for(const sparse_matrix_s& matrix, const Request& request, cons
   return s;
 }
 
+/// B with the result's sizes, once it is known to have room for what `flags` ask for.
+sparse_matrix_s result_in(const sparse_matrix_s& a, const sparse_matrix_s& b, const sparse_sizes& needed,
+                          uint32_t flags) {
+  const sparse_sizes room = b.layout.sizes();
+  require(room.indices >= needed.indices && room.row_indices >= needed.row_indices, "B has room for ", room.indices,
+          " indices and ", room.row_indices, " row indices, but needs ", needed.indices, " and ", needed.row_indices);
+  sparse_matrix_s result = b;
+  result.layout.resize(needed);
+  if ((flags & SPARSE_PATTERN_ONLY) != 0) {
+    require(b.layout.format != Format::dense, "a dense B has no pattern");
+  } else {
+    a.require_values("A");
+    result.require_values("B");
+  }
+  // A pattern may be shared where only values are written.
+  const auto written = result.extents();
+  for (size_t i = (flags & SPARSE_VALUES_ONLY) != 0 ? 3 : 0; i < ((flags & SPARSE_PATTERN_ONLY) != 0 ? 3 : 4); ++i)
+    require(!a.overlaps(written[i]), "B overlaps A");
+  return result;
+}
+
 }  // namespace
+
+void convert_once(Context& context, const sparse_matrix_s& a, const Request& request, sparse_matrix_s& b,
+                  uint32_t flags) {
+  const Selection selection = select_for(a, request, b);
+  const bool transposes = selection.transposed == (a.layout.format == b.layout.format);
+  if (request.kind != Request::Kind::convert || flags != 0 || !transposes || !selection.keeps_places_in(a.layout) ||
+      !can_transpose_into(a, b))
+    return Conversion(context, a, request, b).run(context, a, b, flags);
+  check_matrix(context, a.layout);
+  const int64_t nnz = a.layout.stored;
+  const sparse_matrix_s result = result_in(a, b, {a.layout.lines().cols + 1, 0, nnz, nnz}, flags);
+  transpose_into(context, a, result);
+  b = result;
+}
 
 Conversion::Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request,
                        const sparse_matrix_s& b)
@@ -80,22 +115,7 @@ void Conversion::require_match(const Device& device, const sparse_matrix_s& a, c
 
 void Conversion::run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix_s& b, uint32_t flags) const {
   if ((flags & SPARSE_OFFSETS_ONLY) != 0) return write_offsets(queue, a, b);
-  const sparse_sizes room = b.layout.sizes();
-  const sparse_sizes& needed = recipe_.sizes;
-  require(room.indices >= needed.indices && room.row_indices >= needed.row_indices, "B has room for ", room.indices,
-          " indices and ", room.row_indices, " row indices, but needs ", needed.indices, " and ", needed.row_indices);
-  sparse_matrix_s result = b;
-  result.layout.resize(needed);
-  if ((flags & SPARSE_PATTERN_ONLY) != 0) {
-    require(b.layout.format != Format::dense, "a dense B has no pattern");
-  } else {
-    a.require_values("A");
-    result.require_values("B");
-  }
-  // A pattern may be shared where only values are written.
-  const auto written = result.extents();
-  for (size_t i = (flags & SPARSE_VALUES_ONLY) != 0 ? 3 : 0; i < ((flags & SPARSE_PATTERN_ONLY) != 0 ? 3 : 4); ++i)
-    require(!a.overlaps(written[i]), "B overlaps A");
+  const sparse_matrix_s result = result_in(a, b, recipe_.sizes, flags);
   write(queue, a, result, flags);
   b = result;
 }

@@ -48,4 +48,8 @@ class Conversion final : public MatrixPlan, public Sized {
   Recipe recipe_;
 };
 
+/// A conversion that no plan is kept of. Waits for the stream.
+void convert_once(Context& context, const sparse_matrix_s& a, const Request& request, sparse_matrix_s& b,
+                  uint32_t flags);
+
 }  // namespace sparse

@@ -60,7 +60,7 @@ void run(sparse_handle handle, sparse_matrix a, const Request& request, sparse_m
   sparse_matrix_s& to = deref(b, "b");
   if (plan == nullptr) {
     require_not_capturing(context);
-    return Conversion(context, from, request, to).run(context, from, to, flags);
+    return convert_once(context, from, request, to, flags);
   }
   const auto& planned = plan_cast<Conversion>(*plan);
   planned.require_match(context.device, from, request, to);

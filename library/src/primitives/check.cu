@@ -1,7 +1,7 @@
 #include "primitives/check.hpp"
 
+#include <limits>
 #include <optional>
-
 #include <vector>
 
 #include "core/entry.hpp"
@@ -35,17 +35,33 @@ struct Fault {
   std::string place;
 };
 
-/// A bad element gives `worst` less its number, and a good one the length that its rule finds.
-template <class Index, class Rule, bool kBatch>
+/// The elements that a thread looks at, and the threads that take a run of them together.
+constexpr int kEach = 8;
+constexpr int kAcross = 32;
+
+/// A bad element gives `worst` less its number, and a good one the length that its rule finds. Judging each in 64 bits
+/// would take longer than loading it, so the rule first screens a strand of them: it gives their greatest length, or -1
+/// if they need a closer look.
+template <class Index, class Rule>
 struct Finding {
   Arrays arrays;
   Rule rule;
   int64_t worst;
+  int64_t runs_each;
 
   SPARSE_DEVICE int64_t operator()(int64_t t) const {
-    const auto* array = static_cast<const Index*>(arrays.first.data) + (kBatch ? t / arrays.size * arrays.stride : 0);
-    const int64_t i = kBatch ? t % arrays.size : t;
-    return rule(array, i) ? worst - t : rule.length(array, i);
+    const int64_t run = static_cast<int64_t>(static_cast<uint64_t>(t) / kAcross);
+    const int64_t member = arrays.count == 1 ? 0 : divide(run, runs_each);
+    const int64_t first = (run - member * runs_each) * kEach * kAcross + (t & (kAcross - 1));
+    const auto* array = static_cast<const Index*>(arrays.first.data) + member * arrays.stride;
+    const Strand strand{first, kAcross, static_cast<int>(std::min<int64_t>(arrays.size - first, kEach * kAcross))};
+    int64_t found = rule.screen(array, strand);
+    if (found >= 0) return found;
+    found = 0;
+    SPARSE_NO_UNROLL
+    for (int64_t i = first; i < first + strand.remaining; i += kAcross)
+      found = std::max(found, rule(array, i) ? worst - member * arrays.size - i : rule.length(array, i));
+    return found;
   }
 };
 
@@ -58,9 +74,9 @@ class Survey {
   template <class Rule>
   void add(const Arrays& arrays, const Rule& rule) {
     const int64_t worst = (kMostArrays + 1 - std::ssize(added_)) * kMaxSize - 1;
+    const int64_t runs = ceil_div(arrays.size, kEach * kAcross);
     const auto add_as = [&]<class Index>(Index) {
-      arrays.count == 1 ? tally_.add(arrays.size, Finding<Index, Rule, false>{arrays, rule, worst})
-                        : tally_.add(arrays.count * arrays.size, Finding<Index, Rule, true>{arrays, rule, worst});
+      tally_.add(arrays.count * runs * kAcross, Finding<Index, Rule>{arrays, rule, worst, runs});
     };
     arrays.first.wide ? add_as(int64_t{}) : add_as(int32_t{});
     added_.push_back(arrays);
@@ -110,6 +126,22 @@ struct BadOffset {
            (multiple > 1 && offset % multiple != base);
   }
 
+  template <class Index>
+  SPARSE_DEVICE int64_t screen(const Index* offsets, Strand strand) const {
+    if (multiple > 1 || strand.first == 0 || strand.first + strand.remaining > lines) return -1;
+    const auto ends = load_strand<kEach, Reuse::likely>(offsets, strand);
+    const auto starts = load_strand<kEach, Reuse::likely>(offsets - 1, strand);
+    const auto highest = static_cast<Index>(std::min<int64_t>(last, std::numeric_limits<Index>::max()));
+    bool rises = true;
+    Index longest = 0;
+    SPARSE_UNROLL
+    for (int i = 0; i < kEach; ++i) {
+      rises &= starts[i] >= 0 && starts[i] <= ends[i] && ends[i] <= highest;
+      longest = std::max(longest, rises ? ends[i] - starts[i] : 0);
+    }
+    return rises ? longest : -1;
+  }
+
   /// Of the line that ends here; never negative, whatever the offsets.
   template <class Index>
   SPARSE_DEVICE int64_t length(const Index* offsets, int64_t i) const {
@@ -139,12 +171,24 @@ struct BadIndex {
 
   template <class Index>
   SPARSE_DEVICE bool operator()(const Index* indices, int64_t i) const {
-    // Without branches, so that the loads of several indices overlap.
     const int64_t index = indices[i];
     const bool falls = index < indices[i - (rising && i > 0)];
     const bool outside = static_cast<uint64_t>(index) - base >= static_cast<uint64_t>(limit(i));
     const bool pads = index == -1 && i < padded;
     return falls || (outside && !pads);
+  }
+
+  template <class Index>
+  SPARSE_DEVICE int64_t screen(const Index* indices, Strand strand) const {
+    const auto items = load_strand<kEach, Reuse::likely>(indices, strand, static_cast<Index>(base));
+    Index least = items[0];
+    Index most = items[0];
+    SPARSE_UNROLL
+    for (const Index item : items.item) {
+      least = std::min(least, item);
+      most = std::max(most, item);
+    }
+    return !rising && least >= base && most < limit(strand.first) + base ? 0 : -1;
   }
 
   static SPARSE_DEVICE int64_t length(const void*, int64_t) { return 0; }

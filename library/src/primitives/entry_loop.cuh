@@ -46,9 +46,20 @@ struct EntryLoopKernel {
         if (ends[row[i] + width / 2 - 1] <= thread_index() + i * kThreads) row[i] += width / 2;
       }
     }
+    body(strand, map(row, [&](int r) { return first.row() + r; }), fetched);
+  }
+};
+
+template <class Body>
+struct OneByOne {
+  Body body;
+
+  template <class Fetched, int kCount>
+  SPARSE_DEVICE void operator()(Strand strand, const Registers<int64_t, kCount>& rows,
+                                const Registers<Fetched, kCount>& fetched) const {
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      if (strand.has(i)) body(first.row() + row[i], fetched[i]);
+      if (strand.has(i)) body(rows[i], fetched[i]);
     }
   }
 };
@@ -63,6 +74,12 @@ class EntryLoop {
   /// Calls body(row, fetch(entry)) for each entry. The loads in `fetch` are in flight while the rows are found.
   template <class Body, class Fetch = Itself>
   void for_each(Body body, Fetch fetch = {}) const {
+    for_each_strand(OneByOne<Body>{body}, fetch);
+  }
+
+  /// Calls body(strand, rows, fetched) with all of a thread's entries, so that it can overlap loads of its own.
+  template <class Body, class Fetch>
+  void for_each_strand(Body body, Fetch fetch) const {
     launch(queue_, tiles_.tiles(), kEntryLoopItems * sizeof(int),
            EntryLoopKernel<Fetch, Body>{a_, tiles_.bounds.data(), fetch, body});
   }
