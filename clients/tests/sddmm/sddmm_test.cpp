@@ -49,8 +49,9 @@ class Sample {
                         spec.types.compute, plan);
   }
 
-  testing::AssertionResult matches_reference() {
-    const Plan plan = pick(2) == 0 ? make_plan() : Plan();
+  testing::AssertionResult matches_reference() { return matches_reference(pick(2) == 0 ? make_plan() : Plan()); }
+
+  testing::AssertionResult matches_reference(const Plan& plan) {
     const auto work = [&] { check(call(plan.get())); };
     mode.graph ? stream.capture(work)() : work();
     const Values all = c.device.values.read();
@@ -154,6 +155,10 @@ TEST(SddmmShapes, BatchesAndTriangles) {
             Sample(pattern, {Types::uniform(SPARSE_C64), storage, 6, ++turn, 3, own, structure}).matches_reference());
     }
   }
+}
+
+TEST(SddmmKernels, TakeManyEntriesWithNoPlan) {
+  EXPECT_TRUE(Sample(with_lengths(500, {3, 0, 140'000, 70}), {.inner = 4}).matches_reference(Plan()));
 }
 
 TEST(SddmmKernels, AreChosen) {

@@ -55,8 +55,16 @@ TEST(SpmmShapes, EveryFormatOnTheSmallPatterns) {
 TEST(SpmmShapes, EveryColumnCountInBothOrders) {
   const Pattern pattern = with_lengths(90, {5, 0, 300, 2, 9, 1});
   for (int64_t columns = 0; columns <= 140; columns += columns < 36 ? 1 : 13) {
-    for (const sparse_order order : {SPARSE_ORDER_ROW, SPARSE_ORDER_COLUMN})
-      EXPECT_TRUE(SpmmProduct(pattern, {.columns = columns, .b_order = order, .c_order = order}).matches_reference());
+    for (const sparse_order order : {SPARSE_ORDER_ROW, SPARSE_ORDER_COLUMN}) {
+      for (const sparse_type type : {SPARSE_F32, SPARSE_F64}) {
+        const SpmmSpec spec{.types = Types::uniform(type),
+                            .columns = columns,
+                            .b_order = order,
+                            .c_order = order,
+                            .beta = static_cast<double>(columns % 3)};
+        EXPECT_TRUE(SpmmProduct(pattern, spec).matches_reference());
+      }
+    }
   }
 }
 

@@ -61,5 +61,8 @@ sparse_status sparse_handle_set_allocator(sparse_handle handle, const sparse_all
 }
 
 sparse_status sparse_handle_set_dry_run(sparse_handle handle, int on) {
-  return guard(__func__, [&] { deref(handle, "handle").context.load_only = on != 0; });
+  return guard(__func__, [&] {
+    Context& context = deref(handle, "handle").context;
+    context.load_only = context.is_dry = on != 0;
+  });
 }

@@ -26,9 +26,10 @@ struct Queue {
   Device device;
   Stream stream = nullptr;
   bool load_only = false;
+  bool is_dry = false;  ///< Besides running nothing, it does not even load.
 
   /// Loads each kernel's code but does not run it. Loading can wait for the device, which a plan's first call must not.
-  Queue only_loading() const { return {device, stream, true}; }
+  Queue only_loading() const { return {device, stream, true, is_dry}; }
 };
 
 int current_device_id();

@@ -1,4 +1,4 @@
-#include "primitives/segments.hpp"
+#include "primitives/segments.cuh"
 
 #include "primitives/entries.cuh"
 #include "primitives/sort.hpp"
@@ -12,28 +12,30 @@ constexpr int kUneven = 16;
 
 }  // namespace
 
-Segments cut_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bool list_rows) {
+Segments cut_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bool with_list) {
   const int64_t chunk = int64_t{1} << chunk_bits;
   Segments segments{chunk_bits, {context, ceil_div(a.nnz, chunk)}};
-  if (list_rows) {
+  if (with_list) {
     segments.long_rows = {context, std::min(a.rows, segments.pieces.size())};
-    segments.long_row_count = Buffer<uint64_t>(context, 1).filled(0);
+    segments.long_row_count = {context, 1};
   }
   for_each(
       context, segments.pieces.size(),
-      [=, pieces = segments.pieces.data(), list = segments.long_rows.data(),
-       count = segments.long_row_count.data()] SPARSE_LAMBDA(int64_t c) {
+      [=, pieces = segments.pieces.data(), count = segments.long_row_count.data()] SPARSE_LAMBDA(int64_t c) {
         const int64_t start = c * chunk;
         const int64_t row = line_of(a, start);
         const int64_t first = row_begin(a, row);
         const int64_t end = row_begin(a, row + 1);
-        const bool is_first = start - first < chunk;
-        const auto before = static_cast<int>(is_first ? start - first : 0);
+        const auto before = static_cast<int>(start - first < chunk ? start - first : 0);
         pieces[c] = {row, before, end - first > chunk ? before + static_cast<int>(std::min(end - start, chunk)) : -1};
-        if (list && is_first && end - first > chunk)
-          list[atomic_add<uint64_t>(count, 1)] = {row, c, (end - start + chunk - 1) >> chunk_bits};
+        if (c == 0 && count != nullptr) *count = 0;
       });
   return segments;
+}
+
+void list_long_rows(const Queue& queue, const CsrPattern& a, const Segments& segments) {
+  const SegmentView view(a, segments);
+  for_each(queue, view.chunks, [view] SPARSE_LAMBDA(int64_t c) { view.list_row_of(c); });
 }
 
 Teams choose_teams(const Device& device, const CsrPattern& a, const Groups& groups,

@@ -37,6 +37,14 @@ class SegmentView {
     return {piece.row, (chunk << chunk_bits_) - piece.before, piece.length};
   }
 
+  /// Lists the row whose first piece this chunk has, if any.
+  SPARSE_DEVICE void list_row_of(int64_t chunk) const {
+    const Segment piece = of_chunk(chunk);
+    if (piece.length < 0 || piece.first != row_begin(a, piece.row)) return;
+    const int64_t last_chunk = (row_begin(a, piece.row + 1) - 1) >> chunk_bits_;
+    long_rows_[atomic_add<uint64_t>(long_row_count_, 1)] = {piece.row, chunk, last_chunk - chunk + 1};
+  }
+
   SPARSE_DEVICE int64_t long_row_count() const { return static_cast<int64_t>(load(long_row_count_)); }
   SPARSE_DEVICE LongRow long_row(int64_t i) const { return long_rows_[i]; }
 
@@ -46,8 +54,8 @@ class SegmentView {
  private:
   int chunk_bits_;
   const RowPiece* pieces_;
-  const LongRow* long_rows_;
-  const uint64_t* long_row_count_;
+  LongRow* long_rows_;
+  uint64_t* long_row_count_;
 };
 
 }  // namespace sparse

@@ -28,8 +28,10 @@ struct Segments {
   Buffer<uint64_t> long_row_count{};
 };
 
-/// Reads only the offsets, and does not wait. With `list_rows` it also lists the long rows.
-Segments cut_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bool list_rows);
+/// Reads only the offsets, and does not wait. `with_list` adds an empty list of the long rows.
+Segments cut_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bool with_list);
+/// Fills that list. A kernel that visits each chunk anyway can save this launch with SegmentView::list_row_of.
+void list_long_rows(const Queue& queue, const CsrPattern& a, const Segments& segments);
 
 /// How a kernel should share a matrix among groups of lanes.
 struct Teams {

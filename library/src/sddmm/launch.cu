@@ -12,6 +12,9 @@ namespace {
 constexpr int kManyBlocks = 8;
 constexpr int kFewBlocks = 6;
 
+/// With no plan and up to this many entries, a launch to cut long rows costs more than the row kernel saves.
+constexpr int kFewEntries = 1 << 17;
+
 template <class Types, int kWidth, int kResident>
 void launch_rows(const Queue& queue, const Layout& c, const Schedule& schedule, const Dots<Types, kWidth>& dots) {
   using Kernel = RowKernel<Types, kWidth, kResident>;
@@ -44,6 +47,7 @@ Schedule make_schedule(Context& context, const Layout& c, const Operands& o, std
   if (c.format != Format::csr || c.structure != SPARSE_GENERAL || c.batch.patterns() != 1 || c.stored == 0 ||
       std::max({c.rows, c.cols, o.inner, row_bytes}) > INT32_MAX)
     return {};
+  if (!longest_row && c.batch.count * c.stored <= kFewEntries) return {};
   const Teams teams =
       choose_teams(context.device, c.lines(),
                    {c.batch.count * kLanes, kLanes, context.device.wave_size / kLanes, kLanes, 1}, longest_row);

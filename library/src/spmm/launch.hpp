@@ -44,6 +44,7 @@ struct RowSchedule {
   int most_lanes = 0;
   int group_bits = 0;
   bool wide = false;
+  bool is_planned = false;
   Bytes piece_sums;
 };
 

@@ -1,6 +1,8 @@
 // What SpMM's kernels share: the typed operands, and the step from a row's sums to C.
 #pragma once
 
+#include <bit>
+
 #include "core/views.cuh"
 #include "primitives/entries.cuh"
 #include "spmm/launch.hpp"
@@ -96,11 +98,9 @@ class Product {
     });
     const Strand inside{columns.first, columns.step,
                         static_cast<int>(std::min<int64_t>(o.c.cols - columns.first, INT32_MAX))};
-    const int64_t step = columns.step * o.c.column_stride;
     if (o.fusion.reduction == SPARSE_REDUCE_MEAN && offsets_.data) sums = over_length(sums, row);
     if (!is_zero(scalars.second)) {
-      const auto old = whole_vectors_ ? load_vector<kWidth>(c)
-                                      : fetch_each<kWidth>(inside, [&](int j) { return load(c + j * step); });
+      const auto old = get<kWidth>(c, inside);
       sums = generate<kWidth>([&](int j) { return sums[j] + scalars.second * convert<Compute>(old[j]); });
     }
     if (o.fusion.has_activation()) sums = activate(sums, inside);
@@ -111,9 +111,20 @@ class Product {
 
  private:
   template <int kWidth>
+  SPARSE_DEVICE Registers<Output, kWidth> get(const Output* c, Strand columns) const {
+    if constexpr (std::has_single_bit<unsigned>(kWidth)) {
+      if (whole_vectors_) return load_vector<kWidth>(c);
+    }
+    const int64_t step = columns.stride * o.c.column_stride;
+    return fetch_each<kWidth>(columns, [&](int j) { return load(c + j * step); });
+  }
+
+  template <int kWidth>
   SPARSE_DEVICE void put(Output* c, Strand columns, const Registers<Compute, kWidth>& values) const {
     const auto result = map(values, [](Compute v) { return convert<Output>(v); });
-    if (whole_vectors_) return store_vector(c, result);
+    if constexpr (std::has_single_bit<unsigned>(kWidth)) {
+      if (whole_vectors_) return store_vector(c, result);
+    }
     SPARSE_UNROLL
     for (int j = 0; j < kWidth; ++j, c = pin(c + columns.stride * o.c.column_stride)) {
       if (columns.has(j)) store(c, result[j]);

@@ -37,18 +37,35 @@ void launch_rows(const Queue& queue, const CsrPattern& a, const RowSchedule& sch
                                       pitch_of(o)};
   launch(queue, o.members() * slabs * down, sizeof(typename Kernel::Shared),
          Kernel{Product<Types>(o, kCommon ? kWidth : 0, a), segments, piece_sums, lanes, team,
-                std::countr_zero<unsigned>(team), tasks, piece_blocks, Divisor(down), Divisor(slabs)});
+                std::countr_zero<unsigned>(team), tasks, piece_blocks, Divisor(down), Divisor(slabs),
+                schedule.is_planned ? 0 : piece_blocks});
 
   using Join = JoinKernel<Types, Partial>;
   const int64_t most = ceil_div(o.members() * std::min(a.rows, segments.chunks) * o.c.cols, Join::kThreads);
   const int64_t blocks = std::min<int64_t>(most, Join::kBlocksPerMultiprocessor * device.multiprocessors);
-  launch(queue, blocks, 0, Join{Product<Types>(o, 0, a), segments, piece_sums, blocks * Join::kThreads});
+  launch(queue, blocks, 0,
+         Join{Product<Types>(o, 0, a), segments, piece_sums, blocks * Join::kThreads, schedule.is_planned});
+}
+
+/// The lanes that a row takes, in all its slabs.
+int64_t threads_for(const Operands& o, const RowSchedule& schedule, int width) {
+  const int lanes = lanes_for(o, width, kNarrowShape.batch, schedule.most_lanes);
+  return ceil_div(o.c.cols, width * lanes) * lanes;
 }
 
 template <class Types, class Partial, int kWidth>
 void launch_for(const Queue& queue, const CsrPattern& a, const RowSchedule& schedule, const Operands& o) {
   constexpr int kNarrow = std::min(kWidth, 4);
   const bool common = o.b.splits_into(kWidth, sizeof(typename Types::Input)) && a.nnz < INT64_C(0xff000000);
+  // With a spare column for each lane, columns that just pass a power of two need not take twice the lanes.
+  if constexpr (kNarrow > 1 && kNarrow * sizeof(Partial) == 16) {
+    const int64_t spared = threads_for(o, schedule, kNarrow + 1) * (kNarrow + 1);
+    const bool beats_vectors = !o.c.has_consecutive_rows() && kWidth == kNarrow && o.c.cols <= kMostSpareColumns;
+    if (spared < threads_for(o, schedule, kNarrow) * kNarrow && (!common || beats_vectors || queue.load_only)) {
+      launch_rows<Types, Partial, kNarrow + 1, false, kSpareColumnShape>(queue, a, schedule, o);
+      if (!queue.load_only) return;
+    }
+  }
   // A later call may come with a B at an odd address.
   if (!common || queue.load_only)
     launch_rows<Types, Partial, kNarrow, false, narrow_shape(kNarrow * sizeof(Partial))>(queue, a, schedule, o);
@@ -90,6 +107,7 @@ RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands&
   const int64_t mean = a.nnz / a.rows;
   const int64_t busy = int64_t{kBusyThreads} * device.multiprocessors;
   RowSchedule schedule;
+  schedule.is_planned = longest_row.has_value();
   schedule.most_lanes = o.c.has_consecutive_rows() ? kMostLanes : lanes_by_columns(mean);
   const int lanes = lanes_for(o, width, kNarrowShape.batch, schedule.most_lanes);
   const int64_t row_threads = o.members() * ceil_div(vectors, lanes) * lanes;
@@ -110,6 +128,10 @@ RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands&
 
   schedule.segments = cut_long_rows(context, a, teams.chunk_bits, true);
   if (picks) schedule.segments_to_pick = cut_long_rows(context, a, teams.chunk_bits + 2, true);
+  if (schedule.is_planned) {
+    list_long_rows(context, a, schedule.segments);
+    list_long_rows(context, a, schedule.segments_to_pick);
+  }
   const int64_t bytes = std::max<int64_t>(schedule.segments.pieces.size() * info(types.compute).bytes,
                                           schedule.segments_to_pick.pieces.size() * int64_t{sizeof(Greatest<double>)});
   schedule.piece_sums = {context, require_product(bytes, o.members() * pitch_of(o), "the product's scratch")};

@@ -60,6 +60,7 @@ struct RowKernel {
   int64_t piece_blocks;  ///< In each slab these come first, since pieces are the longest tasks.
   Divisor by_blocks_down;
   Divisor by_slabs;
+  int64_t listing_blocks;  ///< With no plan, those of the first slab that have pieces also list the long rows.
 
   /// What a thread works on.
   struct Job {
@@ -145,6 +146,7 @@ struct RowKernel {
     const int own = thread_index() & (team - 1);
     const int lane = thread_index() & (lanes - 1);
     const Job job = job_of(block, lane);
+    if (block < listing_blocks && thread_index() < tasks) segments.list_row_of(job.first_item + thread_index());
     list_tasks(shared, job);
 
     const auto across = static_cast<int>(std::min<int64_t>(product.o.c.cols - job.columns.first, INT32_MAX));
@@ -206,14 +208,17 @@ template <class Types, class Partial>
 struct JoinKernel {
   static constexpr int kThreads = 128;
   static constexpr int kBlocksPerMultiprocessor = 8;
+  static constexpr bool kStartsEarly = true;
   static constexpr int kInFlight = 128 / sizeof(Partial);
 
   Product<Types> product;
   SegmentView segments;
   PieceSums<Partial> piece_sums;
   int64_t stride;
+  bool is_planned;  ///< Then the list of long rows never changes, and is read while the pieces are still being summed.
 
   SPARSE_DEVICE void operator()(int64_t block) const {
+    if (!is_planned) wait_for_earlier_kernels();
     const int64_t cols = product.o.c.cols;
     const int64_t long_rows = segments.long_row_count();
     for (int64_t i = block * kThreads + thread_index(); i < product.o.members() * long_rows * cols; i += stride) {
@@ -221,6 +226,8 @@ struct JoinKernel {
       const int64_t member = divide(line, long_rows);
       const LongRow row = segments.long_row(line - member * long_rows);
       const Partial* next = piece_sums.at(member, row.first_chunk, i - line * cols);
+      wait_for_earlier_kernels();
+      allow_later_kernels();
       Registers<Partial, 1> sum{};
       SPARSE_NO_UNROLL
       for (int64_t left = row.chunks; left > 0; left -= kInFlight) {
@@ -234,6 +241,7 @@ struct JoinKernel {
       }
       write_partials(product, member, row.row, {i - line * cols}, sum);
     }
+    wait_for_earlier_kernels();
   }
 };
 

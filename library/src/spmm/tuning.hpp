@@ -30,6 +30,11 @@ inline constexpr RowShape kWideShape{1024, 1, 8};
 inline constexpr double kWideDensity = 0.02;
 inline constexpr double kNeighbourShare = 0.2;
 
+/// With a spare column, a lane loads its columns one by one. For a C in column order that beats whole vectors too, up
+/// to this many columns.
+inline constexpr RowShape kSpareColumnShape{128, 8, 4};
+inline constexpr int kMostSpareColumns = 40;
+
 /// The lanes across a slab, where B has enough columns.
 inline constexpr int kMostLanes = 32;
 
