@@ -51,6 +51,7 @@ struct AddKernel {
     const Scalars factors = scalars.get();
     if (parts.offsets) write_offsets(tile, cuts[block + 1].row);
     if (kBlocked && parts.values) write_blocks(tile, factors);
+    if (!parts.columns && (kBlocked || !parts.values)) return;
     for (int entry = thread_index(); entry < tile.entries; entry += kCount * kThreads)
       write_entries(tile, entry, factors);
   }
