@@ -1,4 +1,4 @@
-// Conversions, sorting and sparse vectors past 2^31 entries or elements.
+// Conversions, sorting, pruning and sparse vectors past 2^31 entries or elements.
 #include "tests/huge/huge.hpp"
 
 namespace client::test {
@@ -51,6 +51,33 @@ TEST_F(ConvertHuge, Transposition) {
   EXPECT_TRUE(holds<int32_t>(b.indices, [](int64_t k) { return Blocks::column_of(k); }));
   EXPECT_TRUE(holds<int8_t>(
       b.values, [](int64_t k) { return value_of(Blocks::column_of(k) * kSide + Blocks::row_of(k) % kSide); }));
+}
+
+/// Each row keeps its first entry.
+TEST_F(ConvertHuge, Pruning) {
+  const Blocks a(SPARSE_I8, huge_count(kSide * kSide));
+  generate<int8_t>(a.values, [](int64_t k) { return k % kSide == 0 ? 1 + value_of(k) : 1; });
+  DeviceMatrix b(Stored{{}, a.rows, a.cols}, SPARSE_I8);
+  b.attach({a.rows + 1, 0, a.rows, a.rows});
+  check(sparse_prune(handle.get(), a.descriptor.get(), SPARSE_PRUNE_THRESHOLD, 1, b.descriptor.get(), 0, nullptr));
+  EXPECT_TRUE(holds<int32_t>(b.offsets, [](int64_t row) { return row; }));
+  EXPECT_TRUE(holds<int32_t>(b.indices, [](int64_t row) { return row / kSide * kSide; }));
+  EXPECT_TRUE(holds<int8_t>(b.values, [](int64_t row) { return 1 + value_of(row * kSide); }));
+}
+
+/// Reversing both rows and columns leaves the pattern, and reverses the values.
+TEST_F(ConvertHuge, Permutation) {
+  if (lacks_gigabytes(115)) GTEST_SKIP() << "needs 115 GB of device memory";
+  const Blocks a(SPARSE_I8, huge_count(kSide * kSide));
+  generate<int8_t>(a.values, [](int64_t k) { return value_of(k); });
+  const DeviceArray reversed(SPARSE_I32, a.rows);
+  generate<int32_t>(reversed, [&](int64_t i) { return a.rows - 1 - i; });
+  DeviceMatrix b(Stored{{}, a.rows, a.cols}, SPARSE_I8, {SPARSE_I64});
+  b.attach(a.sizes());
+  check(sparse_permute(handle.get(), a.descriptor.get(), reversed.data(), reversed.data(), SPARSE_I32,
+                       b.descriptor.get(), nullptr));
+  EXPECT_TRUE(holds<int32_t>(b.indices, [](int64_t k) { return Blocks::column_of(k); }));
+  EXPECT_TRUE(holds<int8_t>(b.values, [last = a.values.size() - 1](int64_t k) { return value_of(last - k); }));
 }
 
 /// The dense matrix has twice as many elements as entries.

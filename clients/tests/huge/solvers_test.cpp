@@ -1,4 +1,4 @@
-// Factorisations, triangular solves and banded solves past 2^31 entries or elements.
+// Factorisations, colouring, triangular solves and banded solves past 2^31 entries or elements.
 #include <cmath>
 #include <numeric>
 
@@ -41,6 +41,16 @@ TEST_F(SolversHuge, FactorisationsAndASolve) {
                                 x.get(), nullptr));
   EXPECT_TRUE(holds<float>(
       x.array, [](int64_t i) { return i / kSide % 5; }, 1e-2));
+}
+
+TEST_F(SolversHuge, Colouring) {
+  if (lacks_gigabytes(115)) GTEST_SKIP() << "needs 115 GB of device memory";
+  const Blocks a(SPARSE_I8, huge_count(kSide * kSide));
+  const DeviceArray colors(SPARSE_I32, a.rows);
+  int64_t count = 0;
+  check(sparse_color(handle.get(), a.descriptor.get(), colors.data(), nullptr, SPARSE_I32, &count));
+  EXPECT_EQ(count, kSide);
+  EXPECT_TRUE(holds<int32_t>(colors, [](int64_t row) { return row % kSide; }));
 }
 
 /// Every row holds -1/1024 in the first 1024 columns, so from there on each unknown is (1 + 1/1024)^1024.
