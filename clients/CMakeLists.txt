@@ -69,12 +69,17 @@ if(SPARSE_TARGET STREQUAL cuda)
     bench/cusparse/banded.cpp bench/cusparse/conversions.cpp bench/cusparse/products.cpp bench/cusparse/spmm.cpp
     bench/cusparse/solvers.cpp bench/cusparse/spgemm.cpp bench/cusparse/wrap.cpp)
   target_link_libraries(sparse-bench PRIVATE CUDA::cusparse)
+  add_executable(cusparse-host-time bench/cusparse/host_time.cpp bench/cusparse/wrap.cpp)
+  target_link_libraries(cusparse-host-time PRIVATE sparse_clients CUDA::cusparse)
   if(TARGET sparse_cusparse)
     add_dependencies(sparse-bench sparse_cusparse)
   endif()
 else()
   target_sources(sparse-bench PRIVATE bench/baseline_none.cpp)
 endif()
+
+add_executable(sparse-scaling bench/pool.cpp bench/scaling.cpp bench/timing.cpp)
+target_link_libraries(sparse-scaling PRIVATE sparse_clients)
 
 # The 2:4 product's baselines are optional.
 if(SPARSE_TARGET STREQUAL cuda)
