@@ -143,6 +143,7 @@ TEST(SpgemmPlan, APatternNeedsNoValuesOrScalars) {
     patterns[i++].reset(raw);
   }
   run.c.attach({31, 0, 900, 900});
+  run.c.values.write(constant_values(SPARSE_F64, 900, 7));
   const auto multiply = [&](const void* scalar, uint32_t flags) {
     return sparse_spgemm(run.handle.get(), kNone, kNone, scalar, patterns[0].get(), patterns[1].get(), scalar,
                          patterns[2].get(), run.c.descriptor.get(), flags, nullptr);
@@ -150,6 +151,7 @@ TEST(SpgemmPlan, APatternNeedsNoValuesOrScalars) {
   EXPECT_TRUE(refused(multiply(run.alpha.get(), 0), kInvalid, "has no values"));
   check(multiply(nullptr, SPARSE_PATTERN_ONLY));
   EXPECT_EQ(run.c.read().indices, wanted.columns);
+  EXPECT_EQ(run.c.values.read().real, Array<double>(900, 7));
 }
 
 TEST(SpgemmPlan, AProductCanBeAddedToItsOwnResult) {

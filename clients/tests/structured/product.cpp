@@ -67,6 +67,10 @@ class Run {
   Outcome24 multiply() const {
     const device::Stream stream;
     const Handle handle = make_handle(stream);
+    // Junk shows a read of scratch that nothing wrote, which initcheck cannot, as it does not see the copy engine
+    // write.
+    CountingAllocator junk;
+    if (!p_.mode.graph) junk.attach(handle);
     sparse_handle h = handle.get();
     check(sparse_handle_set_scalar_mode(h, p_.mode.device_scalars ? SPARSE_SCALARS_DEVICE : SPARSE_SCALARS_HOST));
     const Structured a = compress24(
