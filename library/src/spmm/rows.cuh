@@ -81,7 +81,8 @@ struct RowKernel {
             {left + lane * (kCommon ? kWidth : 1), kCommon ? 1 : lanes}};
   }
 
-  SPARSE_DEVICE void list_tasks(Shared& shared, const Job& job) const {
+  SPARSE_DEVICE void list_tasks(Shared& shared, const Job& job, bool lists_long_rows) const {
+    if (lists_long_rows && thread_index() < tasks) segments.list_row_of(job.first_item + thread_index());
     if (thread_index() < tasks) {
       const int64_t item = job.first_item + thread_index();
       const Segment segment = job.has_pieces ? segments.of_chunk(item) : segments.of_row(item);
@@ -146,8 +147,7 @@ struct RowKernel {
     const int own = thread_index() & (team - 1);
     const int lane = thread_index() & (lanes - 1);
     const Job job = job_of(block, lane);
-    if (block < listing_blocks && thread_index() < tasks) segments.list_row_of(job.first_item + thread_index());
-    list_tasks(shared, job);
+    list_tasks(shared, job, block < listing_blocks);
 
     const auto across = static_cast<int>(std::min<int64_t>(product.o.c.cols - job.columns.first, INT32_MAX));
     const Reader b(product, job, across);
