@@ -5,9 +5,6 @@ file(GLOB sources CONFIGURE_DEPENDS
   sddmm/*.cpp spgemm/*.cpp spmm/*.cpp spmv/*.cpp structured/*.cpp triangular/*.cpp vector/*.cpp)
 add_executable(sparse-test ${sources})
 target_link_libraries(sparse-test PRIVATE sparse_clients GTest::gtest_main nlohmann_json::nlohmann_json)
-if(SPARSE_SANITIZE)
-  target_compile_options(sparse-test PRIVATE -O0)  # The tests take longer to optimise than to run.
-endif()
 configure_file(${PROJECT_SOURCE_DIR}/docs/formats.md ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/formats.md COPYONLY)
 configure_file(exports.txt ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/exports.txt COPYONLY)
 add_library(wrong-spmv MODULE bench/wrong_spmv.c)
