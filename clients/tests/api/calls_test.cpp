@@ -96,11 +96,18 @@ TEST(ApiSoak, MemoryGoesBackOnceTheHandleAndItsPlansAreGone) {
   EXPECT_LE(bytes_in_use(), with_plan - b.array().bytes());
 }
 
+int64_t live_threads() { return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}); }
+
 TEST(ApiSoak, EightThreadsGetTheSameBitsAndMemoryDoesNotGrow) {
   const std::string expected = outputs_of_all();
+  const int64_t at_rest = live_threads();
   const auto run_threads = [&] {
     std::vector<std::jthread> threads(8);
     for (std::jthread& thread : threads) thread = std::jthread([&] { EXPECT_TRUE(outputs_of_all() == expected); });
+    threads.clear();
+    // A thread's OpenMP workers end after it does, and on the host target hold their fibers' stacks until then.
+    for (int i = 0; i < 10'000 && !device::info().is_gpu() && live_threads() > at_rest; ++i)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
   };
   run_threads();
   const int64_t before = bytes_in_use();
