@@ -8,6 +8,7 @@
 #include "bench/timing.hpp"
 #include "common/generators.hpp"
 #include "common/structured.hpp"
+#include "reference/triangular.hpp"
 
 namespace client::bench {
 namespace {
@@ -100,12 +101,11 @@ class Run {
     sparse_handle h = handle_.get();
     sparse_matrix m = a.descriptor.get();
 
-    const Filled x = dense(a.rows, 1);
-    const Filled y = dense(a.rows, 1);
+    const DeviceVector x(SPARSE_F64, constant_values(SPARSE_F64, a.rows, 1));
+    const DeviceVector y(SPARSE_F64, constant_values(SPARSE_F64, a.rows, 0));
     measure("SpMV with its plan", nnz, [&] {
-      sparse_plan plan = nullptr;
-      check(sparse_spmv_plan(h, kPlain, m, x.get(), y.get(), SPARSE_F64, 0, &plan));
-      return sparse_spmv(h, kPlain, &kOne, m, x.get(), &kZero, y.get(), SPARSE_F64, Plan(plan).get());
+      const Plan plan = plan_spmv(handle_, kPlain, a, x, y, SPARSE_F64);
+      return sparse_spmv(h, kPlain, &kOne, m, x.descriptor.get(), &kZero, y.descriptor.get(), SPARSE_F64, plan.get());
     });
     const DeviceMatrix csc = empty_like(a, Format::csc, a.sizes());
     measure("CSR to CSC", nnz, [&] { return sparse_convert(h, kPlain, m, csc.descriptor.get(), 0, nullptr); });
@@ -126,13 +126,7 @@ class Run {
   void medium_matrix(int64_t side) {
     const Pattern pattern = stencil(Stencil::box, side, side, side);
     const int64_t nnz = pattern.nnz();
-    Values laplacian = constant_values(SPARSE_F64, nnz, -1);
-    for (int64_t row = 0; row < pattern.rows; ++row) {
-      for (int64_t k = pattern.offsets[row]; k < pattern.offsets[row + 1]; ++k) {
-        if (pattern.columns[k] == row) laplacian.real[k] = 27;
-      }
-    }
-    const DeviceMatrix a(pattern, laplacian, SPARSE_F64);
+    const DeviceMatrix a(pattern, reference::laplacian_on(pattern), SPARSE_F64);
     sparse_handle h = handle_.get();
     sparse_matrix m = a.descriptor.get();
 

@@ -134,24 +134,11 @@ Case bench_color(const device::Stream& stream, const Problem& problem, const Set
                   .waits = true});
 }
 
-/// -1 off the diagonal, and on it the most neighbours that any row has: for a stencil, the Dirichlet Laplacian.
-Values laplacian_on(const Pattern& a) {
-  int64_t longest = 0;
-  for (int64_t row = 0; row < a.rows; ++row) longest = std::max(longest, a.offsets[row + 1] - a.offsets[row]);
-  Values values = constant_values(SPARSE_F64, a.nnz(), -1);
-  for (int64_t row = 0; row < a.rows; ++row) {
-    for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
-      if (a.columns[k] == row) values.real[k] = static_cast<double>(std::max<int64_t>(longest - 1, 1));
-    }
-  }
-  return values;
-}
-
 /// Everything from the analysis to convergence.
 Case bench_cg(const device::Stream& stream, Problem problem, const Settings& settings, bool generated,
               const std::string& output) {
   if (problem.types.matrix != SPARSE_F64) throw std::runtime_error("ic0cg runs in f64");
-  if (generated) problem.values = laplacian_on(problem.pattern);
+  if (generated) problem.values = reference::laplacian_on(problem.pattern);
   const int64_t rows = problem.pattern.rows;
   const DeviceMatrix a = upload(problem, settings);
   const DeviceMatrix l = upload(problem, settings);

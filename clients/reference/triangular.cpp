@@ -133,6 +133,18 @@ std::string coloring_mismatch(const Pattern& a, const Values& colors) {
   return "";
 }
 
+Values laplacian_on(const Pattern& a) {
+  int64_t longest = 0;
+  for (int64_t row = 0; row < a.rows; ++row) longest = std::max(longest, a.offsets[row + 1] - a.offsets[row]);
+  Values values = constant_values(SPARSE_F64, a.nnz(), -1);
+  for (int64_t row = 0; row < a.rows; ++row) {
+    for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
+      if (a.columns[k] == row) values.real[k] = static_cast<double>(std::max<int64_t>(longest - 1, 1));
+    }
+  }
+  return values;
+}
+
 Csr dominant(const Pattern& a, sparse_type type, uint64_t seed) {
   Pattern full{a.rows, a.rows, {0}, {}};
   full.columns.reserve(a.nnz() + a.rows);

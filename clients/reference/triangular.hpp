@@ -29,4 +29,7 @@ std::string coloring_mismatch(const Pattern& a, const Values& colors);
 /// entry outweighs the rest of its row and column, so every solve and factorisation exists and is stable.
 Csr dominant(const Pattern& a, sparse_type type, uint64_t seed = 1);
 
+/// -1 off the diagonal, and on it the most neighbours that any row has: for a stencil, the Dirichlet Laplacian.
+Values laplacian_on(const Pattern& a);
+
 }  // namespace client::reference

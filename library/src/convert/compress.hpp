@@ -53,8 +53,9 @@ Compressed compress(Context& context, const sparse_matrix_s& a, const Selection&
 // Its fast paths, for patterns that have entries:
 
 Compressed transpose(Context& context, const CsrPattern& a);
-/// Fills all of B, which has the right sizes, and keeps nothing. It is for the commonest types, in CSR and CSC.
+/// Only the commonest types can, in CSR and CSC.
 bool can_transpose_into(const sparse_matrix_s& a, const sparse_matrix_s& b);
+/// Fills all of B, which has the right sizes, and keeps nothing.
 void transpose_into(Context& context, const sparse_matrix_s& a, const sparse_matrix_s& b);
 Compressed sort_rows(Context& context, const CsrPattern& a);
 

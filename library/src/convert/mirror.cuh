@@ -52,10 +52,12 @@ class Mirror {
   const Index* columns_;
 };
 
-/// Whether a sample of the entries have images, mostly in rows so short that searching is faster than sorting.
+/// Whether A is square, and a sample of its entries have images, mostly in rows so short that searching is faster than
+/// sorting.
 template <class Index>
 bool suits_mirror(Context& context, const CsrPattern& a) {
   constexpr int kShortSearch = 256;
+  if (a.rows != a.cols) return false;
   const Mirror<Index> mirror(a);
   const int64_t samples = std::min<int64_t>(a.nnz, 1024);
   const auto failures_and_cost = [=] SPARSE_LAMBDA(int64_t i) -> int64_t {
@@ -91,7 +93,6 @@ struct Reflection {
 /// repeats a column and every entry finds its image, the images are a permutation.
 template <class Index, class Sink>
 bool reflect(Context& context, const CsrPattern& a, const Sink& sink) {
-  if (a.rows != a.cols || !suits_mirror<Index>(context, a)) return false;
   const Mirror<Index> mirror(a);
   const auto failed = Buffer<int32_t>(context, 1).filled(0);
   EntryLoop(context, a).for_each_strand(Reflection<Index, Sink>{mirror, sink, a.base, failed.data()}, mirror);

@@ -153,10 +153,11 @@ Compressed transpose_by_sorting(Context& context, const CsrPattern& a) {
                         Indices(std::move(sorted.sources)));
 }
 
+template <class Index>
 std::optional<Compressed> transpose_symmetric(Context& context, const CsrPattern& a) {
+  if (!suits_mirror<Index>(context, a)) return {};
   Buffer<int32_t> sources(context, a.nnz);
-  const Notes<int32_t> notes{nullptr, sources.data()};
-  if (!(a.columns.wide ? reflect<int64_t>(context, a, notes) : reflect<int32_t>(context, a, notes))) return {};
+  if (!reflect<Index>(context, a, Notes<int32_t>{nullptr, sources.data()})) return {};
   Indices own(std::move(sources));
   return Compressed{.pattern = a, .sources = own.view(), .own_sources = std::move(own)};
 }
@@ -166,7 +167,7 @@ void transpose_as(Context& context, const CsrPattern& a, const void* values, con
   const Layout& to = b.layout;
   const Result<Bits> result{static_cast<const Bits*>(values), static_cast<Bits*>(b.values),
                             static_cast<int32_t*>(const_cast<void*>(to.indices.data)), to.base};
-  if (reflect<int32_t>(context, a, result))
+  if (suits_mirror<int32_t>(context, a) && reflect<int32_t>(context, a, result))
     return copy_indices(context, to.offsets, a.offsets, a.rows + 1, to.base - a.base);
   const Sorted<int32_t> sorted = sort_by_column<int32_t>(context, a);
   deliver(context, a, sorted, result);
@@ -179,7 +180,8 @@ bool fits_int(const CsrPattern& a) { return std::max({a.rows, a.cols, a.nnz}) < 
 
 Compressed transpose(Context& context, const CsrPattern& a) {
   if (!fits_int(a)) return transpose_by_sorting<int64_t>(context, a);
-  if (auto result = transpose_symmetric(context, a)) return std::move(*result);
+  auto result = a.columns.wide ? transpose_symmetric<int64_t>(context, a) : transpose_symmetric<int32_t>(context, a);
+  if (result) return std::move(*result);
   return transpose_by_sorting<int32_t>(context, a);
 }
 

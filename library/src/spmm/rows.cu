@@ -110,7 +110,7 @@ RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands&
   schedule.is_planned = longest_row.has_value();
   schedule.most_lanes = o.c.has_consecutive_rows() ? kMostLanes : lanes_by_columns(mean);
   const int lanes = lanes_for(o, width, kNarrowShape.batch, schedule.most_lanes);
-  const int64_t row_threads = o.members() * ceil_div(vectors, lanes) * lanes;
+  const int64_t row_threads = o.members() * threads_for(o, schedule, width);
   const int chunk = a.nnz >= kShortestChunk * busy / row_threads ? 2 * kShortestChunk : kShortestChunk;
   const Teams teams = choose_teams(
       device, a, {row_threads, kNarrowShape.batch, device.wave_size / lanes, chunk, kTolerableChunks}, longest_row);
