@@ -71,7 +71,6 @@ add_library(sparse SHARED
   src/spmm/blocks.cu
   src/spmm/by_columns.cpp
   src/spmm/cores.cu
-  src/spmm/gather.cu
   src/spmm/scatter.cu
   src/spmm/schedule.cpp
   src/spmm/spmm.cpp

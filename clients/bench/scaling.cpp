@@ -6,6 +6,7 @@
 
 #include "bench/pool.hpp"
 #include "bench/timing.hpp"
+#include "common/device_dense.hpp"
 #include "common/generators.hpp"
 #include "common/structured.hpp"
 #include "reference/triangular.hpp"
@@ -16,6 +17,7 @@ namespace {
 constexpr sparse_op kPlain = SPARSE_OP_NONE;
 constexpr double kOne = 1;
 constexpr double kZero = 0;
+constexpr int kSmallNumber = 0x3c;  ///< As each byte of an f64.
 
 struct Cost {
   const char* operation;
@@ -39,24 +41,8 @@ class Run {
   const std::vector<Cost>& costs() const { return costs_; }
 
  private:
-  struct Filled {
-    DeviceArray array;
-    Dense descriptor;
-
-    sparse_dense get() const { return descriptor.get(); }
-  };
-
-  DeviceArray filled(sparse_type type, int64_t size, int byte = 0x3c) const {
-    DeviceArray array(type, size);
-    stream_.fill(array.data(), byte, array.bytes());
-    return array;
-  }
-
-  Filled dense(int64_t rows, int64_t cols, sparse_type type = SPARSE_F64, int byte = 0x3c) const {
-    DeviceArray array = filled(type, rows * cols, byte);
-    sparse_dense made = nullptr;
-    check(sparse_dense_create_matrix(&made, rows, cols, cols, array.data(), SPARSE_ORDER_ROW, type));
-    return {std::move(array), Dense(made)};
+  static FilledDense dense(int64_t rows, int64_t cols, sparse_type type = SPARSE_F64, int byte = kSmallNumber) {
+    return {type, rows, cols, SPARSE_ORDER_ROW, byte};
   }
 
   static DeviceMatrix empty_like(const DeviceMatrix& a, Format format, const sparse_sizes& sizes = {}) {
@@ -96,7 +82,8 @@ class Run {
       a.indices = {SPARSE_I32, pattern.columns, 0};
     }
     const int64_t nnz = a.indices.size();
-    a.values = filled(SPARSE_F64, nnz);
+    a.values = {SPARSE_F64, nnz};
+    a.values.fill(kSmallNumber);
     a.describe(a.sizes());
     sparse_handle h = handle_.get();
     sparse_matrix m = a.descriptor.get();
@@ -139,8 +126,8 @@ class Run {
         [&](sparse_plan plan) {
           return sparse_spgemm(h, kPlain, kPlain, &kOne, m, m, &kZero, nullptr, c.descriptor.get(), 0, plan);
         });
-    const Filled b = dense(a.rows, 32);
-    const Filled d = dense(a.rows, 32);
+    const FilledDense b = dense(a.rows, 32);
+    const FilledDense d = dense(a.rows, 32);
     measure("SpMM", nnz,
             [&] { return sparse_spmm(h, kPlain, kPlain, &kOne, m, b.get(), &kZero, d.get(), SPARSE_F64, nullptr); });
     const Snapshot before(stream_, {&a.values});
@@ -152,15 +139,15 @@ class Run {
     const DeviceArray colors(SPARSE_I32, a.rows);
     measure("Colouring", nnz, [&] { return sparse_color(h, m, colors.data(), nullptr, SPARSE_I32, nullptr); });
     check(sparse_matrix_set_structure(m, SPARSE_TRIANGULAR, SPARSE_LOWER));
-    const Filled x = dense(a.rows, 1);
+    const FilledDense x = dense(a.rows, 1);
     measure("Triangular solve", nnz,
             [&] { return sparse_triangular_solve(h, kPlain, kPlain, &kOne, m, x.get(), x.get(), nullptr); });
   }
 
   void banded(int64_t rows) {
-    const Filled beside = dense(rows, 1);
-    const Filled diagonal = dense(rows, 1, SPARSE_F64, 0x3f);
-    const Filled x = dense(rows, 1);
+    const FilledDense beside = dense(rows, 1);
+    const FilledDense diagonal = dense(rows, 1, SPARSE_F64, 0x3f);
+    const FilledDense x = dense(rows, 1);
     measure("Tridiagonal solve", rows, [&] {
       return sparse_tridiagonal(handle_.get(), beside.get(), diagonal.get(), beside.get(), x.get(), x.get(), 0,
                                 nullptr);
@@ -169,8 +156,8 @@ class Run {
 
   void structured(int64_t side) {
     const float one = 1;
-    const Filled b = dense(side, side, SPARSE_F16, 0x1c);
-    const Filled d = dense(side, side, SPARSE_F16);
+    const FilledDense b = dense(side, side, SPARSE_F16, 0x1c);
+    const FilledDense d = dense(side, side, SPARSE_F16);
     check(sparse_prune24(handle_.get(), SPARSE_PRUNE24_ROW_STRIPS, b.get(), d.get()));
     const Structured a = compress24(handle_, SPARSE_GROUPS_IN_ROWS, d.get());
     measure("2:4 product", side * side * side, [&] {

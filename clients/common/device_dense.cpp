@@ -65,4 +65,12 @@ bool DeviceDense::padding_intact() const {
   return actual == blank && array_.guards_intact();
 }
 
+FilledDense::FilledDense(sparse_type type, int64_t rows, int64_t cols, sparse_order order, int byte)
+    : array(type, rows * cols) {
+  sparse_dense made = nullptr;
+  check(sparse_dense_create_matrix(&made, rows, cols, DenseLayout{rows, cols, order}.ld(), array.data(), order, type));
+  descriptor.reset(made);
+  array.fill(byte);
+}
+
 }  // namespace client

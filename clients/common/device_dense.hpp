@@ -42,4 +42,14 @@ class DeviceDense {
   Dense descriptor_;
 };
 
+/// A matrix with no padding that never visits the host. All its bytes start as `byte`, which by default makes NaN.
+struct FilledDense {
+  FilledDense(sparse_type type, int64_t rows, int64_t cols, sparse_order order = SPARSE_ORDER_ROW, int byte = 0xff);
+
+  sparse_dense get() const { return descriptor.get(); }
+
+  DeviceArray array;
+  Dense descriptor;
+};
+
 }  // namespace client

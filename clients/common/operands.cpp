@@ -62,6 +62,12 @@ void DeviceArray::write(const Values& values) const {
   device::copy(data(), encode(type_, values).data(), bytes());
 }
 
+void DeviceArray::fill(int byte) const {
+  device::synchronize();
+  device::Stream().fill(data(), byte, bytes());
+  device::synchronize();
+}
+
 Array<std::byte> DeviceArray::read_bytes(int64_t count) const {
   if (count > size_) throw std::logic_error("the device array has fewer elements");
   Array<std::byte> result(count * element_info(type_).bytes());

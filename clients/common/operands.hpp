@@ -55,6 +55,8 @@ class DeviceArray {
   int64_t bytes() const { return size_ * element_info(type_).bytes(); }
 
   void write(const Values& values) const;
+  /// Sets every byte, after all work on the device and before any more.
+  void fill(int byte) const;
   Array<std::byte> read_bytes() const { return read_bytes(size_); }
   Array<std::byte> read_bytes(int64_t count) const;
   Values read() const { return read(size_); }

@@ -109,14 +109,14 @@ TEST_F(ConvertHuge, SparseVectors) {
   check(sparse_vector_create(&x, size, size, indices.data(), values.data(), SPARSE_I64, SPARSE_BASE_ZERO, SPARSE_I8));
   const decltype(DeviceSparseVector::descriptor) owner(x);
 
-  const HugeDense y(SPARSE_I8, size, 1);
+  const FilledDense y(SPARSE_I8, size, 1);
   generate<int8_t>(y.array, [](int64_t i) { return i % 3 == 0; });
   check(sparse_gather(handle.get(), y.get(), x));
   int32_t dot = 0;
   check(sparse_dot(handle.get(), SPARSE_OP_NONE, x, y.get(), &dot, SPARSE_I32));
   EXPECT_EQ(dot, (size + 2) / 3);
 
-  const HugeDense sums(SPARSE_I32, size, 1);
+  const FilledDense sums(SPARSE_I32, size, 1);
   const int32_t alpha = 5;
   const int32_t beta = 2;
   check(sparse_axpby(handle.get(), &alpha, x, &beta, sums.get(), SPARSE_I32));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/device_dense.hpp"
 #include "tests/harness/harness.hpp"
 
 namespace client::test {
@@ -77,29 +78,6 @@ testing::AssertionResult holds(const DeviceArray& array, Element element, double
   }
   return testing::AssertionSuccess();
 }
-
-/// A dense matrix with no padding, whose bits are all set.
-struct HugeDense {
-  HugeDense(sparse_type type, int64_t rows, int64_t cols, sparse_order order = SPARSE_ORDER_ROW)
-      : array(type, rows * cols) {
-    sparse_dense made = nullptr;
-    check(sparse_dense_create_matrix(&made, rows, cols, order == SPARSE_ORDER_ROW ? cols : rows, array.data(), order,
-                                     type));
-    descriptor.reset(made);
-    spoil();
-  }
-
-  sparse_dense get() const { return descriptor.get(); }
-
-  void spoil() const {
-    device::synchronize();
-    device::Stream().fill(array.data(), 0xff, array.bytes());
-    device::synchronize();
-  }
-
-  DeviceArray array;
-  Dense descriptor;
-};
 
 /// CSR with dense blocks of kSide x kSide down its diagonal, and values that are not yet set. An odd side keeps a place
 /// that wraps around at 2^32 from finding the same element there.

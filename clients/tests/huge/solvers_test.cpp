@@ -33,7 +33,7 @@ TEST_F(SolversHuge, FactorisationsAndASolve) {
       a.values, [](int64_t k) { return Blocks::column_of(k) < Blocks::row_of(k) ? 1 : root_of(k) * root_of(k); },
       1e-4));
 
-  const HugeDense x(SPARSE_F32, a.rows, 1);
+  const FilledDense x(SPARSE_F32, a.rows, 1);
   generate<float>(x.array, [](int64_t i) { return (i % kSide + 1) * (i / kSide % 5); });
   const float one = 1;
   check(sparse_matrix_set_structure(a.descriptor.get(), SPARSE_UNIT_TRIANGULAR, SPARSE_LOWER));
@@ -90,9 +90,9 @@ TEST_F(SolversHuge, Banded) {
   const int64_t many = huge_count(67);
   for (const Batch batch : {Batch{huge_count(1), 1, SPARSE_ORDER_COLUMN, 1}, Batch{67, many, SPARSE_ORDER_COLUMN, 1},
                             Batch{67, many, SPARSE_ORDER_ROW, 1}, Batch{67, many, SPARSE_ORDER_ROW, 2}}) {
-    const HugeDense ones(SPARSE_F32, batch.rows, batch.systems, batch.order);
-    const HugeDense sixes(SPARSE_F32, batch.rows, 1);
-    const HugeDense x(SPARSE_F32, batch.rows, batch.systems, batch.order);
+    const FilledDense ones(SPARSE_F32, batch.rows, batch.systems, batch.order);
+    const FilledDense sixes(SPARSE_F32, batch.rows, 1);
+    const FilledDense x(SPARSE_F32, batch.rows, batch.systems, batch.order);
     generate<float>(ones.array, [](int64_t) { return 1; });
     generate<float>(sixes.array, [](int64_t) { return 6; });
     const int64_t step = batch.order == SPARSE_ORDER_ROW ? batch.systems : 1;

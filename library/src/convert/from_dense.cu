@@ -67,7 +67,7 @@ void DenseEntries::write(const Queue& queue, const void* from, const Result& res
            [result, cols = elements_.cols, bits = selected_->bits()] SPARSE_LAMBDA(int64_t row) {
              store(result.offsets, row, bits.rank(row * cols) + result.base);
            });
-  if (!queue.load_only && !result.columns.data && !result.sources.data && !result.values) return;
+  if (queue.runs() && !result.columns.data && !result.sources.data && !result.values) return;
   with_types<kStorageTypes>(type_, [&]<class Types>(Types) {
     using T = typename Types::Matrix;
     const auto run = [&](auto entry) { selected_->for_each(queue, entry, entry); };

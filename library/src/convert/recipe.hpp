@@ -12,6 +12,8 @@ struct ValueMap {
   IndexArray runs{};           ///< Entry e is the sum of terms runs[e] to runs[e + 1]. Null if it is term e.
   IndexArray sources{};        ///< Each term's source. Null if term k is value k.
   bool conjugate = false;
+  int64_t sets = 1;    ///< For write_values: the members of a batch, whose results are laid end to end.
+  int64_t stride = 0;  ///< From one member's values to the next's.
 };
 
 struct Recipe {

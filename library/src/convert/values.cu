@@ -34,20 +34,22 @@ struct EntryValues {
 template <class Types>
 void write_values_as(const Queue& queue, void* to, int64_t slots, const void* from, const ValueMap& map) {
   using T = typename Types::Matrix;
-  const EntryValues<Types> value{static_cast<const T*>(from), map};
+  const auto* values = static_cast<const T*>(from);
   const auto put = [to] SPARSE_LAMBDA(int64_t slot, T v) { static_cast<T*>(to)[slot] = v; };
-  if (!map.entry_of_slot.data && !map.runs.data &&
-      !map.sources.wide) {  // The common case, with no branch between loads.
+  // The common case has no branch between its loads.
+  if (!map.entry_of_slot.data && !map.runs.data && !map.sources.wide && map.sets == 1) {
     const auto* source = static_cast<const int32_t*>(map.sources.data);
     const auto fetch = [=] SPARSE_LAMBDA(int64_t k) {
-      return conjugate_if(map.conjugate, value_at<Reuse::whole_line>(
-                                             value.values, source ? int64_t{load<Reuse::never>(source + k)} : k));
+      return conjugate_if(map.conjugate,
+                          value_at<Reuse::whole_line>(values, source ? int64_t{load<Reuse::never>(source + k)} : k));
     };
     return transform(queue, slots, fetch, put);
   }
-  for_each(queue, slots, [=] SPARSE_LAMBDA(int64_t slot) {
+  for_each(queue, map.sets * slots, [=] SPARSE_LAMBDA(int64_t i) {
+    const int64_t set = i < slots ? 0 : divide(i, slots);
+    const int64_t slot = i - set * slots;
     const int64_t entry = map.entry_of_slot.data ? load(map.entry_of_slot, slot) : slot;
-    put(slot, entry < 0 ? T{} : value(entry));
+    put(i, entry < 0 ? T{} : EntryValues<Types>{values + set * map.stride, map}(entry));
   });
 }
 

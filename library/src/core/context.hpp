@@ -50,7 +50,7 @@ class Buffer {
   int64_t size() const { return memory_ ? memory_.get_deleter().size : 0; }
 
   Buffer&& filled(int byte) && {
-    if (memory_ && !memory_.get_deleter().context->load_only) fill_bytes(stream(), data(), byte, size() * sizeof(T));
+    if (memory_ && memory_.get_deleter().context->runs()) fill_bytes(stream(), data(), byte, size() * sizeof(T));
     return std::move(*this);
   }
 

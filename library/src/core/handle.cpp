@@ -13,7 +13,7 @@ Context& context_of(sparse_handle handle) {
 }
 
 void require_not_capturing(const Context& context) {
-  if (context.load_only) fail(SPARSE_ERROR_NOT_SUPPORTED, "this call waits for the device, so it has no dry run");
+  if (context.is_dry()) fail(SPARSE_ERROR_NOT_SUPPORTED, "this call waits for the device, so it has no dry run");
   if (is_capturing(context.stream)) {
     fail(SPARSE_ERROR_NOT_SUPPORTED, "this call waits for the device, so it cannot be captured in a graph");
   }
@@ -61,8 +61,6 @@ sparse_status sparse_handle_set_allocator(sparse_handle handle, const sparse_all
 }
 
 sparse_status sparse_handle_set_dry_run(sparse_handle handle, int on) {
-  return guard(__func__, [&] {
-    Context& context = deref(handle, "handle").context;
-    context.load_only = context.is_dry = on != 0;
-  });
+  return guard(__func__,
+               [&] { deref(handle, "handle").context.mode = on != 0 ? Queue::Mode::skip : Queue::Mode::run; });
 }

@@ -74,7 +74,7 @@ SPARSE_DEVICE T shuffle_xor(T value, int mask, Site site = Site::here()) {
 template <class Kernel>
 void launch(const Queue& queue, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
   static_assert(Kernel::kThreads % 64 == 0 && Kernel::kThreads * Kernel::kBlocksPerMultiprocessor <= 2048);
-  if (queue.is_dry) return;
+  if (queue.is_dry()) return;
   for (int64_t first = 0; first < blocks; first += kMaxBlocks) {
     launch_blocks(queue, first, std::min(kMaxBlocks, blocks - first), shared_bytes, kernel);
   }

@@ -23,13 +23,17 @@ struct Device {
 
 /// Where kernels are launched.
 struct Queue {
+  /// What a launch does with its kernel. Loading can wait for the device, so a plan does it before its first call.
+  enum class Mode { run, load, skip };
+
   Device device;
   Stream stream = nullptr;
-  bool load_only = false;
-  bool is_dry = false;  ///< Besides running nothing, it does not even load.
+  Mode mode = Mode::run;
 
-  /// Loads each kernel's code but does not run it. Loading can wait for the device, which a plan's first call must not.
-  Queue only_loading() const { return {device, stream, true, is_dry}; }
+  bool runs() const { return mode == Mode::run; }
+  bool only_loads() const { return mode == Mode::load; }
+  bool is_dry() const { return mode == Mode::skip; }
+  Queue only_loading() const { return {device, stream, runs() ? Mode::load : mode}; }
 };
 
 int current_device_id();

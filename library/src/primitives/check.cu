@@ -258,7 +258,7 @@ void check_list(Context& context, const char* name, IndexArray list, int64_t cou
 }
 
 bool should_check(const Context& context) {
-  return checking_enabled() && !context.load_only && !is_capturing(context.stream);
+  return checking_enabled() && context.runs() && !is_capturing(context.stream);
 }
 
 }  // namespace sparse

@@ -61,8 +61,8 @@ void sample(const Queue& queue, const Layout& c, const Schedule& schedule, const
     constexpr int kBytes = sizeof(typename Types::Input);
     const bool aligned = o.left.splits_into(16 / kBytes, kBytes) && o.right.splits_into(16 / kBytes, kBytes);
     // A later call may come with an array at an odd address.
-    if (aligned || queue.load_only) launch_as<Types, 16 / kBytes>(queue, c, schedule, o);
-    if (!aligned || queue.load_only) launch_as<Types, 1>(queue, c, schedule, o);
+    if (aligned || queue.only_loads()) launch_as<Types, 16 / kBytes>(queue, c, schedule, o);
+    if (!aligned || queue.only_loads()) launch_as<Types, 1>(queue, c, schedule, o);
   });
 }
 

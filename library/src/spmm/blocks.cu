@@ -2,7 +2,8 @@
 //
 // A lane owns a few rows of a block row and a few columns of C, and uses each piece of B that it fetches for all of
 // them.
-#include "spmm/block_rows.cuh"
+#include "primitives/stored_blocks.cuh"
+#include "spmm/product.cuh"
 
 namespace sparse::spmm {
 namespace {
@@ -16,7 +17,7 @@ struct BlockTask {
   using Sums = Registers<Compute, kWidth>;
 
   Product<Types> product;
-  BlockRows a;
+  StoredBlocks a;
   int64_t rows;
   Band band;
   bool unit_diagonal;
@@ -76,7 +77,7 @@ struct BlockTask {
 void multiply_blocks(const Queue& queue, const Layout& a, const Operands& o) {
   with_types<kSpmmTypes>(o.types, [&]<class Types>(Types) {
     using Task = BlockTask<Types>;
-    const BlockRows blocks(a);
+    const StoredBlocks blocks(a);
     const int64_t vectors = ceil_div(o.c.cols, Task::kWidth);
     const int64_t parts = ceil_div(std::min(a.block_rows, a.rows), Task::kRows);
     for_each(queue, o.members() * blocks.lines * parts * vectors,

@@ -20,7 +20,7 @@ struct CopyEntry {
 };
 
 template <class Types, int kTiles, bool kByColumns, int kWaves>
-void launch_cores(const Queue& queue, const BlockRows& a, const void* values, const CsrPattern& exact,
+void launch_cores(const Queue& queue, const StoredBlocks& a, const void* values, const CsrPattern& exact,
                   const Operands& o) {
   using Kernel = CoreKernel<Types, kTiles, kByColumns, kWaves>;
   const int64_t bands = ceil_div(o.c.rows, Kernel::kRows);
@@ -30,7 +30,7 @@ void launch_cores(const Queue& queue, const BlockRows& a, const void* values, co
                 Divisor(a.block_cols / kSide), Divisor(slabs), Divisor(bands)});
 }
 
-void launch_cores(const Queue& queue, const BlockRows& a, const void* values, const CsrPattern& exact,
+void launch_cores(const Queue& queue, const StoredBlocks& a, const void* values, const CsrPattern& exact,
                   const Operands& o) {
   with_types<kSpmmTypes>(o.types, [&]<class Types>(Types) {
     if constexpr (kFitsCores<Types>) {
@@ -62,7 +62,7 @@ bool suits_cores(const Device& device, const Layout& a, const Operands& o) {
 }
 
 void multiply_on_cores(const Queue& queue, const Layout& a, const Operands& o) {
-  launch_cores(queue, BlockRows(a), o.values, {}, o);
+  launch_cores(queue, StoredBlocks(a), o.values, {}, o);
 }
 
 int64_t dense_copy_size(const CsrPattern& a) {
@@ -77,7 +77,7 @@ void write_dense_copy(const Queue& queue, const CsrPattern& a, const Operands& o
 }
 
 void multiply_dense_copy(const Queue& queue, const CsrPattern& a, const void* copy, const Operands& o) {
-  BlockRows blocks(
+  StoredBlocks blocks(
       {.format = Format::bsr, .rows = a.rows, .cols = a.cols, .block_rows = kCopyRows, .block_cols = kSide});
   blocks.width = ceil_div(a.cols, kSide);
   launch_cores(queue, blocks, copy, a, o);

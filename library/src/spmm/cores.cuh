@@ -6,7 +6,8 @@
 #pragma once
 
 #include "platform/matrix_cores.cuh"
-#include "spmm/block_rows.cuh"
+#include "primitives/stored_blocks.cuh"
+#include "spmm/product.cuh"
 
 namespace sparse::spmm {
 
@@ -51,7 +52,7 @@ struct CoreKernel {
   static constexpr size_t kSharedBytes = std::max(kStages * kStageSteps * sizeof(Step), sizeof(Results));
 
   Product<Types> product;
-  BlockRows a;
+  StoredBlocks a;
   const Input* values;
   CsrPattern exact;  ///< The entries of a dense copy, or none.
   Divisor by_steps;  ///< The steps in a block.
@@ -62,7 +63,7 @@ struct CoreKernel {
   class Loader {
    public:
     SPARSE_DEVICE Loader(const CoreKernel& kernel, int64_t member, int64_t top, int64_t left) : kernel_(kernel) {
-      const BlockRows& shape = kernel.a;
+      const StoredBlocks& shape = kernel.a;
       const int64_t block_row = divide(top, shape.block_rows);
       blocks_ = shape.at(member, block_row);
       steps_ = static_cast<int>(blocks_.count * kernel.by_steps.value);

@@ -53,10 +53,6 @@ RowSchedule schedule_rows(Context& context, const CsrPattern& a, const Operands&
                           std::optional<int64_t> longest_row, bool picks);
 void multiply_rows(const Queue& queue, const CsrPattern& a, const RowSchedule& schedule, const Operands& operands);
 
-/// Puts the values of `count` matrices in the order of a pattern whose `nnz` entries have these sources.
-void gather_values(const Queue& queue, const Operands& operands, IndexArray sources, int64_t nnz, int64_t count,
-                   void* to);
-
 /// For CSR, BSR and Blocked ELL in any batch, general or triangular.
 void multiply_blocks(const Queue& queue, const Layout& a, const Operands& operands);
 void scatter(Context& context, const Layout& a, bool transposed, const Operands& operands);

@@ -61,15 +61,15 @@ void launch_for(const Queue& queue, const CsrPattern& a, const RowSchedule& sche
   if constexpr (kNarrow > 1 && kNarrow * sizeof(Partial) == 16) {
     const int64_t spared = threads_for(o, schedule, kNarrow + 1) * (kNarrow + 1);
     const bool beats_vectors = !o.c.has_consecutive_rows() && kWidth == kNarrow && o.c.cols <= kMostSpareColumns;
-    if (spared < threads_for(o, schedule, kNarrow) * kNarrow && (!common || beats_vectors || queue.load_only)) {
+    if (spared < threads_for(o, schedule, kNarrow) * kNarrow && (!common || beats_vectors || queue.only_loads())) {
       launch_rows<Types, Partial, kNarrow + 1, false, kSpareColumnShape>(queue, a, schedule, o);
-      if (!queue.load_only) return;
+      if (!queue.only_loads()) return;
     }
   }
   // A later call may come with a B at an odd address.
-  if (!common || queue.load_only)
+  if (!common || queue.only_loads())
     launch_rows<Types, Partial, kNarrow, false, narrow_shape(kNarrow * sizeof(Partial))>(queue, a, schedule, o);
-  if (!common && !queue.load_only) return;
+  if (!common && !queue.only_loads()) return;
   if constexpr (!Partial::kPicks && !kIsComplex<typename Types::Compute>) {
     if (schedule.wide) return launch_rows<Types, Partial, kWidth, true, kWideShape>(queue, a, schedule, o);
   }

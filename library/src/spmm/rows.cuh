@@ -82,9 +82,9 @@ struct RowKernel {
   }
 
   SPARSE_DEVICE void list_tasks(Shared& shared, const Job& job, bool lists_long_rows) const {
-    if (lists_long_rows && thread_index() < tasks) segments.list_row_of(job.first_item + thread_index());
     if (thread_index() < tasks) {
       const int64_t item = job.first_item + thread_index();
+      if (lists_long_rows) segments.list_row_of(item);
       const Segment segment = job.has_pieces ? segments.of_chunk(item) : segments.of_row(item);
       shared.tasks[thread_index()] = {static_cast<Place>(segment.first), segment.length};
     }

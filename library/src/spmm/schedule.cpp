@@ -1,5 +1,6 @@
 #include "spmm/schedule.hpp"
 
+#include "convert/recipe.hpp"
 #include "spmm/tuning.hpp"
 #include "spmm/types.hpp"
 
@@ -104,8 +105,8 @@ void Schedule::update_values(const Queue& queue, const void* values) const {
 }
 
 const void* Schedule::gather(const Queue& queue, const void* values) const {
-  gather_values(queue, {.types = types_, .values = values, .values_stride = values_stride_}, csr_.sources,
-                csr_.pattern.nnz, value_sets_, values_.data());
+  write_values(queue, values_.data(), csr_.pattern.nnz, values, kSpmmTypes[types_].matrix,
+               {.sources = csr_.sources, .sets = value_sets_, .stride = values_stride_});
   return values_.data();
 }
 

@@ -6,6 +6,7 @@
 
 #include <utility>
 
+#include "primitives/stored_blocks.cuh"
 #include "spmv/product.cuh"
 #include "spmv/stored_rows.cuh"
 #include "spmv/tuning.hpp"
@@ -91,45 +92,30 @@ struct BlockWalker {
   using Compute = typename Types::Compute;
   static constexpr int kCount = kBlockUnroll;
 
-  BlockWalker(const Layout& a, const Mask& of_rows, int lanes)
-      : offsets(a.offsets),
-        columns(a.indices),
+  BlockWalker(const Layout& layout, const Mask& of_rows, int lanes)
+      : a(layout),
         mask(of_rows),
-        offsets_stride(a.batch.offsets_stride),
-        indices_stride(a.batch.indices_stride),
-        width(a.format == Format::bsr && a.stored > 0 ? -1 : a.width),
-        base(a.base),
-        block_rows(static_cast<int>(a.block_rows)),
-        block_cols(static_cast<int>(a.block_cols)),
-        block_stride(a.format == Format::bsr ? block_rows * block_cols : block_cols),
-        row_stride(a.order == SPARSE_ORDER_ROW ? block_cols : 1),
-        column_stride(a.order == SPARSE_ORDER_ROW ? 1 : block_rows),
-        block_step(lanes / block_cols),
-        column_step(lanes % block_cols),
-        by_rows(block_rows),
-        by_cols(block_cols) {}
+        block_step(lanes / a.block_cols),
+        column_step(lanes % a.block_cols),
+        by_rows(a.block_rows),
+        by_cols(a.block_cols) {}
 
   SPARSE_DEVICE int64_t row_of(int64_t item) const {
     if (mask.rows.data == nullptr) return item;
-    const int64_t listed = divide(item, block_rows);
-    return item + (load(mask.rows, listed) - base - listed) * block_rows;
+    const int64_t listed = divide(item, a.block_rows);
+    return item + (load(mask.rows, listed) - a.base - listed) * a.block_rows;
   }
 
   SPARSE_DEVICE Compute operator()(const Product<Types>& product, const RowTask<Types>& task) const {
     const int64_t line = by_rows.wide_quotient(task.row);
-    const int within = static_cast<int>(task.row - line * block_rows);
-    const int64_t offset = task.member * offsets_stride + line;
-    const int64_t begin = width >= 0 ? line * width : load(offsets, offset) - base;
-    int64_t blocks =
-        width >= 0 ? width : (mask.ends.data ? load(mask.ends, line) : load(offsets, offset + 1)) - base - begin;
-    const Matrix* values = task.values + (width >= 0 ? task.row * width : begin) * block_stride;
-    const auto* index = static_cast<const char*>(columns.from(task.member * indices_stride + begin).data);
+    const BlockRow row = a.at(task.member, line, mask.ends);
+    int64_t blocks = row.count;
+    const Matrix* values = task.values + row.first_slot + (task.row - line * a.block_rows) * a.row_stride;
+    const auto* index = static_cast<const char*>(a.indices.from(row.first_index).data);
 
-    if (width < 0) values += within * row_stride;
-
-    const auto origin = static_cast<unsigned>(base * block_cols + task.lowest);
+    const auto origin = static_cast<unsigned>(a.base * a.block_cols + task.lowest);
     auto block = static_cast<int>(by_cols.quotient(task.lane));
-    int j = task.lane - block * block_cols;
+    int j = task.lane - block * a.block_cols;
     Compute sum{};
     SPARSE_NO_UNROLL
     while (block < blocks) {
@@ -140,37 +126,27 @@ struct BlockWalker {
       SPARSE_UNROLL
       for (int i = 0; i < kCount; ++i) {
         const bool exists = block < left;
-        column[i] = exists ? load(reinterpret_cast<const uint32_t*>(index + block * columns.element_bytes())) : ~0U;
-        entry[i] =
-            exists ? load<Reuse::whole_line>(values + (int64_t{block} * block_stride + j * column_stride)) : Matrix{};
+        column[i] = exists ? load(reinterpret_cast<const uint32_t*>(index + block * a.indices.element_bytes())) : ~0U;
+        entry[i] = exists ? load<Reuse::whole_line>(values + (int64_t{block} * a.block_stride + j * a.column_stride))
+                          : Matrix{};
         offsets_in_x[i] = j - origin;
-        const bool wraps = j + column_step >= block_cols;
-        j += wraps ? column_step - block_cols : column_step;
+        const bool wraps = j + column_step >= a.block_cols;
+        j += wraps ? column_step - a.block_cols : column_step;
         block += block_step + wraps;
       }
       SPARSE_UNROLL
-      for (int i = 0; i < kCount; ++i) offsets_in_x[i] += column[i] * block_cols;
+      for (int i = 0; i < kCount; ++i) offsets_in_x[i] += column[i] * a.block_cols;
       add_terms(sum, product, task.x + task.lowest, task.width, offsets_in_x, entry);
-      values += int64_t{block} * block_stride;
-      index += block * columns.element_bytes();
+      values += int64_t{block} * a.block_stride;
+      index += block * a.indices.element_bytes();
       blocks -= std::exchange(block, 0);
     }
     return sum;
   }
 
-  IndexArray offsets;
-  IndexArray columns;
+  StoredBlocks a;
   Mask mask;
-  int64_t offsets_stride;
-  int64_t indices_stride;
-  int64_t width;  ///< The blocks in every row, or -1 if the offsets give that.
-  int base;
-  int block_rows;
-  int block_cols;
-  // The distances between values, and a lane's step to its next entry.
-  int block_stride;
-  int row_stride;
-  int column_stride;
+  // A lane's step to its next entry.
   int block_step;
   int column_step;
   Divisor by_rows;

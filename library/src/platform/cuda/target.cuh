@@ -154,7 +154,7 @@ void launch_entry(const Queue& queue, Entry entry, int64_t blocks, unsigned thre
   if (shared_bytes > kSharedWithoutAsking) {
     check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, queue.device.shared_bytes));
   }
-  if (queue.load_only) {
+  if (queue.only_loads()) {
     cudaFuncAttributes code{};
     return check(cudaFuncGetAttributes(&code, entry));
   }

@@ -19,6 +19,7 @@ __global__ void __launch_bounds__(Kernel::kThreads, Kernel::kBlocksPerMultiproce
 
 template <class Kernel>
 void launch_warpgroups(const Queue& queue, int blocks, size_t shared_bytes, const Kernel& kernel) {
+  if (queue.is_dry()) return;
   launch_entry(queue, run_warpgroups<Kernel>, blocks, Kernel::kThreads, shared_bytes, kernel);
 }
 

@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(Kernel::kThreads) run_kernel(const Kernel kern
 template <class Kernel>
 void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
   const auto* entry = reinterpret_cast<const void*>(run_kernel<Kernel>);
-  if (queue.load_only) {
+  if (queue.only_loads()) {
     hipFuncAttributes code{};
     check(hipFuncGetAttributes(&code, entry));
     return;

@@ -157,7 +157,7 @@ void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t sha
   if (shared_bytes > static_cast<size_t>(queue.device.shared_bytes)) {
     fail(SPARSE_ERROR_DEVICE, "a kernel asks for ", shared_bytes, " bytes of shared memory");
   }
-  if (queue.load_only) return;
+  if (queue.only_loads()) return;
   simulator::run_grid(blocks, Kernel::kThreads, shared_bytes, [&](int64_t block) { kernel(first + block); });
 }
 

@@ -1,9 +1,9 @@
 // Where the blocks of a block row lie, in BSR, Blocked ELL, or CSR as blocks of one.
 #pragma once
 
-#include "spmm/product.cuh"
+#include "core/views.cuh"
 
-namespace sparse::spmm {
+namespace sparse {
 
 struct BlockRow {
   int64_t first_index;
@@ -11,8 +11,8 @@ struct BlockRow {
   int64_t count;
 };
 
-struct BlockRows {
-  explicit BlockRows(const Layout& a)
+struct StoredBlocks {
+  explicit StoredBlocks(const Layout& a)
       : offsets(a.stored > 0 ? a.offsets : IndexArray{}),
         indices(a.indices),
         batch(a.batch),
@@ -28,11 +28,13 @@ struct BlockRows {
                                                  : 1),
         column_stride(a.order == SPARSE_ORDER_ROW ? 1 : block_rows) {}
 
-  SPARSE_DEVICE BlockRow at(int64_t member, int64_t line) const {
+  /// If there are `ends`, they stand in for the next rows' offsets.
+  SPARSE_DEVICE BlockRow at(int64_t member, int64_t line, IndexArray ends = {}) const {
     const int64_t shift = member * batch.indices_stride;
     if (offsets.data == nullptr) return {shift + line * width, line * width * block_rows * block_cols, width};
-    const int64_t begin = load(offsets, member * batch.offsets_stride + line) - base;
-    const int64_t end = load(offsets, member * batch.offsets_stride + line + 1) - base;
+    const int64_t offset = member * batch.offsets_stride + line;
+    const int64_t begin = load(offsets, offset) - base;
+    const int64_t end = (ends.data ? load(ends, line) : load(offsets, offset + 1)) - base;
     return {shift + begin, begin * block_stride, end - begin};
   }
 
@@ -56,4 +58,4 @@ struct BlockRows {
   int column_stride;
 };
 
-}  // namespace sparse::spmm
+}  // namespace sparse
