@@ -84,6 +84,7 @@ add_library(sparse SHARED
   src/spmv/plan.cpp
   src/spmv/scatter.cu
   src/spmv/spmv.cpp
+  src/spmv/whole_rows.cu
   src/structured/compress.cu
   src/structured/matrix.cpp
   src/structured/portable.cu

@@ -11,9 +11,11 @@ namespace client::device {
 struct Info {
   std::string target;  ///< cuda, hip or host
   std::string name;
-  int multiprocessors;
+  int multiprocessors;  ///< That the library plans for.
 
   bool is_gpu() const { return target != "host"; }
+  /// Whether tests take their full sizes, which neither the host target nor a GPU under racecheck has the time for.
+  bool is_large() const { return multiprocessors > 2; }
 };
 
 void select(int id);

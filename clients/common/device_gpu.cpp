@@ -1,5 +1,7 @@
 // device.hpp for CUDA and HIP, whose runtimes differ only in their prefix.
+#include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <future>
 #include <stdexcept>
 
@@ -49,7 +51,9 @@ Info info() {
   check(VENDOR(GetDevice)(&id));
   DeviceProperties properties{};
   check(VENDOR(GetDeviceProperties)(&properties, id));
-  return {kTarget, properties.name, properties.multiProcessorCount};
+  const char* share = std::getenv("SPARSE_MULTIPROCESSORS");
+  const int most = share != nullptr && *share != '\0' ? std::stoi(share) : INT32_MAX;
+  return {kTarget, properties.name, std::min(properties.multiProcessorCount, most)};
 }
 
 size_t free_bytes() {

@@ -126,7 +126,7 @@ TEST_F(CusparseProducts, AStrideOfZeroBroadcasts) {
 
 TEST_F(CusparseProducts, SpmmWithOverAMillionColumns) {
   if (!is_drop_in()) GTEST_SKIP() << "cuSPARSE 12.6.3 gets it wrong";
-  const size_t columns = device::info().is_gpu() ? 1'048'577 : 1025;
+  const size_t columns = device::info().is_large() ? 1'048'577 : 1025;
   double* c = room(3 * columns);
   spmm(kN, a, dense(4, static_cast<int64_t>(columns), array(List(4 * columns, 1))),
        dense(3, static_cast<int64_t>(columns), c));

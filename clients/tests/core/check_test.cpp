@@ -139,6 +139,16 @@ TEST_F(EnvironmentDeathTest, LogTracesCallsAndKernels) {
               "libsparse: sparse_spmv\nlibsparse:   CSR 3 x 4, 4 entries, op N, f64/f64/f64/f64: rows-1");
 }
 
+TEST_F(EnvironmentDeathTest, FewerMultiprocessorsMakeAMatrixLarge) {
+  const auto log_with = [](const char* multiprocessors) {
+    setenv("SPARSE_LOG", "1", 1);
+    multiply_with("SPARSE_MULTIPROCESSORS", multiprocessors, with_lengths(100, {5000, 5000}), {});
+  };
+  EXPECT_EXIT(log_with("2"), testing::ExitedWithCode(0), ": whole-rows");
+  EXPECT_EXIT(log_with("1"), testing::ExitedWithCode(0), ": tiles");
+  EXPECT_EXIT(log_with("2x"), testing::ExitedWithCode(SPARSE_ERROR_INVALID_ARGUMENT), "'2x', not a positive number");
+}
+
 TEST_F(EnvironmentDeathTest, NothingIsPrintedUnasked) {
   EXPECT_EXIT(multiply_with("SPARSE_LOG", "0", good, {}), testing::ExitedWithCode(0), "^$");
 }

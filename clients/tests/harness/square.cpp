@@ -84,7 +84,7 @@ std::vector<std::pair<std::string, Csr>> public_squares() {
   const char* folder = std::getenv("SPARSE_TEST_DATA");
   std::vector<std::pair<std::string, Csr>> matrices;
   if (folder == nullptr || *folder == 0) return matrices;
-  const uintmax_t most_bytes = device::info().is_gpu() ? 1'000'000 : 40'000;
+  const uintmax_t most_bytes = device::info().is_large() ? 1'000'000 : 40'000;
   for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(folder) / "matrices")) {
     const std::string name = entry.path().filename();
     if (entry.file_size() > most_bytes || name.find(".mtx") == std::string::npos) continue;

@@ -77,7 +77,7 @@ TEST(SpgemmKnown, SumsRepeatBitForBit) {
   EXPECT_EQ(run.kernel, "bitmap, pieces+shares+groups-32");
   const Array<std::byte> first = run.c.values.read_bytes();
   run.plan.reset();
-  for (int i = 0; i < (device::info().is_gpu() ? 100 : 2); ++i) {
+  for (int i = 0; i < (device::info().is_large() ? 100 : 2); ++i) {
     check(run.call());
     ASSERT_EQ(run.c.values.read_bytes(), first);
   }

@@ -35,7 +35,7 @@ TEST(SpmmKnown, NoEntriesNeedNoArrays) {
 }
 
 TEST(SpmmKnown, ABatchPassesTheGridLimits) {
-  const int64_t count = device::info().is_gpu() ? 70000 : 700;
+  const int64_t count = device::info().is_large() ? 70000 : 700;
   for (const Planning planning : {Planning::none, Planning::live}) {
     Example product({.columns = 1, .planning = planning, .alpha = 1, .count = count, .shares_b = true});
     product.b.write(values_of(SPARSE_F32, {1, 2, 3, 4}));

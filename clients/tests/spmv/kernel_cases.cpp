@@ -59,7 +59,7 @@ Pattern long_rows(bool sorted) {
 
 /// More values than the cache holds.
 Pattern past_the_cache(int value_bytes) {
-  const int64_t rows = device::info().is_gpu() ? std::max(3'600'000 / value_bytes, 700'000) : 30'000;
+  const int64_t rows = std::max(30'000, std::max(27'500 / value_bytes, 5'400) * device::info().multiprocessors);
   Random random(4);
   return from_functions(
       rows, rows + 11, [](int64_t) { return 10; }, [&](int64_t, int64_t) { return random.below(rows + 11); });

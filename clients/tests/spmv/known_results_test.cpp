@@ -144,7 +144,7 @@ TEST(SpmvKnown, CancellingRowsRepeatTheirBits) {
     Product product(pattern, {.types = Types::uniform(SPARSE_F32), .planning = planning});
     product.a.values.write(values_of(SPARSE_F32, values));
     const List first = list_of(product.run());
-    for (int run = 1; run < (device::info().is_gpu() ? 100 : 5); ++run) ASSERT_EQ(list_of(product.run()), first);
+    for (int run = 1; run < (device::info().is_large() ? 100 : 5); ++run) ASSERT_EQ(list_of(product.run()), first);
   }
 }
 

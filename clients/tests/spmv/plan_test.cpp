@@ -9,7 +9,7 @@ namespace {
 
 class SpmvPlan : public testing::Test {
  protected:
-  const Pattern pattern = with_lengths(200, {4, 0, 3000, 9, 1});
+  const Pattern pattern = with_lengths(17'000, {4, 0, 17'000, 9, 1});
 };
 
 TEST_F(SpmvPlan, SeesValuesAttachedAnew) {
@@ -77,6 +77,15 @@ TEST_F(SpmvPlan, ADryRunOnlyTakesItsScratch) {
   EXPECT_TRUE(product.matches_reference());
   EXPECT_GT(dry_bytes, 0U);
   EXPECT_EQ(allocator.peak_bytes, dry_bytes);
+}
+
+TEST_F(SpmvPlan, ASmallCallTakesNoScratch) {
+  CountingAllocator allocator;
+  const Pattern small = with_lengths(200, {4, 0, 3000, 9, 1});
+  Product product(small, {.planning = Planning::none});
+  allocator.attach(product.handle);
+  EXPECT_TRUE(product.matches_reference());
+  EXPECT_EQ(allocator.allocations, 0);
 }
 
 TEST_F(SpmvPlan, OutlivesItsHandleAndStream) {

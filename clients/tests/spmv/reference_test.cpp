@@ -8,6 +8,13 @@ namespace {
 
 class SpmvTypes : public testing::TestWithParam<Types> {};
 
+/// With no plan, these rows end their tiles in each way: fitting, walked after others, and walked alone.
+TEST_P(SpmvTypes, LongRowsOfASmallMatrix) {
+  const Pattern pattern = with_lengths(700, {5, 900, 4099, 2049, 0, 0, 3, 6000});
+  for (int64_t variant = 0; variant < 4; ++variant)
+    EXPECT_TRUE(Product(pattern, ProductSpec{GetParam()}.variant(5 * variant + GetParam().matrix)).matches_reference());
+}
+
 TEST_P(SpmvTypes, AwkwardPatterns) {
   int64_t variant = 7 * (GetParam().matrix + GetParam().output);
   for (const auto& [name, pattern] : awkward_patterns()) {
@@ -110,7 +117,8 @@ TEST(Spmv, RowsEitherSideOfTileBoundaries) {
     for (int64_t length = boundary - 3; length <= boundary + 3; ++length) {
       for (const int64_t before : {0, 1, 255}) {
         const Pattern pattern = with_lengths(50, {before, length, 0, 2});
-        EXPECT_TRUE(Product(pattern, {}).matches_reference()) << before << ", " << length;
+        for (const Planning planning : {Planning::none, Planning::live})
+          EXPECT_TRUE(Product(pattern, {.planning = planning}).matches_reference()) << before << ", " << length;
       }
     }
   }
@@ -134,7 +142,7 @@ TEST(Spmv, RealMatrices) {
   int64_t variant = 0;
   for (const auto& file : std::filesystem::directory_iterator(std::filesystem::path(data) / "matrices")) {
     if (file.path().extension() != ".gz") continue;
-    if (!device::info().is_gpu() && file.file_size() > 1'200'000) continue;
+    if (!device::info().is_large() && file.file_size() > 1'200'000) continue;
     const FileMatrix matrix = read_matrix_market(file.path());
     const Pattern pattern = to_pattern(matrix);
     const Types types = Types::uniform(matrix.field == Field::complex ? SPARSE_C64 : SPARSE_F64);

@@ -15,7 +15,7 @@ bool has_kernels(sparse_type input, uint32_t flags, std::string_view name) {
 }
 
 /// The simulator is slow, so it gets fewer cases.
-int cases(int on_host, int on_gpu) { return device::info().is_gpu() ? on_gpu : on_host; }
+int cases(int few, int many) { return device::info().is_large() ? many : few; }
 
 class StructuredTypes : public testing::TestWithParam<Types> {};
 
@@ -109,7 +109,7 @@ TEST_P(StructuredKernels, Waves) {
 
 TEST_P(StructuredKernels, Warpgroups) {
   if (!has_kernels(GetParam().input, 0, "warpgroups")) GTEST_SKIP() << "no warpgroups";
-  expect_kernel("warpgroups-64x64", {.m = 144, .n = 80, .k = 19 * step + 16});
+  expect_kernel("warpgroups-64x64", {.m = device::info().is_large() ? 144 : 48, .n = 80, .k = 19 * step + 16});
   expect_kernel("warpgroups-64x64/", {.m = 61, .n = 37, .k = 90 * step + 1});
   expect_kernel("warpgroups-64x128", {.m = 80, .n = 112, .k = 5 * step, .count = multiprocessors / 2, .shared = 6});
   const bool tall = GetParam().input == SPARSE_E4M3;

@@ -71,7 +71,7 @@ TEST(TriangularKnown, OnePlanServesAnyColumnsAndBatches) {
 }
 
 TEST(TriangularKnown, LongChain) {
-  const int64_t rows = device::info().is_gpu() ? 1'000'000 : 5000;
+  const int64_t rows = device::info().is_large() ? 1'000'000 : 5000;
   Csr chain{stencil(Stencil::star, rows, 1, 1), constant_values(SPARSE_F64, 3 * rows - 2, -1)};
   for (int64_t i = 0; i < rows; ++i) chain.values.real[3 * i] = 1;
   const Values x = Solve(chain, {}, constant_values(SPARSE_F64, rows, 1)).run();

@@ -85,14 +85,14 @@ TEST(TriangularSchedules, LongRowsDependOnEachOther) {
 }
 
 TEST(TriangularSchedules, GiveTheSameBitsWhileOtherStreamsRun) {
-  const int64_t side = device::info().is_gpu() ? 60 : 9;
+  const int64_t side = device::info().is_large() ? 60 : 9;
   const Csr a = dominant(stencil(Stencil::star, side, side, side), SPARSE_F32);
   std::vector<std::jthread> threads;
   for (const int64_t columns : {1, 1, 20}) {
     threads.emplace_back([&a, columns] {
       const Solve solve(a, {.type = SPARSE_F32, .columns = columns});
       const Values first = solve.run();
-      for (int i = 0; i < (device::info().is_gpu() ? 200 : 1); ++i) check(solve.call());
+      for (int i = 0; i < (device::info().is_large() ? 200 : 1); ++i) check(solve.call());
       EXPECT_EQ(solve.x.read().real, first.real);
       EXPECT_TRUE(solve.matches_reference());
     });

@@ -1,8 +1,29 @@
 #include "core/handle.hpp"
 
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
 #include "core/entry.hpp"
 
 namespace sparse {
+namespace {
+
+/// The part of a device that SPARSE_MULTIPROCESSORS has the library plan for.
+Device share_of(Device device) {
+  const char* text = std::getenv("SPARSE_MULTIPROCESSORS");
+  if (text == nullptr || *text == '\0') return device;
+  int wanted = 0;
+  const char* end = std::from_chars(text, text + std::strlen(text), wanted).ptr;
+  require(*end == '\0' && wanted > 0, "SPARSE_MULTIPROCESSORS is '", text, "', not a positive number");
+  const int all = std::exchange(device.multiprocessors, std::min(wanted, device.multiprocessors));
+  device.cache_bytes = device.cache_bytes * device.multiprocessors / all;
+  return device;
+}
+
+}  // namespace
 
 Context& context_of(sparse_handle handle) {
   Context& context = deref(handle, "handle").context;
@@ -26,7 +47,7 @@ using namespace sparse;
 sparse_status sparse_handle_create(sparse_handle* handle) {
   return guard(__func__, [&] {
     sparse_handle& result = deref(handle, "handle");
-    result = new sparse_handle_s{Context(current_device())};
+    result = new sparse_handle_s{Context(share_of(current_device()))};
   });
 }
 

@@ -29,7 +29,7 @@ struct Launcher {
   void operator()(const TileSchedule& schedule) const {
     if (schedule.pages.codes.size() > 0) {
       multiply_tiles(queue, a, schedule.tiles, Product<Types>(operands),
-                     PagedColumns{schedule.pages.table.data(), schedule.pages.codes.data(), a});
+                     PagedColumns{schedule.pages.table.data(), schedule.pages.codes.data(), {a}});
     } else if (a.columns.wide) {
       tiles<int64_t>(schedule, PlainColumns<int64_t>{static_cast<const int64_t*>(a.columns.data), a.base});
     } else {

@@ -36,6 +36,10 @@ struct Operands {
 /// y = alpha A x + beta y. Does not allocate.
 void multiply(const Queue& queue, const CsrPattern& a, const Schedule& schedule, const Operands& operands);
 
+/// The same with no schedule, for a small matrix.
+bool suits_whole_rows(const Device& device, const CsrPattern& a);
+void multiply_whole_rows(const Queue& queue, const CsrPattern& a, const Operands& operands);
+
 /// For direct.cuh and ell.cuh.
 struct DirectSchedule {
   Stencils stencils;  ///< Empty if the kernel reads the columns.

@@ -75,7 +75,10 @@ struct EmptySchedule {};
 
 using Schedule = std::variant<EmptySchedule, RowSchedule, TileSchedule, HotSchedule, PanelSchedule, StagedSchedule>;
 
-/// Tiles with room for the sums of split rows: of the given spacing, or else for a block each. Does not wait.
+/// For tiles that a block takes one each.
+TileSpacing tile_spacing(const Device& device, const CsrPattern& a, sparse_type compute);
+
+/// Tiles with room for the sums of split rows: of the given spacing, or else of that one. Does not wait.
 Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute, TileSpacing spacing);
 Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute);
 

@@ -64,10 +64,14 @@ void multiply_unplanned(Context& context, const Arguments& args, const spmv::Ope
   const Layout& a = args.a.layout;
   const bool transposed = args.op != SPARSE_OP_NONE;
   const bool single = operands.batched.count == 1;
+  const bool by_rows = single && spmv::is_csr(a, transposed);
   if (single && candidate_count(a) == 0) {
     args.log_with("scale");
     spmv::multiply(context, {.rows = args.y.rows}, spmv::EmptySchedule{}, operands);
-  } else if (single && spmv::is_csr(a, transposed)) {
+  } else if (by_rows && spmv::suits_whole_rows(context.device, a.lines())) {
+    args.log_with("whole-rows");
+    spmv::multiply_whole_rows(context, a.lines(), operands);
+  } else if (by_rows) {
     args.log_with("tiles");
     spmv::multiply(context, a.lines(), spmv::TileSchedule{spmv::make_tiles(context, a.lines(), args.types.compute), {}},
                    operands);
@@ -77,8 +81,8 @@ void multiply_unplanned(Context& context, const Arguments& args, const spmv::Ope
                           spmv::prepare_direct(context, *direct, operands.batched.count, args.types));
   } else {
     args.log_with("scatter");
-    single&& spmv::is_csr(a, !transposed) ? spmv::scatter(context, a.lines(), operands)
-                                          : spmv::scatter_any(context, a, transposed, operands);
+    const bool by_columns = single && spmv::is_csr(a, !transposed);
+    by_columns ? spmv::scatter(context, a.lines(), operands) : spmv::scatter_any(context, a, transposed, operands);
   }
 }
 

@@ -33,11 +33,27 @@ struct PlainColumns {
   }
 };
 
+/// The same in either width, where they fit in an int.
+struct NearbyColumns {
+  CsrPattern a;
+
+  template <int kCount>
+  SPARSE_DEVICE auto fetch(int64_t, Strand strand) const {
+    const NearbyIndices columns(a.columns, strand.first, a.base);
+    return fetch_each<kCount>(strand, [&](int i) { return columns.at(i * strand.stride); });
+  }
+
+  template <int kCount, class Input>
+  static SPARSE_DEVICE auto gather(const Registers<int, kCount>& fetched, Strand, const Input* x) {
+    return map(fetched, [origin = pin(x)](int column) { return load(origin + column); });
+  }
+};
+
 /// Columns in 16 bits. Each lane holds one of the tile's pages, and a shuffle looks it up.
 struct PagedColumns {
   const int32_t* table;
   const uint16_t* codes;
-  CsrPattern a;
+  NearbyColumns own;  ///< For a tile that has too many pages.
 
   template <int kCount>
   struct Fetched {
@@ -57,16 +73,15 @@ struct PagedColumns {
   template <int kCount, class Input>
   SPARSE_DEVICE auto gather(const Fetched<kCount>& fetched, Strand strand, const Input* x) const {
     const auto decode = [&](int32_t code) { return code + shuffle(fetched.page, code >> kPageBits); };
-    const auto read = [&](int i) { return NearbyIndices(a.columns, strand.first, a.base).at(i * strand.stride); };
     const bool paged = ballot(fetched.page == kUnpaged) == 0;
-    return map(paged ? map(fetched.code, decode) : fetch_each<kCount>(strand, read),
-               [origin = pin(x)](int32_t column) { return load(origin + column); });
+    return NearbyColumns::gather(paged ? map(fetched.code, decode) : own.fetch<kCount>(0, strand), strand, x);
   }
 };
 
 /// A partition, and what its tiles leave for the rows they share.
 template <class Compute>
 struct TilesView {
+  TilesView() = default;
   explicit TilesView(const Tiles& tiles)
       : bounds(tiles.partition.bounds.data()),
         count(tiles.partition.tiles()),
@@ -76,9 +91,9 @@ struct TilesView {
   SPARSE_DEVICE Compute* unfinished() const { return partial_sums; }
   SPARSE_DEVICE Compute* finished() const { return partial_sums + count; }
 
-  const TileBound* bounds;
-  int64_t count;
-  Compute* partial_sums;
+  const TileBound* bounds = nullptr;
+  int64_t count = 0;
+  Compute* partial_sums = nullptr;
 };
 
 template <class ProductType, class Columns, int kCount>
@@ -92,8 +107,13 @@ struct TileMultiplier {
 
   template <class SyncTeam>
   SPARSE_DEVICE void operator()(int64_t tile, Team team, Compute* terms, SyncTeam sync_team) const {
-    const TileBound first = load(tiles.bounds + tile);
-    const TileBound last = load(tiles.bounds + tile + 1);
+    between(load(tiles.bounds + tile), load(tiles.bounds + tile + 1), tile, team, terms, sync_team);
+  }
+
+  /// Bounds that split no row need no `tiles`.
+  template <class SyncTeam>
+  SPARSE_DEVICE void between(TileBound first, TileBound last, int64_t tile, Team team, Compute* terms,
+                             SyncTeam sync_team) const {
     const int skipped = static_cast<int>(first.entry & (kTileAlignment - 1));
     const int64_t origin = first.entry - skipped;
     const int count = static_cast<int>(last.entry - origin);

@@ -37,6 +37,11 @@ inline constexpr int kTileSlack = 96;
 inline constexpr int kTilesPerMultiprocessor = 2;
 inline constexpr int kSmallestTile = 256;
 
+/// With no plan, a small matrix goes in one launch if its sizes show that no row is longer than this. A block takes
+/// about as long to walk such a row as the other two launches would.
+inline constexpr int64_t kLongestWholeRow = 16384;
+inline constexpr int kWholeRowBlocks = 4;
+
 /// A paged column is a page of the tile, held one a lane, and 11 bits within the page.
 inline constexpr int kPagesPerTile = 32;
 inline constexpr int kPageBits = 11;

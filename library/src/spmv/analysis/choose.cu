@@ -47,11 +47,15 @@ std::optional<RowSchedule> find_rows(Context& context, const CsrPattern& a, bool
 
 }  // namespace
 
-Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute) {
+TileSpacing tile_spacing(const Device& device, const CsrPattern& a, sparse_type compute) {
   const int capacity = kTileThreads * entries_per_thread(info(compute).bytes) - kTileAlignment;
-  const int64_t even_share = ceil_div(a.rows + a.nnz, context.device.multiprocessors * kTilesPerMultiprocessor);
+  const int64_t even_share = ceil_div(a.rows + a.nnz, device.multiprocessors * kTilesPerMultiprocessor);
   const int64_t step = std::clamp<int64_t>(even_share, kSmallestTile, capacity - kTileSlack);
-  return make_tiles(context, a, compute, {step, capacity - step});
+  return {step, capacity - step};
+}
+
+Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute) {
+  return make_tiles(context, a, compute, tile_spacing(context.device, a, compute));
 }
 
 Tiles make_tiles(Context& context, const CsrPattern& a, sparse_type compute, TileSpacing spacing) {
