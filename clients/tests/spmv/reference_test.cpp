@@ -124,6 +124,22 @@ TEST(Spmv, RowsEitherSideOfTileBoundaries) {
   }
 }
 
+TEST(Spmv, EmptyRowsTakeRoomInATile) {
+  std::vector<int64_t> lengths(200);
+  for (lengths.back() = 1800; lengths.back() < 2100; lengths.back() += 20)
+    EXPECT_TRUE(Product(with_lengths(50, lengths), {.planning = Planning::none}).matches_reference()) << lengths.back();
+}
+
+TEST(Spmv, IdleLanesOfALongRowAddNoNan) {
+  const Pattern pattern = from_functions(
+      1, 50, [](int64_t) { return 2500; }, [](int64_t, int64_t k) { return 1 + k % 49; });
+  Product product(pattern, {.planning = Planning::none});
+  Values x = product.x.read();
+  x.real.front() = NAN;
+  product.x.write(x);
+  EXPECT_TRUE(product.matches_reference());
+}
+
 /// In a large matrix tiles are full. With rows of every length in turn, their ends fall at every place in a row.
 TEST(Spmv, FullTilesOfEveryAlignment) {
   const int64_t rows = 300 * device::info().multiprocessors;
