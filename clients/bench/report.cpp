@@ -15,6 +15,10 @@ std::string speedup_text(const Case& c) { return c.speedup > 0 ? fmt::format("{:
 
 std::string megabytes(int64_t bytes) { return fmt::format("{:.2f}", static_cast<double>(bytes) / 1e6); }
 
+std::string time_text(const Measurement& m, int decimals) {
+  return m.seconds > 0 ? fmt::format("{:.{}f}", m.seconds * 1e6, decimals) : "-";
+}
+
 std::string peak_text(const Measurement& m) { return m.seconds > 0 ? megabytes(m.peak_bytes) : "-"; }
 
 std::string markdown_text(std::string_view text) {
@@ -64,10 +68,10 @@ void print_row_heading() {
 
 void print_row(const Report& report, const Case& result) {
   const Measurement& m = result.libsparse;
-  fmt::print("{:<25}{:<27}{:>10.2f}{:>9.1f}{:>7.0f}{:>5.0f}%{:>10.2f}{:>9}{:>10.3f}{:>11}  {:<16} {}{}{}\n",
-             result.group, result.matrix, m.seconds * 1e6, per_second(result.flops, m) / 1e9,
-             per_second(result.bytes, m) / 1e9, percent_of_floor(report, result, m), result.baseline.seconds * 1e6,
-             speedup_text(result), m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check,
+  fmt::print("{:<25}{:<27}{:>10.2f}{:>9.1f}{:>7.0f}{:>5.0f}%{:>10}{:>9}{:>10.3f}{:>11}  {:<16} {}{}{}\n", result.group,
+             result.matrix, m.seconds * 1e6, per_second(result.flops, m) / 1e9, per_second(result.bytes, m) / 1e9,
+             percent_of_floor(report, result, m), time_text(result.baseline, 2), speedup_text(result),
+             m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check,
              result.baseline.failed() ? "; " + result.baseline_name + " " + result.baseline.check : "",
              result.result_bytes > 0
                  ? fmt::format("; MB: result {}, peak {}, cuSPARSE {}", megabytes(result.result_bytes), peak_text(m),
@@ -101,8 +105,8 @@ void print_tables(const Report& report) {
           has_peaks ? fmt::format("{} | {} | {}", megabytes(c.result_bytes), peak_text(m), peak_text(c.baseline))
                     : fmt::format("{:.0f} | {:.2f}", m.plan_seconds * per_second(1, m),
                                   static_cast<double>(m.plan_bytes) / static_cast<double>(std::max<int64_t>(c.nnz, 1)));
-      fmt::print("| {} | {:.1f} | {:.1f} | {} | {:.0f}% | {} | {} |\n", markdown_text(c.matrix), m.seconds * 1e6,
-                 c.baseline.seconds * 1e6, m.failed() ? "wrong" : speedup_text(c), percent_of_floor(report, c, m),
+      fmt::print("| {} | {:.1f} | {} | {} | {:.0f}% | {} | {} |\n", markdown_text(c.matrix), m.seconds * 1e6,
+                 time_text(c.baseline, 1), m.failed() ? "wrong" : speedup_text(c), percent_of_floor(report, c, m),
                  markdown_text(m.kernel), costs);
     }
   }

@@ -273,6 +273,7 @@ TEST_F(Bench, RunsASuiteAndMakesItsTable) {
   EXPECT_EQ(report["cases"][0]["speedup"] > 0, compare);
   EXPECT_EQ(run("--table out.json"), 0);
   EXPECT_TRUE(says(device::info().name) && says("| one\\|\"two")) << printed;
+  EXPECT_EQ(says(" | - | - | "), !compare) << printed;
 }
 
 TEST_F(Bench, WritesAPageAndAChart) {
