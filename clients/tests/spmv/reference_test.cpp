@@ -1,5 +1,6 @@
 // SpMV against the reference: every type on the awkward patterns and in every kernel, and every mode.
 #include "common/matrix_file.hpp"
+#include "spmv/tuning.hpp"
 #include "spmv/types.hpp"
 #include "tests/spmv/product.hpp"
 
@@ -113,12 +114,15 @@ TEST(Spmv, EveryMode) {
 
 /// A row's end takes every place near the first tiles' ends, and its length every value near the one that splits it.
 TEST(Spmv, RowsEitherSideOfTileBoundaries) {
+  constexpr int64_t kTooLong = sparse::spmv::kLongestWholeRow + 1;  // With such a row, tiles split the others too.
   for (const int64_t boundary : {256, 512, 1760, 2016, 2048}) {
     for (int64_t length = boundary - 3; length <= boundary + 3; ++length) {
       for (const int64_t before : {0, 1, 255}) {
         const Pattern pattern = with_lengths(50, {before, length, 0, 2});
         for (const Planning planning : {Planning::none, Planning::live})
           EXPECT_TRUE(Product(pattern, {.planning = planning}).matches_reference()) << before << ", " << length;
+        const Pattern split = with_lengths(kTooLong, {before, length, 0, 2, kTooLong});
+        EXPECT_TRUE(Product(split, {}).matches_reference()) << before << ", " << length;
       }
     }
   }
