@@ -10,7 +10,7 @@
 // A stage is over once kRelayShares shares of it have been passed, and none is passed before the stage before is over.
 // What a wave wrote before baton(stage, shares).pass() is seen after wait(stage); pass(false) is only a sync_wave. A
 // wave may wait only for a stage within kRelayReach of the first that is not over. Every lane of the wave makes the
-// same calls, and the block makes a Relay together, in kRelayBytes of shared memory.
+// same calls, and a block of over 32 threads makes a Relay together, in kRelayBytes of shared memory.
 #pragma once
 
 #include "platform/kernel.cuh"

@@ -158,7 +158,8 @@ struct ScheduledKernel {
   static constexpr int kThreads = Work::kThreads;
   static constexpr int kBlocksPerMultiprocessor = Work::kBlocksPerMultiprocessor;
   static constexpr int kSharedBytes = Work::kSharedBytes + kRelayBytes + sizeof(int);
-  static_assert(kThreads / 32 <= kRelayReach && kStageLanes / 32 <= kRelayShares && Work::kSharedBytes % 8 == 0);
+  static_assert(kThreads > 32 && kThreads / 32 <= kRelayReach);
+  static_assert(kStageLanes / 32 <= kRelayShares && Work::kSharedBytes % 8 == 0);
 
   Work work;
   int copies;

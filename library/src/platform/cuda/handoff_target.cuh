@@ -38,10 +38,15 @@ SPARSE_DEVICE void sleep_about(int nanoseconds) { __nanosleep(nanoseconds); }
 class Relay {
  public:
   SPARSE_DEVICE explicit Relay(void* shared) : ring_(static_cast<uint32_t>(__cvta_generic_to_shared(shared))) {
-    if (thread_index() < kRing)
-      asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barrier(thread_index())),
-                   "n"(kRelayShares * kArrivalsEach)
-                   : "memory");
+    // One thread in a branch, where one for each barrier would be predicated: the sanitizers then take every thread to
+    // make one. Thread 0 has the caller's work to do.
+    if (thread_index() == 32) {
+      SPARSE_UNROLL
+      for (int stage = 0; stage < kRing; ++stage) {
+        asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barrier(stage)), "n"(kRelayShares * kArrivalsEach)
+                     : "memory");
+      }
+    }
     sync_block();
   }
 
