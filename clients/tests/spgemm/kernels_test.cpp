@@ -183,6 +183,22 @@ TEST(SpgeamShapes, TilesOfOnlyRowsOrOfOneOperand) {
   EXPECT_TRUE(SparseRun({Form::sum, SPARSE_F64, none, some}).is_right());
 }
 
+TEST(SpgeamShapes, OffsetsAloneFromTilesOfNoRowsToOnlyRows) {
+  std::vector<int64_t> lengths(9000, 0);
+  std::fill(lengths.begin(), lengths.begin() + 300, 20);
+  lengths[1000] = 9000;
+  for (int64_t variant = 0; variant < 4; ++variant) {
+    SparseRun run({.form = Form::sum,
+                   .type = SPARSE_F32,
+                   .a = as_csr(rows_of(20000, lengths, 1), SPARSE_F32),
+                   .b = as_csr(rows_of(20000, lengths, 2), SPARSE_F32),
+                   .variant = variant});
+    run.c.attach({9001, 0, 0, 0});
+    check(run.call(SPARSE_OFFSETS_ONLY));
+    EXPECT_EQ(run.c.read().offsets, run.expected().pattern.offsets);
+  }
+}
+
 TEST(SpgeamShapes, TheLargestColumns) {
   for (const int64_t cols : {int64_t{INT32_MAX}, kHugeColumns}) {
     const Stored a = as_csr(clustered(3, cols, 2000), SPARSE_F32);

@@ -109,6 +109,8 @@ TEST(SpgemmPlan, TheFirstCallDoesNotWait) {
     check(run.make_plan());
     run.attach();
     EXPECT_TRUE(run.stream.hold_during([&] { check(run.call()); }, 5));
+    if (form == Form::masked) continue;
+    EXPECT_TRUE(run.stream.hold_during([&] { check(run.call(SPARSE_OFFSETS_ONLY)); }, 5));
   }
 }
 

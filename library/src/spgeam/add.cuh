@@ -13,6 +13,33 @@ struct Places {
   int b;
 };
 
+/// C's offsets, from where the merge found each row's end.
+struct Offsets {
+  static constexpr int kCount = 4;
+
+  CsrPattern c;
+  const Cut<int64_t>* cuts;
+  const int64_t* firsts;
+  const uint16_t* row_ends;
+
+  /// One thread's part of the rows that end in a tile.
+  SPARSE_DEVICE void write(int64_t tile, int thread, int threads) const {
+    const int64_t first_row = cuts[tile].row;
+    const auto rows = static_cast<int>(cuts[tile + 1].row - first_row);
+    const int64_t origin = firsts[tile] + c.base;
+    SPARSE_NO_UNROLL
+    for (int row = thread; row < rows; row += kCount * threads) {
+      const Strand strand{first_row + row, threads, rows - row};
+      const auto ends = fetch_each<kCount>(strand, [&](int i) { return row_ends[strand.first + i * threads]; });
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) {
+        if (strand.has(i)) store(c.offsets, strand.first + i * threads + 1, origin + ends[i]);
+      }
+    }
+    if (tile == 0 && thread == 0) store(c.offsets, 0, c.base);
+  }
+};
+
 template <class T, bool kBlocked>
 struct AddKernel {
   static constexpr int kThreads = 256;
@@ -49,17 +76,11 @@ struct AddKernel {
     const Tile tile{cuts[block], firsts[block], static_cast<int>(firsts[block + 1] - firsts[block]),
                     origins + block * kTileWords};
     const Scalars factors = scalars.get();
-    if (parts.offsets) write_offsets(tile, cuts[block + 1].row);
+    if (parts.offsets) Offsets{c.pattern, cuts, firsts, row_ends}.write(block, thread_index(), kThreads);
     if (kBlocked && parts.values) write_blocks(tile, factors);
     if (!parts.columns && (kBlocked || !parts.values)) return;
     for (int entry = thread_index(); entry < tile.entries; entry += kCount * kThreads)
       write_entries(tile, entry, factors);
-  }
-
-  SPARSE_DEVICE void write_offsets(const Tile& tile, int64_t end) const {
-    for (int64_t row = tile.cut.row + thread_index(); row < end; row += kThreads)
-      store(c.pattern.offsets, row + 1, tile.first + row_ends[row] + c.pattern.base);
-    if (tile.origins == origins && thread_index() == 0) store(c.pattern.offsets, 0, c.pattern.base);
   }
 
   /// A term that is absent is not multiplied, so that an infinite scalar stays out of it.

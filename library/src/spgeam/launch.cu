@@ -19,6 +19,14 @@ void launch_add(const Queue& queue, const Merge& m, const Operands& o, const Par
                                 m.firsts.data(), m.origins.data(), m.row_ends.data()});
 }
 
+/// With no entries to write, a whole block for each tile would leave the device waiting for blocks to start.
+void launch_offsets(const Queue& queue, const Merge& m, const CsrPattern& c) {
+  constexpr int kThreads = 32;
+  const Offsets offsets{c, m.cuts.data(), m.firsts.data(), m.row_ends.data()};
+  for_each(queue, m.tiles * kThreads,
+           [=] SPARSE_LAMBDA(int64_t i) { offsets.write(i / kThreads, static_cast<int>(i % kThreads), kThreads); });
+}
+
 }  // namespace
 
 Merge merge(Context& context, const CsrPattern& a, const CsrPattern& b) {
@@ -37,6 +45,9 @@ Merge merge(Context& context, const CsrPattern& a, const CsrPattern& b) {
 }
 
 void add(const Queue& queue, const Merge& merged, const Operands& operands, const Parts& parts) {
+  const bool has_entries = parts.columns || parts.values;
+  if (queue.only_loads() || (parts.offsets && !has_entries)) launch_offsets(queue, merged, operands.c.pattern);
+  if (!has_entries) return;
   with_types<kUniformTypes>(operands.type, [&]<class Types>(Types) {
     using T = typename Types::Matrix;
     (operands.c.area() > 1 ? launch_add<T, true> : launch_add<T, false>)(queue, merged, operands, parts);
