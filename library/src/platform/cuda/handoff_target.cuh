@@ -38,8 +38,8 @@ SPARSE_DEVICE void sleep_about(int nanoseconds) { __nanosleep(nanoseconds); }
 class Relay {
  public:
   SPARSE_DEVICE explicit Relay(void* shared) : ring_(static_cast<uint32_t>(__cvta_generic_to_shared(shared))) {
-    // One thread in a branch, where one for each barrier would be predicated: the sanitizers then take every thread to
-    // make one. Thread 0 has the caller's work to do.
+    // A thread for each barrier compiles to a predicated init, which the sanitizers count for every thread. So one
+    // thread makes them all, outside the first wave, which is busy taking the block's ticket.
     if (thread_index() == 32) {
       SPARSE_UNROLL
       for (int stage = 0; stage < kRing; ++stage) {
