@@ -12,96 +12,19 @@ target_include_directories(sparse_platform PUBLIC include src src/platform/${SPA
 target_link_libraries(sparse_platform PUBLIC sparse_runtime)
 sparse_compile_kernels(sparse_platform)
 
-add_library(sparse_warpgroups OBJECT src/structured/warpgroups.cu)
+# Every other source is found by its folder, so a new kernel needs no line here.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp src/*.cu)
+list(FILTER sources EXCLUDE REGEX "^src/platform/")
+set(warpgroup_sources ${sources})
+list(FILTER warpgroup_sources INCLUDE REGEX "warpgroups\\.cu$")
+list(REMOVE_ITEM sources ${warpgroup_sources})
+
+add_library(sparse_warpgroups OBJECT ${warpgroup_sources})
 set_target_properties(sparse_warpgroups PROPERTIES POSITION_INDEPENDENT_CODE ON ${SPARSE_WARPGROUP_PROPERTIES})
 target_link_libraries(sparse_warpgroups PRIVATE sparse_platform)
 sparse_compile_kernels(sparse_warpgroups)
 
-add_library(sparse SHARED
-  src/spmv/launch.cu  # First, as these take longest to compile.
-  src/banded/launch.cu
-  src/spmm/rows.cu
-  src/banded/banded.cpp
-  src/core/context.cpp
-  src/core/dense.cpp
-  src/core/entry.cpp
-  src/core/extent.cpp
-  src/core/flags.cpp
-  src/core/handle.cpp
-  src/core/matrix.cpp
-  src/core/memory_owner.cpp
-  src/core/plan.cpp
-  src/core/workspace.cpp
-  src/primitives/check.cu
-  src/primitives/dependencies.cu
-  src/primitives/long_lines.cu
-  src/primitives/ordered_coo.cu
-  src/primitives/pack.cu
-  src/primitives/partition.cu
-  src/primitives/rows.cu
-  src/primitives/scheduled_plan.cu
-  src/primitives/scheduler.cu
-  src/primitives/segments.cu
-  src/convert/compress.cu
-  src/convert/conversion.cu
-  src/convert/convert.cpp
-  src/convert/from_dense.cu
-  src/convert/in_place.cu
-  src/convert/line_counts.cu
-  src/convert/line_union.cu
-  src/convert/no_wait.cu
-  src/convert/offsets.cu
-  src/convert/operand.cu
-  src/convert/percentile.cu
-  src/convert/recipe.cu
-  src/convert/result.cpp
-  src/convert/sort_rows.cu
-  src/convert/transpose.cu
-  src/convert/values.cu
-  src/vector/elementwise.cu
-  src/vector/products.cu
-  src/vector/vector.cpp
-  src/triangular/analysis.cu
-  src/triangular/launch.cu
-  src/triangular/triangular.cpp
-  src/incomplete/analysis.cu
-  src/incomplete/color.cu
-  src/incomplete/incomplete.cpp
-  src/incomplete/launch.cu
-  src/sddmm/launch.cu
-  src/sddmm/sddmm.cpp
-  src/spgeam/launch.cu
-  src/spgeam/spgeam.cpp
-  src/spgemm/analysis.cu
-  src/spgemm/count.cu
-  src/spgemm/listed.cu
-  src/spgemm/numeric.cu
-  src/spgemm/spgemm.cpp
-  src/spgemm/symbolic.cu
-  src/spmm/blocks.cu
-  src/spmm/by_columns.cpp
-  src/spmm/cores.cu
-  src/spmm/scatter.cu
-  src/spmm/schedule.cpp
-  src/spmm/spmm.cpp
-  src/spmv/analysis/choose.cu
-  src/spmv/analysis/hot_columns.cu
-  src/spmv/analysis/pages.cu
-  src/spmv/analysis/panels.cu
-  src/spmv/analysis/staging.cu
-  src/spmv/analysis/stencils.cu
-  src/spmv/direct.cu
-  src/spmv/plan.cpp
-  src/spmv/scatter.cu
-  src/spmv/spmv.cpp
-  src/spmv/whole_rows.cu
-  src/structured/compress.cu
-  src/structured/matrix.cpp
-  src/structured/portable.cu
-  src/structured/prune.cu
-  src/structured/schedule.cpp
-  src/structured/spmm24.cpp
-  src/structured/waves.cu)
+add_library(sparse SHARED ${sources})
 add_library(sparse::sparse ALIAS sparse)
 sparse_compile_kernels(sparse)
 target_include_directories(sparse PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -55,6 +55,23 @@ testing::AssertionResult refused(sparse_status status, sparse_status expected, s
                                      << sparse_status_name(expected) << " and \"" << text << '"';
 }
 
+std::vector<std::string> kernels_of(const char* operation) {
+  std::vector<std::string> names;
+  while (const char* name = sparse_kernel_name(operation, static_cast<int>(names.size()))) names.emplace_back(name);
+  return names;
+}
+
+const sparse_device_info& device_info() {
+  static const sparse_device_info kInfo = [] {
+    sparse_device_info info{};
+    info.size = sizeof info;
+    const device::Stream stream;
+    check(sparse_handle_get_device(make_handle(stream).get(), &info));
+    return info;
+  }();
+  return kInfo;
+}
+
 Scalar::Scalar(sparse_type type, Number value, const Mode& mode)
     : value_(constant_values(type, 1, value)),
       host_(encode(type, value_)),

@@ -43,6 +43,11 @@ std::vector<Number> list_of(const Values& values);
 /// Whether a call failed with this status and a message that holds `text`.
 testing::AssertionResult refused(sparse_status status, sparse_status expected, std::string_view text);
 
+/// The names of an operation's kernels, for sparse_handle_set_kernel.
+std::vector<std::string> kernels_of(const char* operation);
+/// The device as the library sees it.
+const sparse_device_info& device_info();
+
 /// A scalar argument, wherever the mode wants it.
 class Scalar {
  public:

@@ -32,6 +32,18 @@ typedef struct {
   void* user;
 } sparse_allocator;
 
+/** The device as a handle's calls see it, which is what kernels are chosen by. */
+typedef struct {
+  size_t size;              /**< Set this to sizeof(sparse_device_info) first. */
+  int id;                   /**< The runtime's number for it */
+  const char* architecture; /**< Whose policies it gets: "ampere", "hopper", "blackwell", "cdna" or "rdna" */
+  int wave_size;            /**< The lanes in a warp or wavefront */
+  int multiprocessors;      /**< At most SPARSE_MULTIPROCESSORS, if that variable is set */
+  int64_t shared_bytes;     /**< The most shared memory that a block can have */
+  int64_t cache_bytes;      /**< Those multiprocessors' share of L2 */
+  int has_matrix_cores;     /**< Whether the kernels that use matrix cores run on it */
+} sparse_device_info;
+
 /** Makes a handle for the current device, on the default stream. That device must be current when it is used. */
 SPARSE_API sparse_status sparse_handle_create(sparse_handle* handle);
 
@@ -43,6 +55,9 @@ SPARSE_API sparse_status sparse_handle_clone(sparse_handle handle, sparse_handle
 
 /** Destroys a handle, or does nothing if it is null. Queued work completes, and its plans stay usable. */
 SPARSE_API sparse_status sparse_handle_destroy(sparse_handle handle);
+
+/** Fills `info`, whose `size` must be set. */
+SPARSE_API sparse_status sparse_handle_get_device(sparse_handle handle, sparse_device_info* info);
 
 /** Sets the stream of later calls: a cudaStream_t or hipStream_t, or null for the default stream. */
 SPARSE_API sparse_status sparse_handle_set_stream(sparse_handle handle, void* stream);
@@ -81,6 +96,19 @@ SPARSE_API sparse_status sparse_handle_get_workspace_needed(sparse_handle handle
  * that only counts, or a huge workspace at any address, this tells how much scratch a call needs.
  */
 SPARSE_API sparse_status sparse_handle_set_dry_run(sparse_handle handle, int on);
+
+/**
+ * Forces an operation to use one kernel, for tests and measurements; null for both names undoes it. It holds for plans
+ * made later and for calls with no plan, which fail with SPARSE_ERROR_NOT_SUPPORTED if the kernel cannot take them. A
+ * handle forces one kernel at a time. The names may change from one release to the next.
+ */
+SPARSE_API sparse_status sparse_handle_set_kernel(sparse_handle handle, const char* operation, const char* kernel);
+
+/** The name of operation `i` of those that have a choice of kernels, such as "spmv"; or null past the last. */
+SPARSE_API const char* sparse_operation_name(int i);
+
+/** The name of such an operation's kernel `i`; or null past the last, or for an unknown operation. */
+SPARSE_API const char* sparse_kernel_name(const char* operation, int i);
 
 #ifdef __cplusplus
 }

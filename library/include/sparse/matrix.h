@@ -40,13 +40,39 @@ typedef enum SPARSE_ENUM_BASE {
   SPARSE_UPPER = 1  /**< Columns from the row on */
 } sparse_fill;
 
-/** What the caller expects of a matrix, which makes some calls faster. */
+/** How a matrix is stored. Each has its sparse_matrix_create function. */
+typedef enum SPARSE_ENUM_BASE {
+  SPARSE_FORMAT_CSR = 0,         /**< Compressed sparse rows */
+  SPARSE_FORMAT_CSC = 1,         /**< Compressed sparse columns */
+  SPARSE_FORMAT_COO = 2,         /**< Coordinates */
+  SPARSE_FORMAT_COO_PAIRS = 3,   /**< Coordinates in one array */
+  SPARSE_FORMAT_ELL = 4,         /**< Rows of equal width */
+  SPARSE_FORMAT_SLICED_ELL = 5,  /**< Slices of rows of equal width */
+  SPARSE_FORMAT_HYB = 6,         /**< ELL with an overflow */
+  SPARSE_FORMAT_BSR = 7,         /**< Block sparse rows */
+  SPARSE_FORMAT_BLOCKED_ELL = 8, /**< ELL of blocks */
+  SPARSE_FORMAT_DENSE = 9        /**< Every element */
+} sparse_format;
+
+/** What the caller expects of a matrix. Every function that makes a plan for it reads these. */
 typedef enum SPARSE_ENUM_BASE {
   /**
    * For COO with no negative index: its entries probably come in order of row. A product with no plan then checks that
    * on the device, and if it holds goes row by row and gives the same bits on every run.
    */
-  SPARSE_HINT_ORDERED_ROWS = 0
+  SPARSE_HINT_ORDERED_ROWS = 0,
+  /**
+   * If not 0, a plan may keep its own copy of the values, as with SPARSE_PLAN_CONSTANT_VALUES. Call
+   * sparse_plan_update_values after changing them.
+   */
+  SPARSE_HINT_CONSTANT_VALUES = 1,
+  /** How often a plan will be used, so that it leaves out analysis that would not pay. 0 stands for very often. */
+  SPARSE_HINT_EXPECTED_CALLS = 2,
+  /**
+   * The most device memory that a plan may hold, or 0 for no limit. It takes the fastest kernel that fits, and if none
+   * does it fails with SPARSE_ERROR_OUT_OF_MEMORY. Scratch memory for making it does not count.
+   */
+  SPARSE_HINT_PLAN_BYTES = 3
 } sparse_hint;
 
 /** The number of elements in each of a matrix's arrays; 0 for those that its format lacks. */
@@ -56,6 +82,33 @@ typedef struct {
   int64_t indices;     /**< Columns or block columns; CSC's rows; both halves of COO's pairs */
   int64_t values;      /**< Values, padding included */
 } sparse_sizes;
+
+/** All that a matrix's descriptor holds but its hints. What its format lacks is 0 or null, or for a block's side 1. */
+typedef struct {
+  size_t size;                /**< Set this to sizeof(sparse_matrix_info) first. */
+  sparse_format format;       /**< Which function made it */
+  int64_t rows;               /**< Single rows, in a blocked format too */
+  int64_t cols;               /**< Single columns */
+  int64_t width;              /**< ELL's, HYB's or Blocked ELL's; sliced ELL's slice_rows; a dense matrix's ld */
+  int64_t block_rows;         /**< A block's height */
+  int64_t block_cols;         /**< A block's width */
+  sparse_order order;         /**< Of a block, or of a dense matrix */
+  sparse_sizes sizes;         /**< Of the four arrays */
+  void* offsets;              /**< As for sparse_matrix_set_arrays */
+  void* row_indices;          /**< The rows of COO, and of HYB's overflow */
+  void* indices;              /**< Columns or block columns; CSC's rows; COO's pairs */
+  void* values;               /**< Null for a pattern */
+  sparse_type offset_type;    /**< The index type, if it has no offsets */
+  sparse_type index_type;     /**< Of both arrays of indices */
+  sparse_type value_type;     /**< Of the values */
+  sparse_base base;           /**< Of offsets and indices */
+  sparse_structure structure; /**< As set by sparse_matrix_set_structure */
+  sparse_fill fill;           /**< SPARSE_LOWER if it is general */
+  int64_t batch_count;        /**< As set by sparse_matrix_set_batch, or 1 */
+  int64_t offsets_stride;     /**< 0 unless it is a batch */
+  int64_t indices_stride;     /**< The same */
+  int64_t values_stride;      /**< The same */
+} sparse_matrix_info;
 
 /** Widths for a HYB matrix that a conversion will fill. */
 enum {
@@ -153,6 +206,12 @@ SPARSE_API sparse_status sparse_matrix_set_batch(sparse_matrix matrix, int64_t c
 
 /** Gives a hint a value. All start at 0, which says nothing. */
 SPARSE_API sparse_status sparse_matrix_set_hint(sparse_matrix matrix, sparse_hint hint, int64_t value);
+
+/** Gives a hint's value. */
+SPARSE_API sparse_status sparse_matrix_get_hint(sparse_matrix matrix, sparse_hint hint, int64_t* value);
+
+/** Fills `info`, whose `size` must be set. */
+SPARSE_API sparse_status sparse_matrix_get_info(sparse_matrix matrix, sparse_matrix_info* info);
 
 /** Gives the matrix's shape and the sizes of its arrays. Any of the three results may be null. */
 SPARSE_API sparse_status sparse_matrix_get_size(sparse_matrix matrix, int64_t* rows, int64_t* cols,

@@ -22,7 +22,7 @@ typedef struct sparse_plan_s* sparse_plan;
 
 /** Flags for making a plan, combined with |. */
 enum {
-  /** The plan may keep its own copy of the values. Call sparse_plan_update_values after changing them. */
+  /** SPARSE_HINT_CONSTANT_VALUES, for this plan alone. */
   SPARSE_PLAN_CONSTANT_VALUES = 1 << 0
 };
 
@@ -44,11 +44,11 @@ SPARSE_API sparse_status sparse_plan_destroy_in_stream(sparse_handle handle, spa
 /** Gives the bytes of device memory that the plan holds. */
 SPARSE_API sparse_status sparse_plan_get_bytes(sparse_plan plan, size_t* bytes);
 
-/** Gives the name of the kernel that the plan chose. The text lives as long as the plan. */
+/** Gives the name of the kernel that the plan chose, with its variant if any. The text lives as long as the plan. */
 SPARSE_API sparse_status sparse_plan_get_kernel(sparse_plan plan, const char** name);
 
 /**
- * Refreshes the plan's copy of the matrix's values, if it keeps one.
+ * Refreshes the plan's copy of the matrix's values. If it keeps none, this does nothing.
  * Does not allocate or wait, and can be captured in a graph.
  */
 SPARSE_API sparse_status sparse_plan_update_values(sparse_handle handle, sparse_plan plan, sparse_matrix matrix);

@@ -30,6 +30,18 @@ extern "C" {
 /** A sparse vector: its size, types and the addresses of its device arrays, which remain the caller's. */
 typedef struct sparse_vector_s* sparse_vector;
 
+/** All that a sparse vector's descriptor holds. */
+typedef struct {
+  size_t size;            /**< Set this to sizeof(sparse_vector_info) first. */
+  int64_t length;         /**< The size of the vector that it stands for */
+  int64_t nnz;            /**< Its entries */
+  void* indices;          /**< Their places */
+  void* values;           /**< Their values */
+  sparse_type index_type; /**< Of the indices */
+  sparse_type value_type; /**< Of the values */
+  sparse_base base;       /**< Of the indices */
+} sparse_vector_info;
+
 /** Describes nnz entries of a vector of `size`. The indices may come in any order; only products let them repeat. */
 SPARSE_API sparse_status sparse_vector_create(sparse_vector* vector, int64_t size, int64_t nnz, void* indices,
                                               void* values, sparse_type index_type, sparse_base base,
@@ -40,6 +52,9 @@ SPARSE_API sparse_status sparse_vector_destroy(sparse_vector vector);
 
 /** Attaches another array of values. */
 SPARSE_API sparse_status sparse_vector_set_values(sparse_vector vector, void* values);
+
+/** Fills `info`, whose `size` must be set. */
+SPARSE_API sparse_status sparse_vector_get_info(sparse_vector vector, sparse_vector_info* info);
 
 /** Names the first index that is out of range or repeated, with SPARSE_ERROR_INVALID_MATRIX. Waits for the stream. */
 SPARSE_API sparse_status sparse_vector_check(sparse_handle handle, sparse_vector vector);

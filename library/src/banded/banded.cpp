@@ -4,7 +4,7 @@
 #include "banded/problem.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "core/plan.hpp"
+#include "plan/plan.hpp"
 
 using namespace sparse;
 using namespace sparse::banded;
@@ -25,11 +25,23 @@ Shape shape_of(sparse_dense result, int half, uint32_t flags) {
           x.rows, x.cols, systems};
 }
 
+std::string method_name(int64_t method) { return std::array{"with pivoting", "without pivoting", "by QR"}.at(method); }
+
+PlanKey key_of(const Device& device, const Shape& s) {
+  return PlanKey(s.half == 1 ? "tridiagonal" : "pentadiagonal", device)
+      .type("x", s.type)
+      .add("x", "rows", s.rows)
+      .add("x", "columns", s.columns)
+      .add(nullptr, "systems", s.systems)
+      .add(nullptr, "interleaved", s.interleaved)
+      .add(nullptr, "periodic", s.periodic)
+      .add(nullptr, "method", static_cast<int>(s.method), method_name);
+}
+
 std::string describe(const Shape& s) {
-  static constexpr const char* kMethodNames[] = {"with pivoting", "without pivoting", "by QR"};
   return concat(s.systems, s.interleaved ? " interleaved" : "", s.periodic ? " periodic" : "",
                 s.half == 1 ? " tri" : " penta", "diagonal systems of ", s.rows, " rows and ", s.columns,
-                " to a matrix, in ", info(s.type).name, ' ', kMethodNames[static_cast<int>(s.method)]);
+                " to a matrix, in ", info(s.type).name, ' ', method_name(static_cast<int>(s.method)));
 }
 
 const char* kernel_of(const Workspace& workspace) {
@@ -37,15 +49,14 @@ const char* kernel_of(const Workspace& workspace) {
 }
 
 struct Plan final : sparse_plan_s {
-  Plan(const Context& made_in, const Shape& made_for)
-      : sparse_plan_s(made_in), shape(made_for), workspace(make_workspace(context, shape)) {
+  Plan(const Context& made_in, const Shape& shape)
+      : sparse_plan_s(made_in, key_of(made_in.device, shape)), workspace(make_workspace(context, shape)) {
     workspace.singular = Buffer<uint8_t>(context, shape.rows > 0 ? shape.systems : 0).filled(0);
     kernel = kernel_of(workspace);
     solve(context.only_loading(), shape, {}, workspace);
     wait_for(context.stream);
   }
 
-  Shape shape;
   Workspace workspace;
 };
 
@@ -53,7 +64,7 @@ void make_plan(sparse_handle handle, const Shape& shape, sparse_plan* plan) {
   const Context& context = context_of(handle);
   sparse_plan& result = deref(plan, "plan");
   require_not_capturing(context);
-  result = new Plan(context, shape);
+  result = deliver(std::make_unique<Plan>(context, shape), {});
 }
 
 struct Input {
@@ -87,10 +98,7 @@ void run(sparse_handle handle, std::initializer_list<Input> inputs, sparse_dense
     solve(context, shape, operands, workspace);
   };
   if (plan == nullptr) return solve_in(make_workspace(context, shape));
-  const auto& planned = plan_cast<Plan>(*plan);
-  planned.require_device(context.device);
-  if (shape != planned.shape) require_of_plan(false, describe(planned.shape), ", not ", describe(shape));
-  solve_in(planned.workspace);
+  solve_in(plan_for<Plan>(*plan, key_of(context.device, shape)).workspace);
 }
 
 }  // namespace

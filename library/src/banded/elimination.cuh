@@ -10,7 +10,7 @@
 
 #include "banded/problem.hpp"
 #include "primitives/division.cuh"
-#include "primitives/strand.cuh"
+#include "primitives/strided_range.cuh"
 
 namespace sparse::banded {
 

@@ -14,7 +14,7 @@
 #include "banded/problem.hpp"
 #include "banded/tuning.hpp"
 #include "primitives/division.cuh"
-#include "primitives/strand.cuh"
+#include "primitives/strided_range.cuh"
 
 namespace sparse::banded {
 

@@ -20,8 +20,6 @@ struct Shape {
   int64_t rows;
   int64_t columns;  ///< The systems in each matrix of a batch.
   int64_t systems;
-
-  bool operator==(const Shape&) const = default;
 };
 
 struct Operands {

@@ -3,7 +3,7 @@
 #include "convert/no_wait.hpp"
 #include "core/entry.hpp"
 #include "core/views.cuh"
-#include "primitives/check.hpp"
+#include "plan/profile.hpp"
 #include "primitives/for_each.cuh"
 
 namespace sparse {
@@ -101,31 +101,41 @@ void convert_once(Context& context, const sparse_matrix_s& given, const Request&
 
 Conversion::Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request,
                        const sparse_matrix_s& b)
-    : MatrixPlan(made_in, a), request_(request), result_(without_arrays(b)) {
+    : MatrixPlan(made_in, key_of(made_in.device, a, request, b)), request_(request), result_(without_arrays(b)) {
+  const Layout& layout = a.layout;
   Selection selection = select_for(a, request, b);
   if (request.mode == SPARSE_PRUNE_PERCENTAGE) selection.threshold = threshold_for(context, a, request.amount);
   const Indices new_row = inverse(context, "p", request.p, layout.rows, layout.base);
   const Indices new_column = inverse(context, "q", request.q, layout.cols, layout.base);
   selection.new_row = new_row.view();
   selection.new_column = new_column.view();
-  recipe_ = make_recipe(context, a, selection, b, request.flags);
+  mapping_ = map_conversion(context, a, selection, b, request.flags);
   kernel = concat(name_of(layout.format), " to ", name_of(b.layout.format));
 }
 
-void Conversion::require_match(const Device& device, const sparse_matrix_s& a, const Request& request,
-                               const sparse_matrix_s& b) const {
-  require_matrix(device, a);
-  require_of_plan(request.kind == request_.kind, "another operation");
-  require_of_plan(request.flags == request_.flags, name_flags(request_.flags), ", not ", name_flags(request.flags));
-  require_of_plan(request == request_, "other arguments");
-  require_of_plan(without_arrays(b).layout == result_.layout && b.type == result_.type &&
-                      (b.layout.format != Format::hyb || b.hyb_width == result_.hyb_width),
-                  "a B of another format, shape or type");
+PlanKey Conversion::key_of(const Device& device, const sparse_matrix_s& a, const Request& request,
+                           const sparse_matrix_s& b) {
+  constexpr const char* kOperations[] = {"convert", "prune", "extract", "permute"};
+  const auto print_amount = [](int64_t bits) { return concat(std::bit_cast<double>(bits)); };
+  return PlanKey(kOperations[static_cast<int>(request.kind)], device)
+      .matrix("A", a)
+      .op("A", request.op)
+      .flags(request.flags)
+      .add(nullptr, "mode", request.mode)
+      .add(nullptr, "amount", std::bit_cast<int64_t>(request.amount + 0.0), print_amount)
+      .add(nullptr, "lowest", request.band.lowest)
+      .add(nullptr, "highest", request.band.highest)
+      .array(nullptr, "p", request.p)
+      .array(nullptr, "q", request.q)
+      .type("the permutation", type_of(request.p))
+      .result("B", b.layout)
+      .type("B", b.type)
+      .add("B", "HYB width", b.layout.format == Format::hyb ? b.hyb_width : 0);
 }
 
 void Conversion::run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix_s& b, uint32_t flags) const {
   if ((flags & SPARSE_OFFSETS_ONLY) != 0) return write_offsets(queue, a, b);
-  const sparse_matrix_s result = result_in(a, b, recipe_.sizes, flags);
+  const sparse_matrix_s result = result_in(a, b, mapping_.sizes, flags);
   write(queue, a, result, flags);
   b = result;
 }
@@ -134,26 +144,26 @@ void Conversion::write_offsets(const Queue& queue, const sparse_matrix_s& a, con
   const Layout& to = b.layout;
   require(to.has_offsets() && to.offsets.data != nullptr, "B has no offsets");
   require(!a.overlaps(b.extents()[0]), "B overlaps A");
-  if (recipe_.dense) return recipe_.dense->write(queue, nullptr, {.offsets = to.offsets, .base = to.base});
-  copy_indices(queue, to.offsets, recipe_.lines.offsets, recipe_.sizes.offsets, to.base - recipe_.lines.base);
+  if (mapping_.dense) return mapping_.dense->write(queue, nullptr, {.offsets = to.offsets, .base = to.base});
+  copy_indices(queue, to.offsets, mapping_.lines.offsets, mapping_.sizes.offsets, to.base - mapping_.lines.base);
 }
 
 void Conversion::write(const Queue& queue, const sparse_matrix_s& a, const sparse_matrix_s& b, uint32_t flags) const {
-  const ValueMap map = recipe_.value_map(request_.op == SPARSE_OP_CONJUGATE_TRANSPOSE);
-  if (b.layout.format == Format::dense) return write_dense(queue, b, recipe_.entries.pattern, a.values, map);
-  if (recipe_.dense) {
+  const ValueMap map = mapping_.value_map(request_.op == SPARSE_OP_CONJUGATE_TRANSPOSE);
+  if (b.layout.format == Format::dense) return write_dense(queue, b, mapping_.entries.pattern, a.values, map);
+  if (mapping_.dense) {
     const Layout pattern = (flags & SPARSE_VALUES_ONLY) == 0 ? b.layout : Layout{};
     void* values = (flags & SPARSE_PATTERN_ONLY) == 0 ? b.values : nullptr;
-    return recipe_.dense->write(queue, a.values,
-                                DenseEntries::Result::in(pattern, recipe_.by_column, values, map.conjugate));
+    return mapping_.dense->write(queue, a.values,
+                                 DenseEntries::Result::in(pattern, mapping_.by_column, values, map.conjugate));
   }
-  if ((flags & SPARSE_VALUES_ONLY) == 0) write_pattern(queue, recipe_, b.layout);
-  if ((flags & SPARSE_PATTERN_ONLY) == 0) write_values(queue, b.values, recipe_.sizes.values, a.values, a.type, map);
+  if ((flags & SPARSE_VALUES_ONLY) == 0) write_pattern(queue, mapping_, b.layout);
+  if ((flags & SPARSE_PATTERN_ONLY) == 0) write_values(queue, b.values, mapping_.sizes.values, a.values, a.type, map);
 }
 
 void Conversion::prepare(const sparse_matrix_s& a) const {
   sparse_matrix_s b = result_;
-  b.layout.resize(recipe_.sizes);
+  b.layout.resize(mapping_.sizes);
   b.layout.offsets.data = this;  // Nothing runs, so any address that is not null serves.
   write(context.only_loading(), a, b, 0);
   wait_for(context.stream);

@@ -1,9 +1,9 @@
 // The one plan behind converting, pruning, extracting and permuting.
 #pragma once
 
-#include "convert/recipe.hpp"
-#include "convert/sized.hpp"
-#include "core/plan.hpp"
+#include "layout/conversion_map.hpp"
+#include "plan/plan.hpp"
+#include "plan/sized.hpp"
 #include "sparse/convert.h"
 
 namespace sparse {
@@ -20,8 +20,6 @@ struct Request {
   Band band{};
   IndexArray p{};
   IndexArray q{};
-
-  bool operator==(const Request&) const = default;
 };
 
 class Conversion final : public MatrixPlan, public Sized {
@@ -29,10 +27,10 @@ class Conversion final : public MatrixPlan, public Sized {
   /// `a` comes from checked_source.
   Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b);
 
-  sparse_sizes sizes() const override { return recipe_.sizes; }
+  sparse_sizes sizes() const override { return mapping_.sizes; }
 
-  void require_match(const Device& device, const sparse_matrix_s& a, const Request& request,
-                     const sparse_matrix_s& b) const;
+  static PlanKey key_of(const Device& device, const sparse_matrix_s& a, const Request& request,
+                        const sparse_matrix_s& b);
 
   /// Gives B the result's sizes and fills it. `flags` may leave out its pattern or its values.
   void run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix_s& b, uint32_t flags) const;
@@ -46,7 +44,7 @@ class Conversion final : public MatrixPlan, public Sized {
 
   Request request_;
   sparse_matrix_s result_;  ///< B without its arrays.
-  Recipe recipe_;
+  ConversionMap mapping_;
 };
 
 /// Checks that B can be the result, and then A's offsets and indices. Waits for the stream.

@@ -2,10 +2,10 @@
 #include "sparse/convert.h"
 
 #include "convert/conversion.hpp"
-#include "convert/result.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "primitives/check.hpp"
+#include "layout/result.hpp"
+#include "plan/profile.hpp"
 
 using namespace sparse;
 
@@ -46,7 +46,7 @@ void make_plan(sparse_handle handle, sparse_matrix a, const Request& request, sp
                                            request, deref(b, "b"));
   made->prepare(*a);
   log("  ", made->kernel);
-  result = made.release();
+  result = deliver(std::move(made), a->hints);
 }
 
 void run(sparse_handle handle, sparse_matrix a, const Request& request, sparse_matrix b, uint32_t flags,
@@ -55,8 +55,7 @@ void run(sparse_handle handle, sparse_matrix a, const Request& request, sparse_m
   const sparse_matrix_s& from = deref(a, "a");
   sparse_matrix_s& to = deref(b, "b");
   if (plan == nullptr) return convert_once(context, from, request, to, flags);
-  const auto& planned = plan_cast<Conversion>(*plan);
-  planned.require_match(context.device, from, request, to);
+  const auto& planned = plan_for<Conversion>(*plan, Conversion::key_of(context.device, from, request, to));
   if (should_check(context)) check_matrix(context, from, Negative::dropped);
   planned.run(context, from, to, flags);
 }

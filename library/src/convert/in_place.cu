@@ -1,10 +1,10 @@
 // The C entries that work on one matrix: sorting it, counting its entries, and setting some of its values.
 #include <cmath>
 
-#include "convert/recipe.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "primitives/check.hpp"
+#include "layout/conversion_map.hpp"
+#include "plan/profile.hpp"
 #include "primitives/entries.cuh"
 #include "primitives/sort.hpp"
 #include "sparse/convert.h"
@@ -29,14 +29,14 @@ void move_values(const Queue& queue, const sparse_matrix_s& a, const Bytes& copy
 /// Gives the sizes of the result.
 sparse_sizes sort(Context& context, sparse_matrix_s a, uint32_t flags, IndexArray permutation) {
   a.layout.structure = SPARSE_GENERAL;
-  const Recipe recipe = make_recipe(context, a, {}, a, flags);
-  const ValueMap map = recipe.value_map(false);
+  const ConversionMap mapping = map_conversion(context, a, {}, a, flags);
+  const ValueMap map = mapping.value_map(false);
   const bool moves = a.values && (map.sources.data || map.runs.data);
-  move_values(context, a, Bytes(context, moves ? recipe.sizes.values * info(a.type).bytes : 0), map);
-  a.layout.resize(recipe.sizes);
-  write_pattern(context, recipe, a.layout);
-  if (permutation.data) copy_indices(context, permutation, map.sources, recipe.terms.pattern.nnz);
-  return recipe.sizes;
+  move_values(context, a, Bytes(context, moves ? mapping.sizes.values * info(a.type).bytes : 0), map);
+  a.layout.resize(mapping.sizes);
+  write_pattern(context, mapping, a.layout);
+  if (permutation.data) copy_indices(context, permutation, map.sources, mapping.terms.pattern.nnz);
+  return mapping.sizes;
 }
 
 /// Sorts COO's indices as the signed 32-bit numbers that they are, in memory that does not depend on the shape.

@@ -1,9 +1,9 @@
 // The C entry that counts the entries of each row where they lie.
 #include <cmath>
 
-#include "convert/magnitude.cuh"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
+#include "layout/magnitude.cuh"
 #include "sparse/convert.h"
 
 namespace sparse {

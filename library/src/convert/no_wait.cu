@@ -1,8 +1,8 @@
 #include "convert/no_wait.hpp"
 
-#include "convert/exact_add.cuh"
-#include "convert/line_union.hpp"
-#include "convert/magnitude.cuh"
+#include "layout/exact_add.cuh"
+#include "layout/line_union.hpp"
+#include "layout/magnitude.cuh"
 #include "primitives/entry_loop.cuh"
 #include "primitives/select.cuh"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "convert/conversion.hpp"
-#include "convert/result.hpp"
+#include "layout/result.hpp"
 
 namespace sparse {
 

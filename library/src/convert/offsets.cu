@@ -2,7 +2,7 @@
 #include "core/entry.hpp"
 #include "core/handle.hpp"
 #include "primitives/entry_loop.cuh"
-#include "primitives/rows.hpp"
+#include "primitives/indices.hpp"
 #include "sparse/convert.h"
 
 using namespace sparse;

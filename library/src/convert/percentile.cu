@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 
-#include "convert/compress.hpp"
-#include "convert/magnitude.cuh"
+#include "layout/compress.hpp"
+#include "layout/magnitude.cuh"
 
 namespace sparse {
 namespace {

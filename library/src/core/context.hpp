@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include "core/workspace.hpp"
@@ -12,13 +13,20 @@
 
 namespace sparse {
 
+/// What sparse_handle_set_kernel has set. The names are those in the operation's table of candidates.
+struct ForcedKernel {
+  std::string_view operation;
+  std::string_view kernel;
+};
+
 /// A queue and its sources of memory: the caller's workspace if there is one, and then an allocator. It must outlive
 /// its buffers, which are released on its current stream.
 class Context : public Queue {
  public:
   explicit Context(const Device& properties) : Queue{properties} {}
   /// Shares the other's queue and sources, with no memory of its own yet.
-  Context(const Context& other) : Queue(other), workspace(other.workspace), callbacks_(other.callbacks_) {}
+  Context(const Context& other)
+      : Queue(other), workspace(other.workspace), forced(other.forced), callbacks_(other.callbacks_) {}
   Context& operator=(const Context&) = delete;
 
   /// Null for the device's pool.
@@ -32,6 +40,7 @@ class Context : public Queue {
   bool holds_allocations() const { return allocations_ > 0; }
 
   std::shared_ptr<LentMemory> workspace;
+  ForcedKernel forced;
 
  private:
   sparse_allocator callbacks_{};

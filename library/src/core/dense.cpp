@@ -112,3 +112,10 @@ sparse_status sparse_dense_set_values(sparse_dense dense, void* values) {
     d.values = values;
   });
 }
+
+sparse_status sparse_dense_get_info(sparse_dense dense, sparse_dense_info* info) {
+  return guard(__func__, [&] {
+    const sparse_dense_s& d = deref(dense, "dense");
+    write_info(info, {0, d.rows, d.cols, d.ld, d.order, d.values, d.type, d.count, d.stride});
+  });
+}

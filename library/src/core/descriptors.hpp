@@ -6,6 +6,7 @@
 
 #include "core/dense_view.hpp"
 #include "core/extent.hpp"
+#include "core/hints.hpp"
 #include "core/layout.hpp"
 #include "core/types.hpp"
 #include "sparse/dense.h"
@@ -16,8 +17,8 @@ struct sparse_matrix_s {
   sparse::Layout layout;
   void* values;
   sparse_type type;
-  int64_t hyb_width = 0;          ///< What a conversion is asked to use.
-  bool has_ordered_rows = false;  ///< SPARSE_HINT_ORDERED_ROWS
+  int64_t hyb_width = 0;  ///< What a conversion is asked to use.
+  sparse::Hints hints{};
 
   /// Its four arrays, over the whole batch.
   std::array<sparse::Extent, 4> extents() const;

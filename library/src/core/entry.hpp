@@ -47,6 +47,14 @@ T& deref(T* pointer, const char* name) {
   return *pointer;
 }
 
+/// Fills a caller's structure that starts with its own size. What a later version has added to it stays as it is.
+template <class Info>
+void write_info(Info* to, Info from) {
+  from.size = deref(to, "info").size;
+  require(from.size >= sizeof(Info), "info->size is ", from.size, ", but must be set to the structure's size");
+  *to = from;
+}
+
 /// Requires an enumeration's value to lie between 0 and `last`.
 template <class Enum>
 void require_enum(Enum value, Enum last, const char* name) {

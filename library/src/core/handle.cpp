@@ -68,6 +68,14 @@ sparse_status sparse_handle_destroy(sparse_handle handle) {
   });
 }
 
+sparse_status sparse_handle_get_device(sparse_handle handle, sparse_device_info* info) {
+  return guard(__func__, [&] {
+    const Device& d = deref(handle, "handle").context.device;
+    write_info(info, {0, d.id, name_of(d.architecture), d.wave_size, d.multiprocessors, d.shared_bytes, d.cache_bytes,
+                      d.has_matrix_cores});
+  });
+}
+
 sparse_status sparse_handle_set_stream(sparse_handle handle, void* stream) {
   return guard(__func__, [&] { deref(handle, "handle").context.stream = stream; });
 }

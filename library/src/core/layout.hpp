@@ -36,6 +36,7 @@ constexpr bool operator==(const sparse_sizes& a, const sparse_sizes& b) {
   return a.offsets == b.offsets && a.row_indices == b.row_indices && a.indices == b.indices && a.values == b.values;
 }
 
+/// In the order of sparse_format.
 enum class Format { csr, csc, coo, coo_pairs, ell, sliced_ell, hyb, bsr, blocked_ell, dense };
 
 inline constexpr const char* kFormatNames[] = {"CSR",        "CSC", "COO", "COO pairs",   "ELL",
@@ -79,11 +80,11 @@ struct Layout {
   sparse_structure structure = SPARSE_GENERAL;
   sparse_fill fill = SPARSE_LOWER;
   Batch batch{};
-  // What check_matrix has found:
+  // What its profile has found:
   bool has_gaps = false;  ///< Some entries have a negative index, and do not count.
   int64_t spare = 0;      ///< The room past the last offset, which `stored` no longer includes.
 
-  /// As it was before that check.
+  /// As the caller described it.
   constexpr Layout as_given() const {
     Layout given = *this;
     given.stored += std::exchange(given.spare, 0);

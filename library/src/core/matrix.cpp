@@ -81,6 +81,14 @@ void create(sparse_matrix* matrix, Layout a, Arrays arrays, IndexTypes types, sp
   result = new sparse_matrix_s(made);
 }
 
+int64_t& hint_of(sparse_matrix matrix, sparse_hint hint) {
+  constexpr std::array kHints{&Hints::ordered_rows, &Hints::constant_values, &Hints::expected_calls,
+                              &Hints::plan_bytes};
+  Hints& hints = deref(matrix, "matrix").hints;
+  require_enum(hint, SPARSE_HINT_PLAN_BYTES, "hint");
+  return hints.*kHints[hint];
+}
+
 }  // namespace
 
 void Layout::resize(const sparse_sizes& sizes) {
@@ -263,10 +271,43 @@ sparse_status sparse_matrix_set_batch(sparse_matrix matrix, int64_t count, int64
 
 sparse_status sparse_matrix_set_hint(sparse_matrix matrix, sparse_hint hint, int64_t value) {
   return guard(__func__, [&] {
-    sparse_matrix_s& a = deref(matrix, "matrix");
-    require_enum(hint, SPARSE_HINT_ORDERED_ROWS, "hint");
+    int64_t& held = hint_of(matrix, hint);
     require_size(value, "value");
-    a.has_ordered_rows = value != 0;
+    held = value;
+  });
+}
+
+sparse_status sparse_matrix_get_hint(sparse_matrix matrix, sparse_hint hint, int64_t* value) {
+  return guard(__func__, [&] { deref(value, "value") = hint_of(matrix, hint); });
+}
+
+sparse_status sparse_matrix_get_info(sparse_matrix matrix, sparse_matrix_info* info) {
+  return guard(__func__, [&] {
+    const Layout& a = deref(matrix, "matrix").layout;
+    const auto address = [](IndexArray array) { return const_cast<void*>(array.data); };
+    write_info(info, {.size = 0,
+                      .format = static_cast<sparse_format>(a.format),
+                      .rows = a.rows,
+                      .cols = a.cols,
+                      .width = a.format == Format::hyb && a.stored == 0 ? matrix->hyb_width : a.width,
+                      .block_rows = a.block_rows,
+                      .block_cols = a.block_cols,
+                      .order = a.order,
+                      .sizes = a.sizes(),
+                      .offsets = address(a.offsets),
+                      .row_indices = address(a.row_indices),
+                      .indices = address(a.indices),
+                      .values = matrix->values,
+                      .offset_type = type_of(a.offsets),
+                      .index_type = type_of(a.indices),
+                      .value_type = matrix->type,
+                      .base = static_cast<sparse_base>(a.base),
+                      .structure = a.structure,
+                      .fill = a.fill,
+                      .batch_count = a.batch.count,
+                      .offsets_stride = a.batch.offsets_stride,
+                      .indices_stride = a.batch.indices_stride,
+                      .values_stride = a.batch.values_stride});
   });
 }
 

@@ -2,6 +2,20 @@
 
 namespace sparse {
 
+void MemoryOwner::note_made() {
+  if (is_idle(context.stream)) return;
+  made_.record(context.stream);
+  is_made_ = false;
+  note_use(context);
+}
+
+void MemoryOwner::await_made(const Queue& queue) const {
+  if (is_made_ || !queue.runs()) return;
+  is_made_ = made_.has_passed();
+  // A graph cannot depend on work outside it.
+  if (!is_made_) is_capturing(queue.stream) ? made_.wait() : made_.precede(queue.stream);
+}
+
 void MemoryOwner::note_use(const Queue& queue) const {
   if (queue.runs() && holds_allocations()) lifetime_.note_use(queue.stream);
 }

@@ -1,6 +1,8 @@
 // What plans and compressed matrices have in common: device memory that calls use long after the one that made it.
 #pragma once
 
+#include <atomic>
+
 #include "core/context.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
@@ -15,6 +17,10 @@ class MemoryOwner {
   MemoryOwner& operator=(const MemoryOwner&) = delete;
   virtual ~MemoryOwner() = default;
 
+  /// Says that the work that fills the memory has all been queued on the context's stream, but may not have run yet.
+  void note_made();
+  /// Puts what the queue does next after that work. The host waits only if the queue is being captured.
+  void await_made(const Queue& queue) const;
   /// Says that the work just queued uses the memory.
   void note_use(const Queue& queue) const;
 
@@ -32,12 +38,15 @@ class MemoryOwner {
 
  private:
   Lifetime lifetime_;
+  Event made_;
+  mutable std::atomic<bool> is_made_ = true;
 };
 
 /// Runs the body of a C function whose work uses the memory of `owner`, which may be null.
 template <class Body>
 sparse_status guard(const char* function, sparse_handle handle, const MemoryOwner* owner, Body body) noexcept {
   return guard(function, [&] {
+    if (owner != nullptr) owner->await_made(deref(handle, "handle").context);
     body();
     if (owner != nullptr) owner->note_use(handle->context);
   });

@@ -3,13 +3,13 @@
 #include "incomplete/row.cuh"
 #include "primitives/entries.cuh"
 #include "primitives/scan.hpp"
-#include "primitives/scheduled_plan.hpp"
+#include "scheduler/scheduled_plan.hpp"
 
 namespace sparse::incomplete {
 namespace {
 
 void require_distinct(Context& context, const CsrPattern& a) {
-  if (order_of_rows(context, a) == RowOrder::strictly_sorted) return;
+  if (Profile(context, a).order() == RowOrder::strictly_sorted) return;
   const int64_t row = find_first(context, a.rows, [a] SPARSE_LAMBDA(int64_t i) {
     for (int64_t k = row_begin(a, i) + 1; k < row_begin(a, i + 1); ++k) {
       if (column_of(a, k) == column_of(a, k - 1)) return true;

@@ -1,8 +1,8 @@
 // What an incomplete factorisation learns from a pattern, and the factorisation itself.
 #pragma once
 
-#include "convert/compress.hpp"
-#include "primitives/scheduler.hpp"
+#include "layout/compress.hpp"
+#include "scheduler/scheduler.hpp"
 #include "sparse/incomplete.h"
 
 namespace sparse::incomplete {

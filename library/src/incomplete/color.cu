@@ -1,11 +1,11 @@
 // Greedy colouring in the order of the rows, which finds the two colours of a star stencil and the eight of a box.
-#include "convert/compress.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "primitives/check.hpp"
-#include "primitives/dependencies.hpp"
+#include "layout/compress.hpp"
+#include "plan/profile.hpp"
 #include "primitives/entry_loop.cuh"
 #include "primitives/sort.hpp"
+#include "scheduler/dependencies.hpp"
 #include "sparse/incomplete.h"
 
 using namespace sparse;

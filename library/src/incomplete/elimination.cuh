@@ -11,8 +11,8 @@
 // Rows that shared memory cannot hold go to long_row.cuh, and the longest may first be cut up by pieces.cuh.
 #pragma once
 
-#include "convert/magnitude.cuh"
 #include "incomplete/long_row.cuh"
+#include "layout/magnitude.cuh"
 
 namespace sparse::incomplete {
 
@@ -230,11 +230,11 @@ struct Elimination {
     for (int left = end - (kCholesky ? posted : row.lower + has_pivot) - seat.rank; left > 0;
          left -= kLoads * seat.lanes) {
       const int k = end - left;
-      const Strand strand{k, seat.lanes, left};
-      const auto entries = fetch_each<kLoads>(strand, [&](int i) { return row.values[k + i * seat.lanes]; });
+      const StridedRange range{k, seat.lanes, left};
+      const auto entries = fetch_each<kLoads>(range, [&](int i) { return row.values[k + i * seat.lanes]; });
       SPARSE_UNROLL
       for (int i = 0; i < kLoads; ++i) {
-        if (strand.has(i)) mailbox.post(begin + k + i * seat.lanes, entries[i]);
+        if (range.has(i)) mailbox.post(begin + k + i * seat.lanes, entries[i]);
       }
     }
     sparse_pivot_cause cause = SPARSE_PIVOT_MISSING;
@@ -265,9 +265,9 @@ struct Elimination {
 
     Shared& shared = *shared_memory<Shared>();
     const int first = (thread_index() - seat.rank) * kStagedEntries;
-    const Strand strand{seat.rank, seat.lanes, stored.count - seat.rank};
-    const auto column = load_strand<kStagedEntries, Reuse::likely>(stored.columns, strand);
-    const auto value = load_strand<kStagedEntries, Reuse::likely>(stored.values, strand);
+    const StridedRange range{seat.rank, seat.lanes, stored.count - seat.rank};
+    const auto column = load_strided<kStagedEntries, Reuse::likely>(stored.columns, range);
+    const auto value = load_strided<kStagedEntries, Reuse::likely>(stored.values, range);
     const auto depends_on = fetch_each<kStagedEntries>({0, seat.lanes, lower - seat.rank},
                                                        [&](int i) { return load(pivot_rows + (column[i] - a.base)); });
     bool is_long = stored.count > std::min(kStagedEntries * seat.lanes, 255);

@@ -4,8 +4,8 @@
 #include "core/entry.hpp"
 #include "core/handle.hpp"
 #include "incomplete/analysis.hpp"
-#include "primitives/check.hpp"
-#include "primitives/scheduled_plan.hpp"
+#include "plan/profile.hpp"
+#include "scheduler/scheduled_plan.hpp"
 
 using namespace sparse;
 using namespace sparse::incomplete;
@@ -27,9 +27,13 @@ const sparse_matrix_s& checked(sparse_matrix matrix, Method method) {
   return a;
 }
 
+PlanKey key_of(const Device& device, const sparse_matrix_s& a, Method method) {
+  return PlanKey(method == Method::ilu0 ? "ilu0" : "ic0", device).matrix("A", a);
+}
+
 struct Plan final : ScheduledPlan {
   Plan(const Context& made_in, const sparse_matrix_s& a, Method method)
-      : ScheduledPlan(made_in, a), analysis(context, a, method) {
+      : ScheduledPlan(made_in, key_of(made_in.device, a, method), a.layout), analysis(context, a, method) {
     kernel = schedule().name();
     analysis.factor(context.only_loading(), a.values, {});
     wait_for(context.stream);
@@ -47,7 +51,7 @@ void make_plan(sparse_handle handle, sparse_matrix matrix, Method method, sparse
   sparse_plan& result = deref(plan, "plan");
   const sparse_matrix_s& a = checked(matrix, method);
   require_not_capturing(context);
-  result = new Plan(context, check_matrix(context, a), method);
+  result = deliver(std::make_unique<Plan>(context, check_matrix(context, a), method), a.hints);
 }
 
 void factor(sparse_handle handle, sparse_matrix matrix, Method method, const sparse_ilu0_options& options,
@@ -71,10 +75,7 @@ void factor(sparse_handle handle, sparse_matrix matrix, Method method, const spa
     analysis.factor(context, a.values, options, boost);
   };
   if (plan == nullptr) return run(Analysis(context, check_matrix(context, a), method));
-  const auto& planned = plan_cast<Plan>(*plan);
-  require_of_plan(planned.analysis.method() == method, "another operation");
-  planned.require_matrix(context.device, a);
-  run(planned.analysis);
+  run(plan_for<Plan>(*plan, key_of(context.device, a, method)).analysis);
 }
 
 }  // namespace

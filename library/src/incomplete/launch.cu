@@ -1,7 +1,7 @@
 // From a factorisation's run-time type to its kernel.
 
-#include "convert/recipe.hpp"
 #include "incomplete/pieces.cuh"
+#include "layout/conversion_map.hpp"
 
 namespace sparse::incomplete {
 namespace {

@@ -3,10 +3,10 @@
 
 #include "incomplete/analysis.hpp"
 #include "incomplete/tuning.hpp"
-#include "primitives/dependencies.cuh"
 #include "primitives/division.cuh"
-#include "primitives/pivots.cuh"
-#include "primitives/scheduler.cuh"
+#include "scheduler/dependencies.cuh"
+#include "scheduler/pivots.cuh"
+#include "scheduler/scheduler.cuh"
 
 namespace sparse::incomplete {
 

@@ -54,11 +54,13 @@ VENDOR(MemPool_t) pool_of(int device_id) {
   });
 }
 
-bool is_done(Stream stream) {
-  const auto state = VENDOR(StreamQuery)(native(stream));
+/// Takes the answer to a query of a stream or an event.
+bool is_over(VENDOR(Error_t) state) {
   if (state != VENDOR(ErrorNotReady)) check(state);
   return succeeded(state);
 }
+
+bool is_done(Stream stream) { return is_over(VENDOR(StreamQuery)(native(stream))); }
 
 VENDOR(Event_t) native_event(void* event) { return static_cast<VENDOR(Event_t)>(event); }
 
@@ -153,6 +155,15 @@ void Event::record(Stream stream) {
     native_ = made;
   }
   check(VENDOR(EventRecord)(native_event(native_), native(stream)));
+}
+
+bool Event::has_passed() const {
+  const BesideCaptures scope;
+  return native_ == nullptr || is_over(VENDOR(EventQuery)(native_event(native_)));
+}
+
+void Event::precede(Stream stream) const {
+  if (native_ != nullptr) check(VENDOR(StreamWaitEvent)(native(stream), native_event(native_), 0));
 }
 
 void Event::wait() const noexcept {

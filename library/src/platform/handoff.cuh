@@ -5,21 +5,22 @@
 //   release_fence, acquire_fence  what was written before the one is seen after the other, if a relaxed word links them
 //   poll_again()                  goes in a loop of load_relaxed
 //   sleep_about(nanoseconds)      goes in one that has long to wait
-//   Relay                         stages that a block's waves pass through in order
+//   StageBarrier                  a split barrier for a sequence of stages, which a block's waves go through in order
 //
-// A stage is over once kRelayShares shares of it have been passed, and none is passed before the stage before is over.
-// What a wave wrote before baton(stage, shares).pass() is seen after wait(stage); pass(false) is only a sync_wave. A
-// wave may wait only for a stage within kRelayReach of the first that is not over. Every lane of the wave makes the
-// same calls, and a block of over 32 threads makes a Relay together, in kRelayBytes of shared memory.
+// A stage completes once kArrivalsPerStage arrivals have been counted for it; none may arrive before the stage before
+// has completed. What a wave wrote before arrival(stage, count).arrive() is visible after wait(stage), and
+// arrive(false) is only a sync_wave. A wave may wait only for a stage within kStageReach of the first incomplete one.
+// Every lane of the wave makes the same calls. The whole block, of over 32 threads, constructs the barrier together in
+// kStageBarrierBytes of shared memory.
 #pragma once
 
 #include "platform/kernel.cuh"
 
 namespace sparse {
 
-inline constexpr int kRelayShares = 16;
-inline constexpr int kRelayReach = 32;
-inline constexpr int kRelayBytes = 2 * kRelayReach * 8;
+inline constexpr int kArrivalsPerStage = 16;
+inline constexpr int kStageReach = 32;
+inline constexpr int kStageBarrierBytes = 2 * kStageReach * 8;
 
 }  // namespace sparse
 

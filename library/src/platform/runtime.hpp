@@ -6,22 +6,11 @@
 #include <functional>
 #include <memory>
 
+#include "platform/device.hpp"
+
 namespace sparse {
 
 using Stream = void*;
-
-/// The properties that kernels are chosen and sized by.
-struct Device {
-  int id = 0;
-  int wave_size = 0;
-  int multiprocessors = 0;
-  int shared_bytes = 0;     ///< The most shared memory a block can have.
-  int64_t cache_bytes = 0;  ///< The cache that all multiprocessors share.
-  int64_t memory_bytes = 0;
-  bool overlaps_launches = false;  ///< A kernel's launch can overlap the end of the one before.
-  bool has_fp8_cores = false;      ///< A wave's matrix cores take e4m3.
-  bool has_warpgroups = false;     ///< It runs the kernels written in warpgroups.cuh's layer.
-};
 
 /// Where kernels are launched.
 struct Queue {
@@ -70,7 +59,10 @@ class Event {
 
   /// Moves the point to the end of what the stream has now.
   void record(Stream stream);
+  bool has_passed() const;
   void wait() const noexcept;
+  /// Makes the stream's later work wait for the point.
+  void precede(Stream stream) const;
   /// Calls `enqueue` with a stream whose work comes after the point. Neither waits nor disturbs a capture.
   void then(const std::function<void(Stream)>& enqueue) const noexcept;
 

@@ -4,7 +4,7 @@
 #include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "primitives/partition.cuh"
-#include "primitives/strand.cuh"
+#include "primitives/strided_range.cuh"
 
 namespace sparse {
 
@@ -26,9 +26,9 @@ struct EntryLoopKernel {
 
   SPARSE_DEVICE void between(TileBound first, TileBound last) const {
     const int rows = static_cast<int>(last.row() - first.row());
-    const Strand strand{first.entry + thread_index(), kThreads,
-                        static_cast<int>(last.entry - first.entry) - thread_index()};
-    const auto fetched = fetch_each<kCount>(strand, [&](int i) { return fetch(strand.first + i * kThreads); });
+    const StridedRange range{first.entry + thread_index(), kThreads,
+                             static_cast<int>(last.entry - first.entry) - thread_index()};
+    const auto fetched = fetch_each<kCount>(range, [&](int i) { return fetch(range.first + i * kThreads); });
     const NearbyIndices own_ends = row_starts(a, first.row() + 1 + thread_index(), first.entry);
     const auto end =
         fetch_each<kCount>({0, kThreads, rows - thread_index()}, [&](int i) { return own_ends.at(i * kThreads); });
@@ -46,7 +46,7 @@ struct EntryLoopKernel {
         if (ends[row[i] + width / 2 - 1] <= thread_index() + i * kThreads) row[i] += width / 2;
       }
     }
-    body(strand, map(row, [&](int r) { return first.row() + r; }), fetched);
+    body(range, map(row, [&](int r) { return first.row() + r; }), fetched);
   }
 };
 
@@ -67,11 +67,11 @@ struct OneByOne {
   Body body;
 
   template <class Fetched, int kCount>
-  SPARSE_DEVICE void operator()(Strand strand, const Registers<int64_t, kCount>& rows,
+  SPARSE_DEVICE void operator()(StridedRange range, const Registers<int64_t, kCount>& rows,
                                 const Registers<Fetched, kCount>& fetched) const {
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      if (strand.has(i)) body(rows[i], fetched[i]);
+      if (range.has(i)) body(rows[i], fetched[i]);
     }
   }
 };
@@ -86,12 +86,12 @@ class EntryLoop {
   /// Calls body(row, fetch(entry)) for each entry. The loads in `fetch` are in flight while the rows are found.
   template <class Body, class Fetch = Itself>
   void for_each(Body body, Fetch fetch = {}) const {
-    for_each_strand(OneByOne<Body>{body}, fetch);
+    for_each_range(OneByOne<Body>{body}, fetch);
   }
 
-  /// Calls body(strand, rows, fetched) with all of a thread's entries, so that it can overlap loads of its own.
+  /// Calls body(range, rows, fetched) with all of a thread's entries, so that it can overlap loads of its own.
   template <class Body, class Fetch>
-  void for_each_strand(Body body, Fetch fetch) const {
+  void for_each_range(Body body, Fetch fetch) const {
     launch(queue_, tiles_.tiles(), kEntryLoopItems * sizeof(int),
            EntryLoopKernel<Fetch, Body>{a_, tiles_.bounds.data(), fetch, body});
   }

@@ -3,7 +3,7 @@
 
 #include "core/context.hpp"
 #include "core/math.hpp"
-#include "primitives/strand.cuh"
+#include "primitives/strided_range.cuh"
 
 namespace sparse {
 
@@ -104,6 +104,19 @@ void transform(const Queue& queue, int64_t count, Fetch fetch, Put put) {
 
 enum class Reduction { sum, max };
 
+template <Reduction kReduction>
+SPARSE_DEVICE uint64_t combine(uint64_t a, uint64_t b) {
+  return kReduction == Reduction::sum ? a + b : std::max(a, b);
+}
+
+/// Combines the values of a wave's lanes into a word of device memory, with at most one atomic.
+template <Reduction kReduction>
+SPARSE_DEVICE void reduce_into(uint64_t* result, uint64_t value) {
+  if (ballot(value != 0) == 0) return;
+  for (int mask = 1; mask < wave_size(); mask *= 2) value = combine<kReduction>(value, shuffle_xor(value, mask));
+  if (lane_index() == 0) kReduction == Reduction::sum ? atomic_add(result, value) : atomic_max(result, value);
+}
+
 template <Reduction kReduction, class Term>
 struct ReduceKernel {
   static constexpr int kThreads = 256;
@@ -115,10 +128,6 @@ struct ReduceKernel {
   Term term;
   uint64_t* result;
 
-  static SPARSE_DEVICE uint64_t combine(uint64_t a, uint64_t b) {
-    return kReduction == Reduction::sum ? a + b : std::max(a, b);
-  }
-
   SPARSE_DEVICE void operator()(int64_t block) const {
     uint64_t total = 0;
     for (int64_t first = block * kThreads + thread_index(); first < count; first += kCount * stride) {
@@ -126,11 +135,9 @@ struct ReduceKernel {
       const auto terms = fetch_each<kCount>(
           {0, 0, 1}, [&](int i) -> uint64_t { return term(std::min(first + i * stride, count - 1)); });
       SPARSE_UNROLL
-      for (int i = 0; i < kCount; ++i) total = combine(total, first + i * stride < count ? terms[i] : 0);
+      for (int i = 0; i < kCount; ++i) total = combine<kReduction>(total, first + i * stride < count ? terms[i] : 0);
     }
-    for (int mask = 1; mask < wave_size(); mask *= 2) total = combine(total, shuffle_xor(total, mask));
-    if (lane_index() != 0 || total == 0) return;
-    kReduction == Reduction::sum ? atomic_add(result, total) : atomic_max(result, total);
+    reduce_into<kReduction>(result, total);
   }
 };
 

@@ -1,7 +1,7 @@
 // Sums, scans and load balancing among a group of lanes. Every lane of the wave must make the same calls.
 #pragma once
 
-#include "primitives/strand.cuh"
+#include "primitives/strided_range.cuh"
 
 namespace sparse {
 

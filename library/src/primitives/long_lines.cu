@@ -30,9 +30,10 @@ SplitLines::SplitLines(Context& context, const Lines& lines, Splitting splitting
   view_ = {lines, std::max(splitting.limit, splitting.chunk), splitting.chunk, chunks, waves, sums_.data()};
 }
 
-SplitLines SplitLines::measured(Context& context, const Lines& lines, Splitting least, int sum_bytes) {
+SplitLines SplitLines::measured(Context& context, const Lines& lines, Splitting least, int sum_bytes,
+                                std::optional<int64_t> known) {
   if (lines.steps <= least.limit || lines.members == 0) return {};
-  const int64_t longest = longest_line(context, lines);
+  const int64_t longest = known && lines.offsets.data ? *known / lines.unit : longest_line(context, lines);
   if (longest <= least.limit) return {};
   return {context, lines, {least.limit, std::max(least.chunk, ceil_div(longest, kMostPieces))}, INT64_MAX, sum_bytes};
 }

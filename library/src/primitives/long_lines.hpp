@@ -43,8 +43,10 @@ class SplitLines {
  public:
   SplitLines() = default;
 
-  /// Finds the longest line, and holds nothing if that is short. Waits for the stream, unless the sizes settle it.
-  static SplitLines measured(Context& context, const Lines& lines, Splitting least, int sum_bytes);
+  /// Holds nothing if the longest line is short. `known` is the greatest difference of neighbouring offsets; if it
+  /// is not given, finding it waits for the stream, unless the sizes settle the matter.
+  static SplitLines measured(Context& context, const Lines& lines, Splitting least, int sum_bytes,
+                             std::optional<int64_t> known = {});
   /// Never waits. The chunks are few, so that the launch is brief where it finds no long line.
   static SplitLines unmeasured(Context& context, const Lines& lines, Splitting least, int sum_bytes);
 

@@ -63,7 +63,7 @@ struct EmitKernel : SelectedBits {
     const int64_t chunk = chunk_of(block);
     if (chunk >= chunks) return;
     const int lane = thread_index() % 32;
-    const auto word = load_strand<kWords, Reuse::likely>(words, {chunk * kWords, 1, kWords});
+    const auto word = load_strided<kWords, Reuse::likely>(words, {chunk * kWords, 1, kWords});
     int64_t position = before[chunk];
     const auto fetched = generate<kWords>(
         [&](int i) { return word[i] >> lane & 1 ? fetch(chunk * kChunk + 32 * i + lane) : decltype(fetch(0)){}; });

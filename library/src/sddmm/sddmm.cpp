@@ -3,9 +3,9 @@
 
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "core/plan.hpp"
-#include "primitives/check.hpp"
-#include "primitives/pack.hpp"
+#include "layout/pack.hpp"
+#include "plan/plan.hpp"
+#include "plan/profile.hpp"
 #include "sddmm/launch.hpp"
 #include "sddmm/types.hpp"
 
@@ -99,25 +99,24 @@ class Workspace {
   Schedule schedule_;
 };
 
+PlanKey key_of(const Device& device, const Arguments& args) {
+  const Operands& o = args.operands;
+  return PlanKey("sddmm", device)
+      .matrix("C", args.c)
+      .types(args.types)
+      .add("A", "conjugation", o.conjugate_left != o.conjugate_sums)
+      .add("B", "conjugation", o.conjugate_sums)
+      .dense("A", o.left)
+      .dense("B", o.right);
+}
+
 struct Plan final : MatrixPlan {
-  Plan(const Context& made_in, const Arguments& args, const CheckedMatrix& c)
-      : MatrixPlan(made_in, c), made_for(args.operands), workspace(context, args, c.layout, c.longest_line) {
+  Plan(const Context& made_in, const Arguments& args, const Profile& c)
+      : MatrixPlan(made_in, key_of(made_in.device, args)), workspace(context, args, c.layout(), c.longest_line()) {
     kernel = workspace.kernel();
-    workspace.run(context.only_loading(), made_for);
-    wait_for(context.stream);
+    workspace.run(context.only_loading(), args.operands);
   }
 
-  void require_match(const Device& device, const Arguments& args) const {
-    const Operands& given = args.operands;
-    require_matrix(device, args.c);
-    require_of_plan(given.types == made_for.types, "the types ", kSddmmTypes[made_for.types], ", not ", args.types);
-    require_of_plan(given.conjugate_left == made_for.conjugate_left && given.conjugate_sums == made_for.conjugate_sums,
-                    "other ops");
-    require_of_plan(DenseLayout(given.left) == made_for.left, "another shape, layout or batch of A");
-    require_of_plan(DenseLayout(given.right) == made_for.right, "another shape, layout or batch of B");
-  }
-
-  Operands made_for;
   Workspace workspace;
 };
 
@@ -130,7 +129,7 @@ sparse_status sparse_sddmm_plan(sparse_handle handle, sparse_op op_a, sparse_op 
     sparse_plan& result = deref(plan, "plan");
     const Arguments args(op_a, op_b, a, b, c, compute_type);
     require_not_capturing(context);
-    result = new Plan(context, args, check_matrix(context, args.c));
+    result = deliver(std::make_unique<Plan>(context, args, Profile(context, args.c)), args.c.hints);
   });
 }
 
@@ -158,8 +157,6 @@ sparse_status sparse_sddmm(sparse_handle handle, sparse_op op_a, sparse_op op_b,
       const auto fastest = if_memory_allows([&] { return Workspace(context, args, layout, {}); });
       return fastest ? run(*fastest) : run(Workspace(layout));
     }
-    const auto& planned = plan_cast<Plan>(*plan);
-    planned.require_match(context.device, args);
-    run(planned.workspace);
+    run(plan_for<Plan>(*plan, key_of(context.device, args)).workspace);
   });
 }

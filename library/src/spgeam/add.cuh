@@ -2,7 +2,7 @@
 // It compares no columns and knows no rows, so all three matrices stream through in order.
 #pragma once
 
-#include "convert/operand.cuh"
+#include "layout/operand.cuh"
 #include "spgeam/merge.cuh"
 
 namespace sparse::spgeam {
@@ -18,7 +18,7 @@ struct Offsets {
   static constexpr int kCount = 4;
 
   CsrPattern c;
-  const Cut<int64_t>* cuts;
+  const PathPoint<int64_t>* cuts;
   const int64_t* firsts;
   const uint16_t* row_ends;
 
@@ -29,11 +29,11 @@ struct Offsets {
     const int64_t origin = firsts[tile] + c.base;
     SPARSE_NO_UNROLL
     for (int row = thread; row < rows; row += kCount * threads) {
-      const Strand strand{first_row + row, threads, rows - row};
-      const auto ends = fetch_each<kCount>(strand, [&](int i) { return row_ends[strand.first + i * threads]; });
+      const StridedRange range{first_row + row, threads, rows - row};
+      const auto ends = fetch_each<kCount>(range, [&](int i) { return row_ends[range.first + i * threads]; });
       SPARSE_UNROLL
       for (int i = 0; i < kCount; ++i) {
-        if (strand.has(i)) store(c.offsets, strand.first + i * threads + 1, origin + ends[i]);
+        if (range.has(i)) store(c.offsets, range.first + i * threads + 1, origin + ends[i]);
       }
     }
     if (tile == 0 && thread == 0) store(c.offsets, 0, c.base);
@@ -54,13 +54,13 @@ struct AddKernel {
   BlockRows c;
   Parts parts;
   ScalarPair<T> scalars;
-  const Cut<int64_t>* cuts;
+  const PathPoint<int64_t>* cuts;
   const int64_t* firsts;
   const Origins* origins;
   const uint16_t* row_ends;
 
   struct Tile {
-    Cut<int64_t> cut;
+    PathPoint<int64_t> cut;
     int64_t first;
     int entries;
     const Origins* origins;
@@ -95,30 +95,31 @@ struct AddKernel {
   }
 
   SPARSE_DEVICE void write_entries(const Tile& tile, int entry, const Scalars& factors) const {
-    const Strand strand{tile.first + entry, kThreads, tile.entries - entry};
+    const StridedRange range{tile.first + entry, kThreads, tile.entries - entry};
     const bool has_values = !kBlocked && parts.values;
     const auto places = fetch_each<kCount>(
-        strand, [&](int i) { return tile.places(entry + i * kThreads); }, Places{-1, -1});
+        range, [&](int i) { return tile.places(entry + i * kThreads); }, Places{-1, -1});
     const auto terms = map(places, [&](Places from) { return has_values ? needed(factors, from) : Places{-1, -1}; });
     const auto value = [](const BlockRows& of, int64_t first, int k) {
       return k >= 0 ? Values(of).template at<Reuse::never>(first + k) : T{};
     };
     const auto left = map(terms, [&](Places from) { return value(a, tile.cut.a, from.a); });
     const auto right = map(terms, [&](Places from) { return value(b, tile.cut.b, from.b); });
-    if (parts.columns) write_columns(tile, strand, places);
+    if (parts.columns) write_columns(tile, range, places);
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      if (has_values && strand.has(i))
-        Values(c).set(strand.first + i * kThreads, combine(factors, terms[i], left[i], right[i]));
+      if (has_values && range.has(i))
+        Values(c).set(range.first + i * kThreads, combine(factors, terms[i], left[i], right[i]));
     }
   }
 
-  SPARSE_DEVICE void write_columns(const Tile& tile, Strand strand, const Registers<Places, kCount>& places) const {
+  SPARSE_DEVICE void write_columns(const Tile& tile, StridedRange range,
+                                   const Registers<Places, kCount>& places) const {
     const auto copy = [&](auto column_at) {
-      const auto columns = fetch_each<kCount>(strand, [&](int i) { return column_at(places[i]); });
+      const auto columns = fetch_each<kCount>(range, [&](int i) { return column_at(places[i]); });
       SPARSE_UNROLL
       for (int i = 0; i < kCount; ++i) {
-        if (strand.has(i)) store(c.pattern.columns, strand.first + i * kThreads, int64_t{columns[i]} + c.pattern.base);
+        if (range.has(i)) store(c.pattern.columns, range.first + i * kThreads, int64_t{columns[i]} + c.pattern.base);
       }
     };
     if (c.pattern.cols > INT32_MAX) {

@@ -45,7 +45,7 @@ void merge(Context& context, const CsrPattern& a, const CsrPattern& b, const Mer
   const int64_t items = a.rows + a.nnz + b.nnz;
   for_each(context, m.tiles + 1, [=, cuts = m.cuts.data(), counts = m.firsts.data()] SPARSE_LAMBDA(int64_t tile) {
     const bool is_empty = flawed != nullptr && *flawed != 0;
-    cuts[tile] = is_empty ? Cut<int64_t>{} : cut_at(WholePath{a, b}, a.rows, std::min(tile * kTileItems, items));
+    cuts[tile] = is_empty ? PathPoint<int64_t>{} : cut_at(WholePath{a, b}, a.rows, std::min(tile * kTileItems, items));
     counts[tile] = 0;
   });
   const bool is_wide = needs_wide_index(std::max({a.rows, a.cols, a.nnz, b.nnz}));

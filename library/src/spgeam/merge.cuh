@@ -21,13 +21,13 @@ inline constexpr int kTileWords = kTileItems / 32;
 
 /// The cut after `place` items. The path has start(row), for rows up to one past its last, and columns a(k) and b(k).
 template <class Count, class Path>
-SPARSE_DEVICE Cut<Count> cut_at(const Path& path, Count rows, Count place) {
+SPARSE_DEVICE PathPoint<Count> cut_at(const Path& path, Count rows, Count place) {
   const Count row = binary_search<Count>(0, rows, [&](Count i) {
     const auto next = path.start(i + 1);
     return next.row + next.a + next.b > place;
   });
-  const Cut<Count> begin = path.start(row);
-  const Cut<Count> end = path.start(row + 1);
+  const PathPoint<Count> begin = path.start(row);
+  const PathPoint<Count> end = path.start(row + 1);
   const Count entries = place - row;
   const Count a = binary_search<Count>(std::max(begin.a, entries - end.b), std::min(end.a, entries - begin.b),
                                        [&](Count k) { return path.a(k) > path.b(entries - 1 - k); });
@@ -39,7 +39,7 @@ struct WholePath {
   CsrPattern left;
   CsrPattern right;
 
-  SPARSE_DEVICE Cut<int64_t> start(int64_t row) const {
+  SPARSE_DEVICE PathPoint<int64_t> start(int64_t row) const {
     const int64_t stored = std::min(row, left.rows);
     return {row, row_begin(left, stored), row_begin(right, stored)};
   }
@@ -54,7 +54,7 @@ struct TilePath {
   int first_b;
   int first_start;
 
-  SPARSE_DEVICE Cut<int> start(int row) const {
+  SPARSE_DEVICE PathPoint<int> start(int row) const {
     const auto both = static_cast<int>(items[first_start + row]);
     return {row, both & 0xffff, both >> 16};
   }
@@ -83,17 +83,17 @@ struct MergeKernel {
 
   PatternView<Index> a;
   PatternView<Index> b;
-  const Cut<int64_t>* cuts;
+  const PathPoint<int64_t>* cuts;
   int64_t* counts;
   Origins* origins;
   uint16_t* row_ends;
 
   SPARSE_DEVICE void operator()(int64_t tile) const {
     Shared& shared = *shared_memory<Shared>();
-    const Cut<int64_t> first = cuts[tile];
-    const Cut<int64_t> last = cuts[tile + 1];
-    const Cut<int> size{static_cast<int>(last.row - first.row), static_cast<int>(last.a - first.a),
-                        static_cast<int>(last.b - first.b)};
+    const PathPoint<int64_t> first = cuts[tile];
+    const PathPoint<int64_t> last = cuts[tile + 1];
+    const PathPoint<int> size{static_cast<int>(last.row - first.row), static_cast<int>(last.a - first.a),
+                              static_cast<int>(last.b - first.b)};
     stage(shared.items, {static_cast<Index>(first.row), static_cast<Index>(first.a), static_cast<Index>(first.b)},
           size);
     if (thread_index() < kTileWords) shared.origins[thread_index()] = {};
@@ -102,7 +102,7 @@ struct MergeKernel {
     const TilePath<Index> path{shared.items, size.a, size.a + size.b};
     const int items = size.row + size.a + size.b;
     const int place = std::min(thread_index() * kThreadItems, items);
-    const Cut<int> own = cut_at(path, size.row, place);
+    const PathPoint<int> own = cut_at(path, size.row, place);
     const Steps steps = walk(path, own, std::min(place + kThreadItems, items));
     const auto [before, total] = block_prefix<kThreads>(steps.entries, shared.scratch);
 
@@ -116,7 +116,7 @@ struct MergeKernel {
     if (thread_index() == 0) counts[tile] = total;
   }
 
-  SPARSE_DEVICE void stage(Index* items, const Cut<Index>& first, const Cut<int>& size) const {
+  SPARSE_DEVICE void stage(Index* items, const PathPoint<Index>& first, const PathPoint<int>& size) const {
     copy_columns(items, a, first.a, size.a);
     copy_columns(items + size.a, b, first.b, size.b);
     // The first and last rows are cut short where the tile is.
@@ -136,19 +136,19 @@ struct MergeKernel {
     constexpr int kCount = (kThreadItems + 1) / 2;
     SPARSE_NO_UNROLL
     for (int k = thread_index(); k < count; k += kCount * kThreads) {
-      const Strand strand{k, kThreads, count - k};
-      const auto column = fetch_each<kCount>(strand, [&](int i) { return from.column(first + k + i * kThreads); });
+      const StridedRange range{k, kThreads, count - k};
+      const auto column = fetch_each<kCount>(range, [&](int i) { return from.column(first + k + i * kThreads); });
       SPARSE_UNROLL
       for (int i = 0; i < kCount; ++i) {
-        if (strand.has(i)) to[k + i * kThreads] = column[i];
+        if (range.has(i)) to[k + i * kThreads] = column[i];
       }
     }
   }
 
-  static SPARSE_DEVICE Steps walk(const TilePath<Index>& path, Cut<int> at, int stop) {
+  static SPARSE_DEVICE Steps walk(const TilePath<Index>& path, PathPoint<int> at, int stop) {
     constexpr Index kNone = std::numeric_limits<Index>::max();
     Steps steps;
-    Cut<int> end = path.start(at.row + 1);
+    PathPoint<int> end = path.start(at.row + 1);
     for (int step = 0; at.row + at.a + at.b < stop; ++step) {
       const Index in_a = at.a < end.a ? path.a(at.a) : kNone;
       const Index in_b = at.b < end.b ? path.b(at.b) : kNone;
@@ -167,7 +167,7 @@ struct MergeKernel {
   }
 
   /// A thread's entries lie in one word or two. Whoever has a word's first entry knows what comes before it.
-  static SPARSE_DEVICE void record(Origins* words, const Cut<int>& own, const Steps& steps, int before) {
+  static SPARSE_DEVICE void record(Origins* words, const PathPoint<int>& own, const Steps& steps, int before) {
     const int shift = before % 32;
     const int ahead = (32 - shift) % 32;
     Origins* word = words + before / 32;

@@ -1,14 +1,14 @@
 // SpGEAM's plan is the merge of the two patterns, written down as two bits for each entry of the result.
 #pragma once
 
-#include "convert/result.hpp"
+#include "layout/result.hpp"
 #include "sparse/handle.h"
 
 namespace sparse::spgeam {
 
 /// A place on the merge path: the rows that have ended before it, and the entries of A and B.
 template <class Count>
-struct Cut {
+struct PathPoint {
   Count row;
   Count a;
   Count b;
@@ -25,7 +25,7 @@ struct alignas(16) Origins {
 struct Merge {
   int64_t tiles = 0;
   int64_t entries = 0;
-  Buffer<Cut<int64_t>> cuts{};
+  Buffer<PathPoint<int64_t>> cuts{};
   Buffer<int64_t> firsts{};  ///< The entries of the result before each tile.
   Buffer<Origins> origins{};
   Buffer<uint16_t> row_ends{};  ///< Counted from the first entry of the tile where the row ends.

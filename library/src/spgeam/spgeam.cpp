@@ -1,12 +1,12 @@
 // SpGEAM's C entries: they check the arguments, bring both operands to sorted rows, and hand over to launch.cu.
 #include "sparse/spgeam.h"
 
-#include "convert/line_union.hpp"
-#include "convert/sized.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "core/plan.hpp"
-#include "primitives/check.hpp"
+#include "layout/line_union.hpp"
+#include "plan/plan.hpp"
+#include "plan/profile.hpp"
+#include "plan/sized.hpp"
 #include "spgeam/merge.hpp"
 
 using namespace sparse;
@@ -26,6 +26,11 @@ struct Arguments {
     b.require_shape_of(c);
   }
 
+  PlanKey key(const Device& device) const {
+    PlanKey all("spgeam", device);
+    return b.add_to(a.add_to(all)).result("C", c.matrix.layout);
+  }
+
   bool check(Context& context) { return check_arguments(context, std::array{&a, &b}); }
 
   Argument c;
@@ -36,7 +41,7 @@ struct Arguments {
 class Plan final : public sparse_plan_s, public Sized {
  public:
   Plan(const Context& made_in, const Arguments& args, bool sorted)
-      : sparse_plan_s(made_in),
+      : sparse_plan_s(made_in, args.key(made_in.device)),
         c_(args.c),
         a_(context, args.a, sorted),
         b_(context, args.b, sorted),
@@ -44,20 +49,14 @@ class Plan final : public sparse_plan_s, public Sized {
     merge(context, a_.pattern(), b_.pattern(), merge_);
     merge_.entries = merge_.firsts.read(merge_.tiles);
     require_countable(c_, merge_.entries);
+    if (has_type()) key.type("C", c_.matrix.type);
     kernel = "merge";
   }
 
   sparse_sizes sizes() const override { return sizes_with(c_, merge_.entries); }
 
-  void require_match(const Device& device, const Arguments& args) const {
-    require_device(device);
-    Argument made_for = c_;
-    if (a_.is_in_place() && b_.is_in_place())
-      made_for.matrix.type = args.c.matrix.type;  // Nothing that it holds has one.
-    require_same_kind(args.c, made_for);
-    a_.require_match(args.a);
-    b_.require_match(args.b);
-  }
+  /// Unless it has room for a copy of an operand's values, it serves for values of any type.
+  bool has_type() const { return !a_.is_in_place() || !b_.is_in_place(); }
 
   void load_kernels(const Arguments& args) const {
     write(context.only_loading(), args, Result(c_, merge_.entries), {c_.matrix.type, {}, {}, {}});
@@ -129,7 +128,7 @@ sparse_status sparse_spgeam_plan(sparse_handle handle, sparse_op op_a, sparse_op
     const Arguments args(op_a, op_b, a, b, c);
     auto made = make_plan(context, args);
     made->load_kernels(args);
-    result = made.release();
+    result = deliver(std::move(made), args.a.matrix.hints.limited_by(args.b.matrix.hints));
   });
 }
 
@@ -144,8 +143,8 @@ sparse_status sparse_spgeam(sparse_handle handle, sparse_op op_a, sparse_op op_b
     const Operands operands{c->type, {}, {}, {}, parts.values ? alpha : nullptr, beta, handle->scalar_mode};
     if (plan == nullptr && (flags & SPARSE_NO_WAIT) != 0) return add_without_waiting(context, args, parts, operands);
     if (plan == nullptr) return void(*c = make_plan(context, args)->run(context, args, parts, operands));
-    const auto& planned = plan_cast<Plan>(*plan);
-    planned.require_match(context.device, args);
+    const auto& planned = plan_for<Plan>(*plan, args.key(context.device));
+    if (planned.has_type()) planned.key.require_match(args.key(context.device).type("C", c->type));
     if (should_check(context)) Arguments(args).check(context);
     *c = planned.run(context, args, parts, operands);
   });

@@ -68,19 +68,20 @@ struct CensusKernel {
     auto* totals = shared_memory<uint32_t>();
     if (thread_index() < kClasses * kFigures) totals[thread_index()] = 0;
     const int64_t first = block * (kCount * kThreads) + thread_index();
-    const Strand strand{first, kThreads, static_cast<int>(std::min<int64_t>(classifier.c.rows - first, INT32_MAX))};
-    const auto work = load_strand<kCount, Reuse::likely>(classifier.work, strand);
+    const StridedRange range{first, kThreads,
+                             static_cast<int>(std::min<int64_t>(classifier.c.rows - first, INT32_MAX))};
+    const auto work = load_strided<kCount, Reuse::likely>(classifier.work, range);
     const auto size =
-        fetch_each<kCount>(strand, [&](int i) { return classifier.size_of(first + i * kThreads, work[i]); });
+        fetch_each<kCount>(range, [&](int i) { return classifier.size_of(first + i * kThreads, work[i]); });
     const auto classes = fetch_each<kCount>(
-        strand, [&](int i) { return classifier.class_of(size[i], work[i]); }, -1);
+        range, [&](int i) { return classifier.class_of(size[i], work[i]); }, -1);
     sync_block();
 
     // A thread's rows are mostly of one class, and reach shared memory together.
     uint32_t own[kFigures] = {};
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      if (!strand.has(i)) continue;
+      if (!range.has(i)) continue;
       own[kSize] = std::max<uint32_t>(own[kSize], std::min<int64_t>(size[i], kLargestSize));
       own[kWords] = std::max<uint32_t>(own[kWords], work[i].words);
       own[kRows] += 1;

@@ -1,9 +1,9 @@
 // The C entry that counts a product's multiplications.
-#include "convert/compress.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
 #include "core/views.cuh"
-#include "primitives/check.hpp"
+#include "layout/compress.hpp"
+#include "plan/profile.hpp"
 #include "primitives/for_each.cuh"
 #include "sparse/spgemm.h"
 

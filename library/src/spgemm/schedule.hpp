@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "convert/result.hpp"
+#include "layout/result.hpp"
 #include "primitives/long_lines.hpp"
 #include "sparse/handle.h"
 

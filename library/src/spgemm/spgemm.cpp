@@ -2,11 +2,11 @@
 // launchers.
 #include "sparse/spgemm.h"
 
-#include "convert/sized.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "core/plan.hpp"
-#include "primitives/check.hpp"
+#include "plan/plan.hpp"
+#include "plan/profile.hpp"
+#include "plan/sized.hpp"
 #include "spgemm/schedule.hpp"
 
 using namespace sparse;
@@ -48,6 +48,14 @@ struct Arguments {
   bool is_blocked() const { return a.block_rows() * a.block_cols() * b.block_cols() > 1; }
   ValueShape values(sparse_type written) const { return {written, is_blocked(), c.block_rows() * c.block_cols()}; }
 
+  /// It ends before D if the call has none, or adds to C in its place.
+  PlanKey key(const Device& device, bool masked) const {
+    PlanKey all(masked ? "spgemm_masked" : "spgemm", device);
+    b.add_to(a.add_to(all)).type("C", c.matrix.type);
+    if (masked) return c.add_to(all);
+    return d ? d->add_to(all.result("C", c.matrix.layout)) : all.result("C", c.matrix.layout);
+  }
+
   /// Returns whether those that are stored by rows are sorted and distinct.
   bool check(Context& context, bool masked) {
     const std::array all{&a, &b, masked ? &c : d ? &*d : nullptr};
@@ -71,17 +79,12 @@ std::string joined(const std::vector<std::string>& names) {
 
 /// What the plans of both products hold. A's rows may be in any order.
 class ProductPlan : public sparse_plan_s {
- public:
-  void require_match(const Device& device, const Arguments& args) const {
-    require_device(device);
-    require_same_kind(args.c, c_);
-    a_.require_match(args.a);
-    b_.require_match(args.b);
-  }
-
  protected:
-  ProductPlan(const Context& made_in, const Arguments& args, bool sorted)
-      : sparse_plan_s(made_in), c_(args.c), a_(context, args.a, true), b_(context, args.b, sorted) {}
+  ProductPlan(const Context& made_in, const Arguments& args, bool sorted, bool masked)
+      : sparse_plan_s(made_in, args.key(made_in.device, masked)),
+        c_(args.c),
+        a_(context, args.a, true),
+        b_(context, args.b, sorted) {}
 
   void adopt(Schedule schedule, const Arguments& args) {
     schedule_ = std::move(schedule);
@@ -107,7 +110,7 @@ class Plan final : public ProductPlan, public Sized {
  public:
   static constexpr bool kMasked = false;
 
-  Plan(const Context& made_in, const Arguments& args, bool sorted) : ProductPlan(made_in, args, sorted) {
+  Plan(const Context& made_in, const Arguments& args, bool sorted) : ProductPlan(made_in, args, sorted, kMasked) {
     if (args.d) d_.emplace(context, *args.d, sorted);
     adopt(
         analyse(context, {a_.pattern(), b_.pattern(), d_ ? d_->pattern() : CsrPattern{}}, args.values(c_.matrix.type)),
@@ -124,13 +127,9 @@ class Plan final : public ProductPlan, public Sized {
   /// Returns C with its new sizes. `operands` has only the type and scalars. With `accumulates`, C stands for D.
   sparse_matrix_s run(const Queue& queue, const Arguments& args, const Parts& parts, const Operands& operands,
                       bool accumulates) const {
-    require_of_plan(accumulates || args.d.has_value() == d_.has_value(),
-                    d_ ? "a product with D" : "a product with no D");
+    if (d_ && !args.d && !accumulates) fail(SPARSE_ERROR_PLAN_MISMATCH, "the plan was made for a product with D");
     Result result(args.c, schedule_.entries, parts);
-    if (args.d && d_) {
-      d_->require_match(*args.d);
-      result.require_apart_or_same(*args.d, *d_);
-    }
+    if (args.d && d_) result.require_apart_or_same(*args.d, *d_);
     result.require_apart(args.a);
     result.require_apart(args.b);
     write(queue, args, result, operands, accumulates);
@@ -158,7 +157,7 @@ class MaskedPlan final : public ProductPlan {
   static constexpr bool kMasked = true;
 
   MaskedPlan(const Context& made_in, const Arguments& args, bool sorted)
-      : ProductPlan(made_in, args, sorted), mask_(context, args.c, sorted) {
+      : ProductPlan(made_in, args, sorted, kMasked), mask_(context, args.c, sorted) {
     adopt(analyse_masked(context, {a_.pattern(), b_.pattern(), {}}, mask_.pattern(),
                          args.values(mask_.view(args.c).type)),
           args);
@@ -167,7 +166,6 @@ class MaskedPlan final : public ProductPlan {
   void load_kernels(const Arguments& args) const { write(context.only_loading(), args, {c_.matrix.type}); }
 
   void run(const Queue& queue, const Arguments& args, const Operands& operands) const {
-    mask_.require_match(args.c);
     const Result result(args.c, args.c.matrix.layout.stored, Parts::of(SPARSE_VALUES_ONLY));
     result.require_apart(args.a);
     result.require_apart(args.b);
@@ -201,16 +199,14 @@ void make_plan(sparse_handle handle, const Arguments& args, sparse_plan* plan) {
   sparse_plan& result = deref(plan, "plan");
   auto made = analysed<P>(context, args);
   made->load_kernels(args);
-  wait_for(context.stream);
-  result = made.release();
+  result = deliver(std::move(made), args.a.matrix.hints.limited_by(args.b.matrix.hints));
 }
 
 /// Calls run with the given plan, or with one made for this call.
 template <class P, class Run>
 void with_plan(Context& context, const Arguments& args, sparse_plan plan, Run run) {
   if (plan == nullptr) return run(*analysed<P>(context, args));
-  const P& planned = plan_cast<P>(*plan);
-  planned.require_match(context.device, args);
+  const P& planned = plan_for<P>(*plan, args.key(context.device, P::kMasked));
   if (should_check(context)) Arguments(args).check(context, P::kMasked);
   run(planned);
 }

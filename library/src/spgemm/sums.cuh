@@ -5,7 +5,7 @@
 // and a barrier comes before those of the next.
 #pragma once
 
-#include "convert/operand.cuh"
+#include "layout/operand.cuh"
 #include "spgemm/rows.cuh"
 
 namespace sparse::spgemm {

@@ -4,8 +4,8 @@
 // them. A block row that would hold the others up is left to helpers, the first blocks of the launch. A helper takes a
 // few columns of one row of C, and all its threads share out that row's blocks. This needs no memory, and no launch of
 // its own.
+#include "layout/stored_blocks.cuh"
 #include "primitives/lanes.cuh"
-#include "primitives/stored_blocks.cuh"
 #include "spmm/product.cuh"
 
 namespace sparse::spmm {

@@ -1,7 +1,7 @@
 // A product with one or two consecutive columns is so many calls of SpMV, which is made for that.
 #pragma once
 
-#include "core/plan.hpp"
+#include "plan/plan.hpp"
 #include "spmm/launch.hpp"
 
 namespace sparse::spmm {

@@ -50,7 +50,7 @@ void launch_cores(const Queue& queue, const StoredBlocks& a, const void* values,
 bool suits_cores(const Device& device, const Operands& o) {
   const TypeCombination& types = kSpmmTypes[o.types];
   const int bytes = info(types.input).bytes;
-  return kHasMatrixCores && device.wave_size == 32 && (bytes == 2 || types.compute == SPARSE_I32) && !o.stacked &&
+  return device.has_matrix_cores && (bytes == 2 || types.compute == SPARSE_I32) && !o.stacked &&
          o.b.rows < INT32_MAX - 2 * kSide && o.b.splits_into(16 / bytes, bytes);
 }
 

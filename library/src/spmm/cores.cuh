@@ -5,8 +5,8 @@
 // steps are always on their way to shared memory while the waves multiply an earlier one.
 #pragma once
 
+#include "layout/stored_blocks.cuh"
 #include "platform/matrix_cores.cuh"
-#include "primitives/stored_blocks.cuh"
 #include "spmm/product.cuh"
 
 namespace sparse::spmm {

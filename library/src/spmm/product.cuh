@@ -96,8 +96,8 @@ class Product {
     sums = map(sums, [&](Compute sum) {
       return is_zero(scalars.first) ? Compute{} : scalars.first * conjugate_if(o.conjugate_sums, sum);
     });
-    const Strand inside{columns.first, columns.step,
-                        static_cast<int>(std::min<int64_t>(o.c.cols - columns.first, INT32_MAX))};
+    const StridedRange inside{columns.first, columns.step,
+                              static_cast<int>(std::min<int64_t>(o.c.cols - columns.first, INT32_MAX))};
     if (o.fusion.reduction == SPARSE_REDUCE_MEAN && offsets_.data) sums = over_length(sums, row);
     if (!is_zero(scalars.second)) {
       const auto old = get<kWidth>(c, inside);
@@ -111,7 +111,7 @@ class Product {
 
  private:
   template <int kWidth>
-  SPARSE_DEVICE Registers<Output, kWidth> get(const Output* c, Strand columns) const {
+  SPARSE_DEVICE Registers<Output, kWidth> get(const Output* c, StridedRange columns) const {
     if constexpr (std::has_single_bit<unsigned>(kWidth)) {
       if (whole_vectors_) return load_vector<kWidth>(c);
     }
@@ -120,7 +120,7 @@ class Product {
   }
 
   template <int kWidth>
-  SPARSE_DEVICE void put(Output* c, Strand columns, const Registers<Compute, kWidth>& values) const {
+  SPARSE_DEVICE void put(Output* c, StridedRange columns, const Registers<Compute, kWidth>& values) const {
     const auto result = map(values, [](Compute v) { return convert<Output>(v); });
     if constexpr (std::has_single_bit<unsigned>(kWidth)) {
       if (whole_vectors_) return store_vector(c, result);
@@ -141,7 +141,8 @@ class Product {
   }
 
   template <int kWidth>
-  SPARSE_DEVICE Registers<Compute, kWidth> activate(const Registers<Compute, kWidth>& sums, Strand columns) const {
+  SPARSE_DEVICE Registers<Compute, kWidth> activate(const Registers<Compute, kWidth>& sums,
+                                                    StridedRange columns) const {
     if constexpr (!kIsComplex<Compute>) {
       const auto* bias = static_cast<const Output*>(o.fusion.bias);
       return generate<kWidth>([&](int j) {

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "core/entry.hpp"
-#include "primitives/rows.hpp"
+#include "primitives/indices.hpp"
 
 namespace sparse::spmm {
 namespace {

@@ -1,6 +1,6 @@
 #include "spmm/schedule.hpp"
 
-#include "convert/recipe.hpp"
+#include "layout/conversion_map.hpp"
 #include "spmm/tuning.hpp"
 #include "spmm/types.hpp"
 
@@ -87,7 +87,7 @@ void Schedule::choose_for_csr(Context& context, const Operands& operands, std::o
                          static_cast<double>(std::max<int64_t>(pattern.cols, 1));
   if (planning_ == Planning::constant && density >= kDenseDensity && operands.c.cols >= kDenseColumns &&
       operands.values_stride == 0 && suits_cores(context.device, operands) &&
-      order_of_rows(context, pattern) == RowOrder::strictly_sorted) {
+      Profile(context, pattern).order() == RowOrder::strictly_sorted) {
     dense_copy_ = Bytes(context, dense_copy_size(pattern) * bytes).filled(0);
   }
 }

@@ -1,8 +1,8 @@
 // Which kernel a product goes to, and the memory that it needs. A plan keeps one; a call with no plan makes its own.
 #pragma once
 
-#include "convert/compress.hpp"
-#include "primitives/pack.hpp"
+#include "layout/compress.hpp"
+#include "layout/pack.hpp"
 #include "spmm/launch.hpp"
 
 namespace sparse::spmm {

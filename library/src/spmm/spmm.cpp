@@ -3,9 +3,9 @@
 
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "core/plan.hpp"
-#include "primitives/check.hpp"
-#include "primitives/ordered_coo.hpp"
+#include "layout/ordered_coo.hpp"
+#include "plan/plan.hpp"
+#include "plan/profile.hpp"
 #include "spmm/by_columns.hpp"
 #include "spmm/schedule.hpp"
 #include "spmm/types.hpp"
@@ -113,35 +113,32 @@ struct Arguments {
   Operands operands{};
 };
 
+PlanKey key_of(const Device& device, const Arguments& args) {
+  const Operands& o = args.operands;
+  return PlanKey("spmm", device)
+      .matrix(args.sparse_name, args.a)
+      .types(args.types)
+      .add(args.sparse_name, "transposition", args.transposed)
+      .add(args.sparse_name, "conjugation", o.conjugate_values != o.conjugate_sums)
+      .add(args.dense_name, "conjugation", o.conjugate_sums)
+      .dense(args.dense_name, o.b)
+      .add("C", "batch count", o.c.count);
+}
+
 struct Plan final : MatrixPlan {
-  Plan(const Context& made_in, const Arguments& args, const CheckedMatrix& a, Planning planning)
-      : MatrixPlan(made_in, a),
-        transposed(args.transposed),
-        made_for(args.operands),
-        schedule(context, a, transposed, made_for, planning, a.longest_line) {
+  Plan(const Context& made_in, const Arguments& args, const Profile& a, Planning planning)
+      : MatrixPlan(made_in, key_of(made_in.device, args)),
+        schedule(context, a.matrix(), args.transposed, args.operands, planning, a.longest_line()) {
     kernel = schedule.kernel();
-    schedule.load(context, made_for);
+    schedule.load(context, args.operands);
     wait_for(context.stream);
   }
 
-  void require_match(const Device& device, const Arguments& args) const {
-    const Operands& given = args.operands;
-    require_matrix(device, args.a);
-    require_of_plan(args.transposed == transposed && given.conjugate_values == made_for.conjugate_values &&
-                        given.conjugate_sums == made_for.conjugate_sums,
-                    "other ops");
-    require_of_plan(given.types == made_for.types, "the types ", kSpmmTypes[made_for.types], ", not ", args.types);
-    require_of_plan(DenseLayout(given.b) == made_for.b && given.c.count == made_for.c.count,
-                    "another shape, layout or batch of ", args.dense_name);
+  void update_values(const Queue& queue, const sparse_matrix_s& a) const override {
+    schedule.update_values(queue, a.values);
+    if (delegate) delegate->update_values(queue, a);
   }
 
-  void update_values(const Queue& queue, const void* values) const override {
-    schedule.update_values(queue, values);
-    if (delegate) plan_cast<MatrixPlan>(*delegate).update_values(queue, values);
-  }
-
-  bool transposed;
-  Operands made_for;
   Schedule schedule;  ///< Even where SpMV is the delegate, a fused call needs this.
 };
 
@@ -150,14 +147,15 @@ void make_plan(sparse_handle handle, const Arguments& args, uint32_t flags, spar
   sparse_plan& result = deref(plan, "plan");
   require_flags(flags, SPARSE_PLAN_CONSTANT_VALUES);
   require_not_capturing(context);
-  auto made = std::make_unique<Plan>(context, args, check_matrix(context, args.a),
-                                     flags != 0 ? Planning::constant : Planning::live);
+  auto made =
+      std::make_unique<Plan>(context, args, Profile(context, args.a),
+                             args.a.hints.with(flags).constant_values != 0 ? Planning::constant : Planning::live);
   if (suits_spmv(args.operands)) {
     made->delegate = plan_by_columns(handle, &args.a, args.transposed, args.operands, flags);
     made->kernel = "spmv-" + made->delegate->kernel;
   }
   args.log_with(made->kernel.c_str());
-  result = made.release();
+  result = deliver(std::move(made), args.a.hints);
 }
 
 void multiply_ordered(Context& context, const Arguments& args, const Operands& operands) {
@@ -191,8 +189,7 @@ void multiply(sparse_handle handle, const Arguments& args, const void* alpha, co
   if (plan == nullptr && OrderedCoo::suits(args.a, args.transposed) && !fusion.has_activation())
     return multiply_ordered(context, args, operands);
   if (plan == nullptr) return run(Schedule(context, args.a, args.transposed, operands, Planning::none));
-  const auto& planned = plan_cast<Plan>(*plan);
-  planned.require_match(context.device, args);
+  const auto& planned = plan_for<Plan>(*plan, key_of(context.device, args));
   if (narrow && planned.delegate)
     return multiply_by_columns(handle, &args.a, args.transposed, operands, planned.delegate.get());
   run(planned.schedule);

@@ -1,137 +1,98 @@
 #include "spmv/plan.hpp"
 
-#include "convert/recipe.hpp"
-#include "spmv/route.hpp"
-#include "spmv/types.hpp"
+#include "layout/conversion_map.hpp"
+#include "spmv/candidates.hpp"
 
 namespace sparse::spmv {
-namespace {
 
-struct KernelName {
-  std::string operator()(const EmptySchedule&) const { return "scale"; }
-  std::string operator()(const RowSchedule& s) const {
-    return concat(s.stencils.deltas.size() > 0 ? "stencil-rows-" : "rows-", s.lanes);
+Plan::Plan(const Context& made_in, const PlanKey& made_for, const Profile& a, bool transposed,
+           const TypeCombination& types, const Batched& batched, const Hints& hints)
+    : MatrixPlan(made_in, made_for),
+      rows_(transposed ? a.layout().cols : a.layout().rows),
+      values_stride_(a.layout().batch.values_stride) {
+  const Layout& layout = a.layout();
+  const bool is_large = layout.slots() >= policy_for(context.device).one_by_one_entries;
+  one_by_one_ = batched.count > 1 && is_large && layout.batch.patterns() == 1;
+  Problem problem(context.device, types, layout, transposed, one_by_one_ ? 1 : batched.count);
+  problem.hints = &hints;
+  problem.longest_stored = a.longest_line();
+
+  const bool has_work = batched.count > 0 && candidate_count(layout) > 0;
+  const bool compresses = has_work && !problem.csr && wants_csr(problem);
+  if (compresses) compress_for(problem, a.matrix(), batched.x);
+  const Profile of_csr = compresses ? Profile(context, csr_.pattern) : a;
+  if (problem.csr) problem.profile = &of_csr;
+  if (has_work && (!problem.csr || problem.csr->nnz > 0)) {
+    executor_ = choose(context, candidates(), problem, &hints);
+    release_unread();
   }
-  std::string operator()(const TileSchedule& s) const { return s.pages.codes.size() > 0 ? "paged-tiles" : "tiles"; }
-  std::string operator()(const HotSchedule&) const { return "hot-columns"; }
-  std::string operator()(const PanelSchedule&) const { return "panels"; }
-  std::string operator()(const StagedSchedule&) const { return "staged"; }
-};
-
-/// Whether the kernel takes its columns from the pattern, rather than from arrays of its own.
-bool takes_plain_columns(const Schedule& schedule) {
-  if (const auto* rows = std::get_if<RowSchedule>(&schedule)) return rows->stencils.deltas.size() == 0;
-  const auto* tiles = std::get_if<TileSchedule>(&schedule);
-  return tiles != nullptr && tiles->pages.codes.size() == 0;
-}
-
-}  // namespace
-
-Plan::Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const TypeCombination& types,
-           const Batched& batched, bool constant_values)
-    : MatrixPlan(made_in, a),
-      op_(op),
-      types_(types),
-      batched_(batched),
-      one_by_one_(batched.count > 1 && layout.batch.patterns() == 1 && goes_one_by_one(layout)) {
-  const int64_t together = one_by_one_ ? 1 : batched.count;
-  // Triangles of CSR are worth compressing, since its rows may be very uneven.
-  if (!layout.is_compressed() || (together != 1 && !goes_one_by_one(layout)))
-    direct_ = as_direct(layout, op != SPARSE_OP_NONE);
-  if (direct_) {
-    analyse_direct(*direct_, together);
-  } else {
-    // A copy of the values is kept only for a single product, or for members that take turns with the same values.
-    if (together > 0) compress_and_analyse(a, constant_values && together == 1 && layout.batch.values_stride == 0);
-    kernel = std::visit(KernelName{}, schedule_);
-  }
-  Plan::update_values(context, a.values);
-
+  kernel = executor_ ? executor_->name() : "scale";
   run_once(context.only_loading(),
            {.types = find_types(kSpmvTypes, types), .batched = one_by_one_ ? Batched{} : batched});
-  wait_for(context.stream);  // So that the plan can be used on any stream.
-}
-
-void Plan::analyse_direct(const Layout& a, int64_t together) {
-  direct_schedule_ = prepare_direct(context, a, together, types_);
-  direct_schedule_.long_rows = find_long_rows(context, a, together, types_);
-  const bool large = a.slots() / context.device.multiprocessors >= kSmallEntriesPerMultiprocessor;
-  const bool ell = suits_ell_kernel(context.device, a, together);
-  auto stencils = large && ell ? find_stencils(context, a) : std::nullopt;
-  kernel = concat(stencils ? "stencil-" : "", ell ? "ell" : "direct", direct_schedule_.overflow.nnz > 0 ? "+tiles" : "",
-                  direct_schedule_.long_rows.view().chunks > 0 ? "+pieces" : "");
-  if (stencils) direct_schedule_.stencils = std::move(*stencils);
-}
-
-void Plan::compress_and_analyse(const sparse_matrix_s& a, bool constant_values) {
-  const bool transposed = op_ != SPARSE_OP_NONE;
-  const bool stacked = !one_by_one_ && batched_.count > 1;
-  csr_ = compress(context, a,
-                  {.transposed = transposed, .stack = stacked ? batched_.count : 1, .stack_shift = batched_.x}, false);
-  const CsrPattern& pattern = csr_.pattern;
-  if (stacked) batch_sums_ = {context, pattern.rows * info(types_.compute).bytes};
-  if (pattern.nnz == 0) return;
-  if (constant_values && csr_.sources.data) {
-    a.require_values("A");
-    constant_values_ = {context, pattern.nnz * info(value_type).bytes};
-    return analyse({});
-  }
-  if (!stacked && is_csr(layout, !transposed)) {
-    if (auto staged = find_staging(context, layout.lines(), pattern, csr_.sources, types_)) {
-      schedule_ = std::move(*staged);
-      csr_.own_columns = {};
-      csr_.own_sources = {};
-      return;
-    }
-  }
-  analyse(csr_.sources);
-}
-
-void Plan::analyse(IndexArray sources) {
-  CsrPattern& pattern = csr_.pattern;
-  schedule_ = choose_schedule(context, pattern, types_, sources);
-  if (!takes_plain_columns(schedule_)) {
-    // Paged tiles keep the columns for the tiles that do not fit.
-    if (!std::holds_alternative<TileSchedule>(schedule_)) csr_.own_columns = {};
-  } else if (pattern.columns.wide && fits_32_bits(pattern) && !sources.wide) {
-    Indices narrow(context, pattern.nnz, false);
-    copy_indices(context, narrow.view(), pattern.columns, pattern.nnz);
-    pattern.columns = narrow.view();
-    csr_.own_columns = std::move(narrow);
-  }
-}
-
-void Plan::require_match(const Device& device, const sparse_matrix_s& a, sparse_op op, const TypeCombination& types,
-                         const Batched& batched) const {
-  static constexpr const char* kOpNames[] = {"SPARSE_OP_NONE", "SPARSE_OP_TRANSPOSE", "SPARSE_OP_CONJUGATE_TRANSPOSE"};
-  require_matrix(device, a);
-  require_of_plan(op == op_, kOpNames[op_], ", not ", kOpNames[op]);
-  require_of_plan(types == types_, "the types ", types_, ", not ", types);
-  require_of_plan(batched.count == batched_.count && batched.x == batched_.x, "a batch of ", batched_.count,
-                  " with x at a stride of ", batched_.x);
-}
-
-void Plan::update_values(const Queue& queue, const void* values) const {
   if (constant_values_.size() == 0) return;
-  write_values(queue, constant_values_.data(), csr_.pattern.nnz, values, value_type, {.sources = csr_.sources});
+  Plan::update_values(context, a.matrix());
+  wait_for(context.stream);  // The caller may change the values as soon as the plan is made.
+}
+
+/// The rows of a triangle of CSR, or of a large batch of it, may be too uneven to walk where they lie.
+bool Plan::wants_csr(const Problem& problem) const {
+  const Layout& a = problem.stored;
+  if (!problem.by_rows || candidates().is_forced(context)) return true;
+  return a.is_compressed() && (problem.count == 1 || a.slots() >= problem.policy.one_by_one_entries) &&
+         problem.hints->allow(problem.count * (a.slots() + a.rows) * 2 * sizeof(int64_t));
+}
+
+void Plan::compress_for(Problem& problem, const sparse_matrix_s& a, int64_t x_stride) {
+  csr_ = compress(
+      context, a,
+      {.transposed = problem.transposed, .stack = problem.count, .stack_shift = problem.count > 1 ? x_stride : 0},
+      false);
+  problem.csr = csr_.pattern;
+  problem.sources = csr_.sources;
+  if (problem.count > 1) batch_sums_ = {context, csr_.pattern.rows * problem.compute_bytes()};
+  // A copy of the values serves a single product, or members that take turns with the same values.
+  const int64_t copy_bytes = csr_.pattern.nnz * problem.value_bytes();
+  const int64_t room_for_tiles = (csr_.pattern.rows + csr_.pattern.nnz) / 4 + 256;
+  if (problem.hints->constant_values == 0 || !csr_.sources.data || problem.count != 1 || values_stride_ != 0 ||
+      !problem.hints->allow(context.bytes_held() + copy_bytes + room_for_tiles))
+    return;
+  if (copy_bytes > 0) a.require_values("A");
+  constant_values_ = {context, copy_bytes};
+  problem.sources = {};
+}
+
+void Plan::release_unread() {
+  const Executor::Reads reads = executor_->reads();
+  if (!reads.offsets) {
+    csr_ = {};
+    constant_values_ = {};
+    batch_sums_ = {};
+  }
+  if (!reads.columns) csr_.own_columns = {};
+  if (!reads.sources && constant_values_.size() == 0) csr_.own_sources = {};
+}
+
+void Plan::update_values(const Queue& queue, const sparse_matrix_s& a) const {
+  if (constant_values_.size() > 0)
+    write_values(queue, constant_values_.data(), csr_.pattern.nnz, a.values, a.type, {.sources = csr_.sources});
+  if (executor_) executor_->update_values(queue, constant_values_.size() > 0 ? constant_values_.data() : a.values);
 }
 
 void Plan::run(const Queue& queue, const Operands& operands) const {
   if (!one_by_one_) return run_once(queue, operands);
-  for (int64_t b = 0; b < batched_.count; ++b) run_once(queue, operands.member(b, layout.batch.values_stride));
+  for (int64_t b = 0; b < operands.batched.count; ++b) run_once(queue, operands.member(b, values_stride_));
 }
 
 void Plan::run_once(const Queue& queue, Operands operands) const {
-  if (direct_) return multiply_planned_direct(queue, *direct_, operands, direct_schedule_);
+  if (!executor_) return scale(queue, rows_, operands);
   if (constant_values_.size() > 0) {
     operands.values = constant_values_.data();
   } else {
     operands.sources = csr_.own_sources.view().data;
   }
-  if (operands.batched.count == 1) return multiply(queue, csr_.pattern, schedule_, operands);
-  if (batch_sums_.size() == 0) return;
-  multiply(queue, csr_.pattern, schedule_, operands.summing_into(batch_sums_.data()));
-  finish_sums(queue, csr_.pattern.rows / batched_.count, batch_sums_.data(), operands);
+  if (batch_sums_.size() == 0) return executor_->run(queue, operands);
+  executor_->run(queue, operands.summing_into(batch_sums_.data()));
+  finish_sums(queue, rows_, batch_sums_.data(), operands);
 }
 
 }  // namespace sparse::spmv

@@ -1,13 +1,12 @@
-// SpMV's C entries: they check the arguments, look the types up, and hand over to launch.cu.
+// SpMV's C entries: they check the arguments, look the types up, and run the executor that the chooser or a plan gives.
 #include "sparse/spmv.h"
 
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "primitives/check.hpp"
-#include "primitives/ordered_coo.hpp"
+#include "layout/ordered_coo.hpp"
+#include "plan/profile.hpp"
+#include "spmv/candidates.hpp"
 #include "spmv/plan.hpp"
-#include "spmv/route.hpp"
-#include "spmv/types.hpp"
 
 using namespace sparse;
 
@@ -47,6 +46,21 @@ struct Arguments {
             batched};
   }
 
+  bool transposed() const { return op != SPARSE_OP_NONE; }
+
+  PlanKey key(const Device& device) const {
+    return PlanKey("spmv", device)
+        .matrix("A", a)
+        .op("A", op)
+        .types(types)
+        .add("y", "batch count", batched.count)
+        .add("x", "batch stride", batched.x);
+  }
+
+  spmv::Problem problem(const Device& device, const Layout& as) const {
+    return {device, types, as, transposed(), batched.count};
+  }
+
   void log_with(std::string_view kernel) const {
     log("  ", name_of(a.layout.format), ' ', a.layout.rows, " x ", a.layout.cols, ", ", a.layout.stored,
         " entries, op ", "NTC"[op], ", ", types, ": ", kernel);
@@ -61,42 +75,20 @@ struct Arguments {
   size_t type_row = 0;
 };
 
-/// `a` stands for the arguments' matrix. Once it has the scratch that it cannot do without, and before it writes y, it
-/// calls `first`.
-void multiply_unplanned(
-    Context& context, const Arguments& args, const Layout& a, const spmv::Operands& operands,
-    const std::function<void()>& first = [] {}) {
-  const bool transposed = args.op != SPARSE_OP_NONE;
-  const bool single = operands.batched.count == 1;
-  const bool by_rows = single && spmv::is_csr(a, transposed);
-  if (single && candidate_count(a) == 0) {
-    args.log_with("scale");
-    spmv::multiply(context, {.rows = args.y.rows}, spmv::EmptySchedule{}, operands);
-  } else if (by_rows && spmv::suits_whole_rows(context.device, a.lines())) {
-    args.log_with("whole-rows");
-    first();
-    spmv::multiply_whole_rows(context, a.lines(), operands);
-  } else if (by_rows) {
-    args.log_with("tiles");
-    const spmv::Schedule tiles = spmv::TileSchedule{spmv::make_tiles(context, a.lines(), args.types.compute), {}};
-    first();
-    spmv::multiply(context, a.lines(), tiles, operands);
-  } else if (const auto direct = spmv::as_direct(a, transposed)) {
-    args.log_with("direct");
-    first();
-    spmv::multiply_direct(context, *direct, operands,
-                          spmv::prepare_direct(context, *direct, operands.batched.count, args.types));
-  } else {
-    args.log_with("scatter");
-    const bool by_columns = single && spmv::is_csr(a, !transposed);
-    by_columns ? spmv::scatter(context, a.lines(), operands) : spmv::scatter_any(context, a, transposed, operands);
-  }
+/// An executor takes all its memory before it runs, so a call that has too little leaves y as it was.
+spmv::Candidate::Built choose_unplanned(Context& context, const Arguments& args, const Layout& a) {
+  auto executor = choose(context, spmv::candidates(), args.problem(context.device, a), nullptr);
+  if (logging_enabled()) args.log_with(executor->name());
+  return executor;
 }
 
-void multiply_ordered(Context& context, const Arguments& args, const spmv::Operands& operands) {
+void multiply_ordered(Context& context, const Arguments& args, spmv::Operands operands) {
   const OrderedCoo coo(context, args.a, args.types.compute, {operands.alpha, operands.beta, operands.scalar_mode});
-  multiply_unplanned(context, args, coo.as_csr().layout, coo.by_rows(operands),
-                     [&] { spmv::scatter_any(context, args.a.layout, false, operands, coo.is_out_of_order()); });
+  const spmv::Operands in_order = coo.by_rows(operands);
+  const auto by_rows = choose_unplanned(context, args, coo.as_csr().layout);
+  operands.condition = coo.is_out_of_order();
+  spmv::scatter().build(context, args.problem(context.device, args.a.layout))->run(context, operands);
+  by_rows->run(context, in_order);
 }
 
 }  // namespace
@@ -109,10 +101,11 @@ sparse_status sparse_spmv_plan(sparse_handle handle, sparse_op op, sparse_matrix
     const Arguments args(op, a, x, y, compute_type);
     require_flags(flags, SPARSE_PLAN_CONSTANT_VALUES);
     require_not_capturing(context);
-    auto made = std::make_unique<spmv::Plan>(context, check_matrix(context, args.a), args.op, args.types, args.batched,
-                                             flags != 0);
+    const Hints hints = args.a.hints.with(flags);
+    auto made = std::make_unique<spmv::Plan>(context, args.key(context.device), Profile(context, args.a),
+                                             args.transposed(), args.types, args.batched, hints);
     args.log_with(made->kernel);
-    result = made.release();
+    result = deliver(std::move(made), hints);
   });
 }
 
@@ -123,13 +116,18 @@ sparse_status sparse_spmv(sparse_handle handle, sparse_op op, const void* alpha,
     const Arguments args(op, a, x, y, compute_type);
     const spmv::Operands operands = args.operands(alpha, beta, handle->scalar_mode);
     if (should_check(context)) check_matrix(context, args.a);
-    if (plan == nullptr && OrderedCoo::suits(args.a, op != SPARSE_OP_NONE))
-      return multiply_ordered(context, args, operands);
-    if (plan == nullptr) return multiply_unplanned(context, args, args.a.layout, operands);
-    const auto& planned = plan_cast<spmv::Plan>(*plan);
-    planned.require_match(context.device, args.a, args.op, args.types, args.batched);
-    args.log_with(planned.kernel);
-    planned.run(context, operands);
+    if (plan != nullptr) {
+      const auto& planned = plan_for<spmv::Plan>(*plan, args.key(context.device));
+      args.log_with(planned.kernel);
+      planned.run(context, operands);
+    } else if (candidate_count(args.a.layout) == 0) {
+      args.log_with("scale");
+      spmv::scale(context, args.y.rows, operands);
+    } else if (OrderedCoo::suits(args.a, args.transposed())) {
+      multiply_ordered(context, args, operands);
+    } else {
+      choose_unplanned(context, args, args.a.layout)->run(context, operands);
+    }
   });
 }
 
@@ -139,9 +137,10 @@ sparse_status sparse_spmv_masked(sparse_handle handle, const void* alpha, sparse
   return guard(__func__, [&] {
     Context& context = context_of(handle);
     const Arguments args(SPARSE_OP_NONE, a, x, y, compute_type);
-    const spmv::Operands operands = args.operands(alpha, beta, handle->scalar_mode);
+    spmv::Operands operands = args.operands(alpha, beta, handle->scalar_mode);
     const Layout& layout = args.a.layout;
-    if (layout.format != Format::bsr || !spmv::as_direct(layout, false)) {
+    const spmv::Problem problem = args.problem(context.device, layout);
+    if (layout.format != Format::bsr || !problem.by_rows) {
       fail(SPARSE_ERROR_NOT_SUPPORTED, "A must be BSR, general or triangular, with fewer than 2^31 columns");
     }
     args.y.require_single("y");
@@ -150,13 +149,13 @@ sparse_status sparse_spmv_masked(sparse_handle handle, const void* alpha, sparse
             " block rows");
     require_array(mask, mask_size, type_of(layout.indices), "mask");
     require_array(row_ends, row_ends != nullptr, type_of(layout.offsets), "row_ends");
-    const spmv::Mask rows{mask_size, {mask, layout.indices.wide}, {row_ends, layout.offsets.wide}};
+    const spmv::Mask& rows = operands.mask = {mask_size, {mask, layout.indices.wide}, {row_ends, layout.offsets.wide}};
     if (should_check(context)) {
       check_matrix(context, args.a);
       check_list(context, "mask", rows.rows, mask_size, blocks.rows, layout.base, true);
       if (row_ends) check_list(context, "row_ends", rows.ends, blocks.rows, blocks.nnz + 1, layout.base, false);
     }
     args.log_with("direct");
-    if (mask_size > 0) spmv::multiply_direct(context, layout, operands, {}, rows);
+    if (mask_size > 0) spmv::direct().build(context, problem)->run(context, operands);
   });
 }

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "core/views.cuh"
-#include "primitives/strand.cuh"
+#include "primitives/strided_range.cuh"
 #include "structured/launch.hpp"
 #include "structured/types.hpp"
 

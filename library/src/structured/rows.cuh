@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/dense_view.hpp"
-#include "primitives/strand.cuh"
+#include "primitives/strided_range.cuh"
 
 namespace sparse::structured {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "primitives/pack.hpp"
+#include "layout/pack.hpp"
 #include "structured/launch.hpp"
 
 namespace sparse::structured {

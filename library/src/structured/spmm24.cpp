@@ -3,7 +3,7 @@
 
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "core/plan.hpp"
+#include "plan/plan.hpp"
 #include "structured/matrix.hpp"
 #include "structured/schedule.hpp"
 #include "structured/types.hpp"
@@ -102,25 +102,23 @@ struct Arguments {
   Operands operands;
 };
 
+PlanKey key_of(const Device& device, const Arguments& args) {
+  const Operands& o = args.operands;
+  return PlanKey("spmm24", device)
+      .types(args.types)
+      .add("the 2:4 operand", "rows", o.a.rows)
+      .add("D", "batch count", o.out.d.count)
+      .dense(args.dense_name, o.b);
+}
+
 struct Plan final : sparse_plan_s {
   Plan(const Context& made_in, const Arguments& args, Method best)
-      : sparse_plan_s(made_in), types(args.types), made_for(args.operands), schedule(context, made_for, best) {
+      : sparse_plan_s(made_in, key_of(made_in.device, args)), schedule(context, args.operands, best) {
     kernel = schedule.kernel();
-    schedule.load(context, made_for);
+    schedule.load(context, args.operands);
     wait_for(context.stream);
   }
 
-  void require_match(const Device& device, const Arguments& args) const {
-    const Operands& given = args.operands;
-    require_device(device);
-    require_of_plan(args.types == types, "the types ", types, ", not ", args.types);
-    require_of_plan(given.a.rows == made_for.a.rows && given.out.d.count == made_for.out.d.count,
-                    "another shape or batch of D");
-    require_of_plan(DenseLayout(given.b) == made_for.b, "another shape, layout or batch of op(", args.dense_name, ')');
-  }
-
-  TypeCombination types;
-  Operands made_for;
   Schedule schedule;
 };
 
@@ -136,7 +134,7 @@ void make_plan(sparse_handle handle, const Arguments& args, uint32_t flags, spar
                                                                    : Method::warpgroups;
   auto made = std::make_unique<Plan>(context, args, best);
   args.log_with(made->schedule);
-  result = made.release();
+  result = deliver(std::move(made), {});
 }
 
 void multiply(sparse_handle handle, const Arguments& args, const float* alpha, const float* beta, sparse_dense c,
@@ -160,9 +158,7 @@ void multiply(sparse_handle handle, const Arguments& args, const float* alpha, c
     args.a.note_use(context);
   };
   if (plan == nullptr) return run(Schedule(context, operands, Method::warpgroups));
-  const auto& planned = plan_cast<Plan>(*plan);
-  planned.require_match(context.device, args);
-  run(planned.schedule);
+  run(plan_for<Plan>(*plan, key_of(context.device, args)).schedule);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 namespace sparse::structured {
 
 bool suits_waves(const Device& device, sparse_type type) {
-  return kHasMatrixCores && device.wave_size == 32 && (type != SPARSE_E4M3 || device.has_fp8_cores);
+  return device.has_matrix_cores && (type != SPARSE_E4M3 || device.has_fp8_cores);
 }
 
 void multiply_by_waves(const Queue& queue, const Operands& o, const Cut& cut) {

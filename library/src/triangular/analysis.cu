@@ -1,9 +1,9 @@
 #include "triangular/analysis.hpp"
 
-#include "primitives/dependencies.cuh"
 #include "primitives/entry_loop.cuh"
 #include "primitives/scan.hpp"
-#include "primitives/scheduled_plan.hpp"
+#include "scheduler/dependencies.cuh"
+#include "scheduler/scheduled_plan.hpp"
 #include "triangular/tuning.hpp"
 
 namespace sparse::triangular {

@@ -1,8 +1,8 @@
 // What a triangular solve learns from a pattern, and the solve itself.
 #pragma once
 
-#include "convert/compress.hpp"
-#include "primitives/scheduler.hpp"
+#include "layout/compress.hpp"
+#include "scheduler/scheduler.hpp"
 
 namespace sparse::triangular {
 

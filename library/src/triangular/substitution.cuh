@@ -8,10 +8,10 @@
 // pass through X behind flags, so the plan does not grow with them and X may be B.
 #pragma once
 
-#include "primitives/dependencies.cuh"
 #include "primitives/division.cuh"
-#include "primitives/pivots.cuh"
-#include "primitives/scheduler.cuh"
+#include "scheduler/dependencies.cuh"
+#include "scheduler/pivots.cuh"
+#include "scheduler/scheduler.cuh"
 #include "triangular/analysis.hpp"
 #include "triangular/tuning.hpp"
 
@@ -39,7 +39,7 @@ struct Slabs {
     }
   }
 
-  SPARSE_DEVICE Strand columns_of(int slab) const {
+  SPARSE_DEVICE StridedRange columns_of(int slab) const {
     return {0, 1, kColumns == 1 ? 1 : static_cast<int>(view.cols) - slab * kColumns};
   }
 
@@ -94,10 +94,10 @@ struct Substitution {
   SPARSE_DEVICE Offset source_of(Offset place) const { return sources ? load(sources + place) : place; }
 
   SPARSE_DEVICE Terms load_terms(const Row& row, const Side<Offset>& side, int first) const {
-    const Strand strand{row.record.start + first, 1, side.count - first};
-    const auto position = load_strand<kLaneEntries, Reuse::likely>(dependencies, strand, -1);
-    const auto source = fetch_each<kLaneEntries>(strand, [&](int i) { return source_of(side.place(first + i)); });
-    return {position, fetch_each<kLaneEntries>(strand, [&](int i) { return load(values + source[i]); })};
+    const StridedRange range{row.record.start + first, 1, side.count - first};
+    const auto position = load_strided<kLaneEntries, Reuse::likely>(dependencies, range, -1);
+    const auto source = fetch_each<kLaneEntries>(range, [&](int i) { return source_of(side.place(first + i)); });
+    return {position, fetch_each<kLaneEntries>(range, [&](int i) { return load(values + source[i]); })};
   }
 
   SPARSE_DEVICE void subtract(Slab& sum, T value, const Slab& unknown) const {
@@ -169,7 +169,7 @@ struct Substitution {
 
     // Each step makes one more level right; the rows of later levels compute junk until then. With the wait and the
     // pass inside the loop, the compiler does everything else outside the turn.
-    const Relay::Baton baton = turn.baton();
+    const StageBarrier::Arrival arrival = turn.arrival();
     Slab result{};
     SPARSE_NO_UNROLL
     for (int steps = pin(int{turn.task.steps}); steps > 0; --steps) {
@@ -181,7 +181,7 @@ struct Substitution {
       result = map(result, [&](T sum) { return divider.quotient(sum); });
       sync_wave();
       if (seat.leads()) *own_slot = {result};
-      baton.pass(steps == 1);
+      arrival.arrive(steps == 1);
     }
 
     if (!seat.leads()) return;

@@ -3,8 +3,8 @@
 
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "primitives/check.hpp"
-#include "primitives/scheduled_plan.hpp"
+#include "plan/profile.hpp"
+#include "scheduler/scheduled_plan.hpp"
 #include "triangular/analysis.hpp"
 
 using namespace sparse;
@@ -21,9 +21,14 @@ const sparse_matrix_s& checked(sparse_op op, sparse_matrix matrix) {
   return a;
 }
 
+PlanKey key_of(const Device& device, const sparse_matrix_s& a, sparse_op op) {
+  return PlanKey("triangular", device).matrix("A", a).op("A", op == SPARSE_OP_NONE ? op : SPARSE_OP_TRANSPOSE);
+}
+
 struct Plan final : ScheduledPlan {
   Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const Labels* known_levels)
-      : ScheduledPlan(made_in, a), transposed(op != SPARSE_OP_NONE), analysis(context, a, transposed, known_levels) {
+      : ScheduledPlan(made_in, key_of(made_in.device, a, op), a.layout),
+        analysis(context, a, op != SPARSE_OP_NONE, known_levels) {
     kernel = concat(schedule().name(), analysis.shares_levels() ? "+shared-levels" : "");
     for (const int64_t columns : {1, 2}) {
       const DenseView dense{{a.layout.rows, columns}};
@@ -34,7 +39,6 @@ struct Plan final : ScheduledPlan {
 
   const Schedule& schedule() const override { return analysis.schedule(); }
 
-  bool transposed;
   Analysis analysis;
 };
 
@@ -42,8 +46,9 @@ const Labels* levels_in(const sparse_plan_s* factorization, const Device& device
   if (factorization == nullptr) return nullptr;
   const auto& plan = plan_cast<ScheduledPlan>(*factorization);
   plan.require_device(device);
-  require_of_plan(plan.levels() != nullptr, "a solve, not a factorisation");
-  require_of_plan(plan.layout.rows == a.rows, plan.layout.rows, " rows, not ", a.rows);
+  if (plan.levels() == nullptr) fail(SPARSE_ERROR_PLAN_MISMATCH, "the plan was made for a solve, not a factorisation");
+  if (plan.layout.rows != a.rows)
+    fail(SPARSE_ERROR_PLAN_MISMATCH, "the plan was made for ", plan.layout.rows, " rows, not ", a.rows);
   return plan.levels();
 }
 
@@ -71,7 +76,7 @@ sparse_status sparse_triangular_solve_plan(sparse_handle handle, sparse_op op_a,
     find_types(kUniformTypes, uniform(matrix.type));
     const Labels* levels = levels_in(factorization, context.device, matrix.layout);
     require_not_capturing(context);
-    result = new Plan(context, check_matrix(context, matrix), op_a, levels);
+    result = deliver(std::make_unique<Plan>(context, check_matrix(context, matrix), op_a, levels), matrix.hints);
   });
 }
 
@@ -99,9 +104,6 @@ sparse_status sparse_triangular_solve(sparse_handle handle, sparse_op op_a, spar
       analysis.solve(context, operands);
     };
     if (plan == nullptr) return run(Analysis(context, check_matrix(context, matrix), transposed, nullptr));
-    const auto& planned = plan_cast<Plan>(*plan);
-    planned.require_matrix(context.device, matrix);
-    require_of_plan(planned.transposed == transposed, "another op");
-    run(planned.analysis);
+    run(plan_for<Plan>(*plan, key_of(context.device, matrix, op_a)).analysis);
   });
 }

@@ -3,7 +3,7 @@
 
 #include "core/entry.hpp"
 #include "core/handle.hpp"
-#include "primitives/check.hpp"
+#include "plan/profile.hpp"
 #include "vector/launch.hpp"
 #include "vector/types.hpp"
 
@@ -79,6 +79,14 @@ sparse_status sparse_vector_set_values(sparse_vector vector, void* values) {
     sparse_vector_s& x = deref(vector, "vector");
     require_array(values, x.nnz, x.type, "values");
     x.values = values;
+  });
+}
+
+sparse_status sparse_vector_get_info(sparse_vector vector, sparse_vector_info* info) {
+  return guard(__func__, [&] {
+    const sparse_vector_s& x = deref(vector, "vector");
+    write_info(info, {0, x.size, x.nnz, const_cast<void*>(x.indices.data), x.values, type_of(x.indices), x.type,
+                      static_cast<sparse_base>(x.base)});
   });
 }
 

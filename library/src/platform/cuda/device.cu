@@ -22,11 +22,17 @@ Device describe_device(int id) {
                      loaded != cudaErrorNoKernelImageForDevice && loaded != cudaErrorInvalidDeviceFunction);
   check(loaded);
   return {.id = id,
+          .architecture = major < 9    ? Architecture::ampere
+                          : major == 9 ? Architecture::hopper
+                                       : Architecture::blackwell,
           .wave_size = attribute(cudaDevAttrWarpSize),
           .multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
+          .threads_per_multiprocessor = attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
+          .shared_bytes_per_multiprocessor = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
           .shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
           .cache_bytes = attribute(cudaDevAttrL2CacheSize),
           .overlaps_launches = code.ptxVersion >= 90,
+          .has_matrix_cores = true,
           .has_fp8_cores = code.ptxVersion >= 89,
           .has_warpgroups = major == 9};
 }

@@ -35,26 +35,26 @@ SPARSE_DEVICE void sleep_about(int nanoseconds) { __nanosleep(nanoseconds); }
 
 /// A ring of barriers in shared memory. From Hopper on, a wave that waits on one sleeps, and leaves the multiprocessor
 /// to the wave whose turn it is.
-class Relay {
+class StageBarrier {
  public:
-  SPARSE_DEVICE explicit Relay(void* shared) : ring_(static_cast<uint32_t>(__cvta_generic_to_shared(shared))) {
+  SPARSE_DEVICE explicit StageBarrier(void* shared) : ring_(static_cast<uint32_t>(__cvta_generic_to_shared(shared))) {
     // A thread for each barrier compiles to a predicated init, which the sanitizers count for every thread. So one
     // thread makes them all, outside the first wave, which is busy taking the block's ticket.
     if (thread_index() == 32) {
       SPARSE_UNROLL
       for (int stage = 0; stage < kRing; ++stage) {
-        asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barrier(stage)), "n"(kRelayShares * kArrivalsEach)
+        asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barrier(stage)), "n"(kArrivalsPerStage * kArrivalsEach)
                      : "memory");
       }
     }
     sync_block();
   }
 
-  struct Baton {
+  struct Arrival {
     uint32_t barrier;
     int arrivals;  ///< This lane's.
 
-    SPARSE_DEVICE void pass(bool now = true) const {
+    SPARSE_DEVICE void arrive(bool now = true) const {
       sync_wave();
       if (!now || arrivals == 0) return;
 #if __CUDA_ARCH__ >= 900
@@ -65,10 +65,10 @@ class Relay {
     }
   };
 
-  SPARSE_DEVICE Baton baton(int stage, int shares) const {
-    const int arrivals = kArrivalsEach > 1 ? shares : lane_index() < shares;
-    // A shuffle from the lane itself keeps the assembler from moving this arithmetic into pass().
-    return shuffle(Baton{barrier(stage), arrivals}, lane_index());
+  SPARSE_DEVICE Arrival arrival(int stage, int count) const {
+    const int arrivals = kArrivalsEach > 1 ? count : lane_index() < count;
+    // A shuffle from the lane itself keeps the assembler from moving this arithmetic into arrive().
+    return shuffle(Arrival{barrier(stage), arrivals}, lane_index());
   }
 
   SPARSE_DEVICE void wait(int stage) const {
@@ -86,9 +86,9 @@ class Relay {
   }
 
  private:
-  static constexpr int kRing = 2 * kRelayReach;
-  /// For each share. Where an arrival can have a count, every lane makes one: it is no slower, and lets racecheck
-  /// follow.
+  static constexpr int kRing = 2 * kStageReach;
+  /// The hardware's arrivals for each one counted. Where mbarrier.arrive takes a count, every lane arrives: that is no
+  /// slower, and racecheck can then see the ordering.
 #if __CUDA_ARCH__ >= 900
   static constexpr int kArrivalsEach = 32;
 #else

@@ -8,9 +8,13 @@ Device describe_device(int id) {
     check(hipDeviceGetAttribute(&value, which, id));
     return value;
   };
+  const int wave_size = attribute(hipDeviceAttributeWarpSize);
   return {.id = id,
-          .wave_size = attribute(hipDeviceAttributeWarpSize),
+          .architecture = wave_size == 64 ? Architecture::cdna : Architecture::rdna,
+          .wave_size = wave_size,
           .multiprocessors = attribute(hipDeviceAttributeMultiprocessorCount),
+          .threads_per_multiprocessor = attribute(hipDeviceAttributeMaxThreadsPerMultiProcessor),
+          .shared_bytes_per_multiprocessor = attribute(hipDeviceAttributeMaxSharedMemoryPerMultiprocessor),
           .shared_bytes = attribute(hipDeviceAttributeMaxSharedMemoryPerBlock),
           .cache_bytes = attribute(hipDeviceAttributeL2CacheSize)};
 }

@@ -24,4 +24,4 @@ SPARSE_DEVICE void note_progress() {}
 
 }  // namespace sparse
 
-#include "platform/counting_relay.cuh"
+#include "platform/counting_barrier.cuh"

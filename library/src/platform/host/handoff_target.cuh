@@ -23,4 +23,4 @@ using simulator::note_progress;
 
 }  // namespace sparse
 
-#include "platform/counting_relay.cuh"
+#include "platform/counting_barrier.cuh"

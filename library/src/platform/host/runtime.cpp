@@ -17,14 +17,21 @@ using simulator::HostStream;
 
 int current_device_id() { return 0; }
 
-/// A small device, so that small tests reach the kernels meant for matrices that are large for their device.
+/// Two multiprocessors of the pose, so that small tests reach the kernels for matrices that are large for their device.
 Device current_device() {
-  return {.wave_size = simulator::settings().wave_size,
-          .multiprocessors = 2,
-          .shared_bytes = 96 << 10,
-          .cache_bytes = 512 << 10,
-          .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
-          .has_fp8_cores = true};
+  constexpr int kMultiprocessors = 2;
+  const simulator::Pose& pose = simulator::settings().pose;
+  Device device{.architecture = pose.architecture,
+                .wave_size = simulator::settings().wave_size,
+                .multiprocessors = kMultiprocessors,
+                .threads_per_multiprocessor = pose.threads_per_multiprocessor,
+                .shared_bytes_per_multiprocessor = pose.shared_kib_per_multiprocessor << 10,
+                .shared_bytes = pose.shared_kib_per_block << 10,
+                .cache_bytes = kMultiprocessors * pose.cache_kib_per_multiprocessor << 10,
+                .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                .has_fp8_cores = pose.has_fp8_cores};
+  device.has_matrix_cores = !device.is_amd() && device.wave_size == 32;
+  return device;
 }
 
 bool is_capturing(Stream stream) { return capture_of(stream) != nullptr; }
@@ -50,6 +57,8 @@ void wait_for(Stream stream) {
     graph->is_spoiled = true;
     fail(SPARSE_ERROR_DEVICE, "a stream that is being captured cannot be waited for");
   }
+  if (stream == nullptr) return;
+  ++static_cast<HostStream*>(stream)->waits;
   if (!is_idle(stream)) static_cast<HostStream*>(stream)->is_busy = false;
 }
 
@@ -71,7 +80,9 @@ void pool_release(void* memory, Stream stream) noexcept {
 // NOLINTBEGIN(readability-convert-member-functions-to-static): on a GPU these use the event.
 Event::~Event() = default;
 void Event::record(Stream stream) { native_ = stream; }
+bool Event::has_passed() const { return true; }
 void Event::wait() const noexcept {}
+void Event::precede(Stream) const {}
 void Event::then(const std::function<void(Stream)>& enqueue) const noexcept { enqueue(nullptr); }
 // NOLINTEND(readability-convert-member-functions-to-static)
 

@@ -184,9 +184,13 @@ uint64_t number_from_environment(const char* name, uint64_t otherwise) {
 
 const Settings& settings() {
   static const Settings kSettings = [] {
-    const uint64_t wave_size = number_from_environment("SPARSE_HOST_WAVE", 32);
+    const char* name = std::getenv("SPARSE_HOST_ARCHITECTURE");
+    const Pose* pose = name && *name != '\0' ? std::ranges::find(kPoses, name, &Pose::name) : kPoses;
+    if (pose == std::end(kPoses))
+      fail(SPARSE_ERROR_DEVICE, "SPARSE_HOST_ARCHITECTURE must be hopper, ampere, ada, blackwell, cdna or rdna");
+    const uint64_t wave_size = number_from_environment("SPARSE_HOST_WAVE", pose->wave_size);
     if (wave_size != 32 && wave_size != 64) fail(SPARSE_ERROR_DEVICE, "SPARSE_HOST_WAVE must be 32 or 64");
-    return Settings{static_cast<int>(wave_size), number_from_environment("SPARSE_HOST_SEED", 0)};
+    return Settings{*pose, static_cast<int>(wave_size), number_from_environment("SPARSE_HOST_SEED", 0)};
   }();
   return kSettings;
 }

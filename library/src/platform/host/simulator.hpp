@@ -5,13 +5,16 @@
 #include <cstdint>
 #include <functional>
 
+#include "poses.hpp"
+
 namespace sparse::simulator {
 
 /// The byte that fills new memory: NaN as a float, and -1 as an index.
 inline constexpr int kPoison = 0xff;
 
 struct Settings {
-  int wave_size;  ///< SPARSE_HOST_WAVE: 32, the default, or 64.
+  Pose pose;      ///< SPARSE_HOST_ARCHITECTURE; by default, Hopper.
+  int wave_size;  ///< SPARSE_HOST_WAVE: 32 or 64; by default, the pose's.
   uint64_t seed;  ///< SPARSE_HOST_SEED: chooses the order in which blocks and threads run.
 };
 

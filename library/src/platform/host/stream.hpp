@@ -20,6 +20,7 @@ struct HostStream {
   Graph* capture = nullptr;
   bool is_busy = false;               ///< As if earlier work were still queued, until something waits for it.
   std::atomic<bool> is_full = false;  ///< The pool has no memory for it.
+  std::atomic<int> waits = 0;         ///< How often the host has waited for it.
 };
 
 inline Graph* capture_of(void* stream) { return stream ? static_cast<HostStream*>(stream)->capture : nullptr; }
