@@ -1,6 +1,5 @@
 // SpMV against the reference: every type on the awkward patterns and in every kernel, and every mode.
 #include "common/matrix_file.hpp"
-#include "spmv/tuning.hpp"
 #include "spmv/types.hpp"
 #include "tests/spmv/product.hpp"
 
@@ -114,7 +113,7 @@ TEST(Spmv, EveryMode) {
 
 /// A row's end takes every place near the first tiles' ends, and its length every value near the one that splits it.
 TEST(Spmv, RowsEitherSideOfTileBoundaries) {
-  constexpr int64_t kTooLong = sparse::spmv::kLongestWholeRow + 1;  // With such a row, tiles split the others too.
+  constexpr int64_t kTooLong = 16385;  // With such a row, tiles split the others too.
   for (const int64_t boundary : {256, 512, 1760, 2016, 2048}) {
     for (int64_t length = boundary - 3; length <= boundary + 3; ++length) {
       for (const int64_t before : {0, 1, 255}) {
