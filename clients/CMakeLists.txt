@@ -42,43 +42,49 @@ target_link_libraries(sparse_clients PUBLIC sparse::sparse sparse_files sparse_r
 target_include_directories(sparse_clients PUBLIC ${PROJECT_SOURCE_DIR}/library/src)
 
 add_executable(sparse-bench
-  bench/banded.cpp
-  bench/conversion.cpp
-  bench/functions.cpp
-  bench/groups.cpp
-  bench/inputs.cpp
-  bench/job.cpp
-  bench/main.cpp
-  bench/options.cpp
-  bench/page.cpp
-  bench/pool.cpp
-  bench/report.cpp
-  bench/solvers.cpp
-  bench/spgemm.cpp
-  bench/spgemm_inputs.cpp
-  bench/spmm.cpp
-  bench/spmv.cpp
-  bench/structured/structured.cpp
-  bench/suite.cpp
-  bench/summary.cpp
-  bench/timing.cpp
-  bench/vector.cpp)
+  bench/driver/functions.cpp
+  bench/driver/groups.cpp
+  bench/driver/inputs.cpp
+  bench/driver/job.cpp
+  bench/driver/kernels.cpp
+  bench/driver/main.cpp
+  bench/driver/options.cpp
+  bench/driver/pool.cpp
+  bench/driver/suite.cpp
+  bench/driver/timing.cpp
+  bench/operations/banded.cpp
+  bench/operations/conversion.cpp
+  bench/operations/solvers.cpp
+  bench/operations/spgemm.cpp
+  bench/operations/spgemm_inputs.cpp
+  bench/operations/spmm.cpp
+  bench/operations/spmv.cpp
+  bench/operations/structured.cpp
+  bench/operations/vector.cpp
+  bench/report/page.cpp
+  bench/report/report.cpp
+  bench/report/summary.cpp)
 target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(SPARSE_TARGET STREQUAL cuda)
   target_sources(sparse-bench PRIVATE
-    bench/cusparse/banded.cpp bench/cusparse/conversions.cpp bench/cusparse/products.cpp bench/cusparse/spmm.cpp
-    bench/cusparse/solvers.cpp bench/cusparse/spgemm.cpp bench/cusparse/wrap.cpp)
+    bench/baselines/cusparse/banded.cpp
+    bench/baselines/cusparse/conversions.cpp
+    bench/baselines/cusparse/products.cpp
+    bench/baselines/cusparse/solvers.cpp
+    bench/baselines/cusparse/spgemm.cpp
+    bench/baselines/cusparse/spmm.cpp
+    bench/baselines/cusparse/wrap.cpp)
   target_link_libraries(sparse-bench PRIVATE CUDA::cusparse)
-  add_executable(cusparse-host-time bench/cusparse/host_time.cpp bench/cusparse/wrap.cpp)
+  add_executable(cusparse-host-time bench/baselines/cusparse/host_time.cpp bench/baselines/cusparse/wrap.cpp)
   target_link_libraries(cusparse-host-time PRIVATE sparse_clients CUDA::cusparse)
   if(TARGET sparse_cusparse)
     add_dependencies(sparse-bench sparse_cusparse)
   endif()
 else()
-  target_sources(sparse-bench PRIVATE bench/baseline_none.cpp)
+  target_sources(sparse-bench PRIVATE bench/baselines/no_cusparse.cpp)
 endif()
 
-add_executable(sparse-scaling bench/pool.cpp bench/scaling.cpp bench/timing.cpp)
+add_executable(sparse-scaling bench/driver/pool.cpp bench/scaling.cpp bench/driver/timing.cpp)
 target_link_libraries(sparse-scaling PRIVATE sparse_clients)
 
 # The 2:4 product's baselines are optional.
@@ -87,17 +93,17 @@ if(SPARSE_TARGET STREQUAL cuda)
   find_library(SPARSE_CUSPARSELT_LIBRARY NAMES cusparseLt libcusparseLt.so.0 HINTS ${CUDAToolkit_LIBRARY_DIR})
 endif()
 if(SPARSE_CUSPARSELT_INCLUDE AND SPARSE_CUSPARSELT_LIBRARY)
-  target_sources(sparse-bench PRIVATE bench/structured/cusparselt.cpp)
+  target_sources(sparse-bench PRIVATE bench/baselines/cusparselt.cpp)
   target_include_directories(sparse-bench SYSTEM PRIVATE ${SPARSE_CUSPARSELT_INCLUDE})
   target_link_libraries(sparse-bench PRIVATE ${SPARSE_CUSPARSELT_LIBRARY})
 else()
-  target_sources(sparse-bench PRIVATE bench/structured/no_cusparselt.cpp)
+  target_sources(sparse-bench PRIVATE bench/baselines/no_cusparselt.cpp)
 endif()
 if(TARGET CUDA::cublasLt)
-  target_sources(sparse-bench PRIVATE bench/structured/cublas.cpp)
+  target_sources(sparse-bench PRIVATE bench/baselines/cublas.cpp)
   target_link_libraries(sparse-bench PRIVATE CUDA::cublasLt)
 else()
-  target_sources(sparse-bench PRIVATE bench/structured/no_cublas.cpp)
+  target_sources(sparse-bench PRIVATE bench/baselines/no_cublas.cpp)
 endif()
 
 add_subdirectory(examples)

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "bench/pool.hpp"
-#include "bench/timing.hpp"
+#include "bench/driver/pool.hpp"
+#include "bench/driver/timing.hpp"
 #include "common/device_dense.hpp"
 #include "common/generators.hpp"
 #include "common/structured.hpp"

@@ -1,6 +1,8 @@
 // sparse-bench, run as its users run it.
 #include <sys/wait.h>
 
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "common/device.hpp"
@@ -300,6 +302,8 @@ TEST_F(Bench, ExitsWithOneOnAWrongResult) {
   EXPECT_EQ(run("--mtx a.mtx", preload), 1);
   EXPECT_TRUE(says("FAILED: element 0")) << printed;
   EXPECT_EQ(run("--mtx a.mtx -v 0", preload), 0);
+  EXPECT_EQ(run("--mtx a.mtx --kernel all", preload), 1);
+  EXPECT_FALSE(says("passed") || says("The chooser's loss")) << printed;
 }
 
 TEST_F(Bench, ReadsTheFirstFormOfItsJson) {
@@ -310,6 +314,73 @@ TEST_F(Bench, ReadsTheFirstFormOfItsJson) {
   EXPECT_EQ(run("--table old.json"), 0) << printed;
   EXPECT_TRUE(says("A GPU") && says("| toy |") && says("2.50")) << printed;
   expect_refused("--table a.mtx", "a.mtx is not a file from --json");
+}
+
+TEST_F(Bench, ReadsEveryFieldOfTheFirstFormOfItsJson) {
+  save(R"({"target": "cuda", "device": "A GPU", "cusparse_version": "12.6.3", "copy_bytes_per_second": 4e12,
+           "pictures": {"toy": "4"}, "cases": [{"group": "spgemm-whole", "matrix": "toy", "operation": "csrgemm N",
+           "types": "f64", "rows": 3, "cols": 3, "nnz": 5, "flops": 18, "bytes": 2000000, "result_bytes": 3000000,
+           "libsparse": {"kernel": "merge", "check": "passed", "seconds": 2e-6, "plan_seconds": 1e-5,
+                         "plan_bytes": 64, "peak_bytes": 1000000},
+           "baseline_name": "cuSPARSE", "speedup": 2.5,
+           "baseline": {"kernel": "ALG1", "check": "passed", "seconds": 5e-6, "plan_seconds": 0.0,
+                        "plan_bytes": 0, "peak_bytes": 7000000}}]})",
+       "old.json");
+  EXPECT_EQ(run("--table old.json"), 0) << printed;
+  EXPECT_TRUE(says("A GPU, copying at 4000 GB/s, with cuSPARSE 12.6.3")) << printed;
+  EXPECT_TRUE(says("| spgemm-whole | 1 | 2.50 | 2.50 | toy |")) << printed;
+  EXPECT_TRUE(says("| toy | 2.0 | 5.0 | 2.50 | 25% | merge | 3.00 | 1.00 | 7.00 |")) << printed;
+  EXPECT_FALSE(says("Chooser")) << printed;
+}
+
+TEST_F(Bench, ForcesAKernel) {
+  for (const std::string name : {"tiles", "spmv:tiles"}) {
+    const nlohmann::json result = json_of("--mtx a.mtx --kernel " + name)["cases"][0];
+    EXPECT_EQ(result["forced_kernel"], "spmv:tiles");
+    EXPECT_TRUE(result["libsparse"]["kernel"].get<std::string>().starts_with("tiles")) << result;
+    EXPECT_EQ(result["libsparse"]["check"], "passed");
+  }
+  expect_refused("--mtx a.mtx --kernel nothing", "spmv:tiles");
+  expect_refused("--mtx a.mtx --kernel stencil-ell", "cannot take");
+  expect_refused("-f gthr --kernel all", "gthr has no choice of kernels");
+  expect_refused("--suite spmv --kernel nothing", "none of these groups");
+}
+
+TEST_F(Bench, TriesEveryKernel) {
+  const nlohmann::json result = json_of("--dimx 9 --dimy 9 --kernel all")["cases"][0];
+  std::vector<double> seconds;
+  for (const nlohmann::json& candidate : result["candidates"]) {
+    EXPECT_EQ(candidate["run"]["check"], "passed") << candidate;
+    EXPECT_NE(candidate["name"], "spmv:stencil-ell");
+    seconds.push_back(candidate["run"]["seconds"]);
+  }
+  ASSERT_GT(seconds.size(), 2U);
+  EXPECT_TRUE(std::ranges::is_sorted(seconds));
+  EXPECT_DOUBLE_EQ(result["chooser_loss"], std::max(result["libsparse"]["seconds"].get<double>() / seconds[0], 1.0));
+  EXPECT_TRUE(says("spmv:tiles") && says("The chooser's loss is")) << printed;
+}
+
+TEST_F(Bench, TriesKernelsOverASuite) {
+  std::filesystem::create_directory(path("real"));
+  for (const char* name : {"a.mtx", "z.mtx"}) std::filesystem::copy(path(name), path("real"));
+  EXPECT_EQ(json_of("--suite spmv-real --matrices-dir real --kernel rows")["cases"][0]["forced_kernel"], "spmv:rows");
+  EXPECT_EQ(json_of("--suite spmv-real --matrices-dir real --kernel stencil-ell")["cases"].size(), 0U);
+  EXPECT_TRUE(says("Skipping a in spmv-real")) << printed;
+
+  nlohmann::json report = json_of("--suite spmv-real --matrices-dir real --kernel all");
+  EXPECT_TRUE(says("Chooser's mean loss")) << printed;
+  const double first = report["cases"][0]["chooser_loss"];
+  const double second = report["cases"][2]["chooser_loss"];
+  const nlohmann::json loss = report["groups"][0]["chooser_loss"];
+  EXPECT_EQ(loss["cases"], 2);
+  EXPECT_NEAR(loss["mean"], std::sqrt(first * second), 1e-9);
+  EXPECT_EQ(loss["worst"], std::max(first, second));
+
+  report["cases"][0]["chooser_loss"] = 1;
+  report["cases"][2]["chooser_loss"] = 4;
+  save(report.dump(), "out.json");
+  EXPECT_EQ(run("--table out.json"), 0);
+  EXPECT_TRUE(says("| spmv-real | 2 | 2.00 | 4.00 | z |") && says("| Chosen |")) << printed;
 }
 
 TEST_F(Bench, RefusesEmptyValues) {

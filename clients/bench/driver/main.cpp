@@ -1,0 +1,131 @@
+// sparse-bench. Exits with 1 if a check failed, and with 2 if it could not do what was asked.
+#include <fmt/format.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bench/baselines/cusparse.hpp"
+#include "bench/driver/progress.hpp"
+#include "bench/driver/suite.hpp"
+#include "bench/report/page.hpp"
+#include "bench/report/report.hpp"
+
+namespace client::bench {
+namespace {
+
+/// The file that writing to `path` would make, even through a link to nothing.
+std::filesystem::path destination(std::filesystem::path path) {
+  while (is_symlink(path)) path = path.parent_path() / read_symlink(path);
+  return weakly_canonical(absolute(path));
+}
+
+/// Devices and pipes, such as /dev/null, lose nothing by being named twice.
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  if (!exists(a) && !exists(b)) return destination(a) == destination(b);
+  return is_regular_file(a) && is_regular_file(b) && equivalent(a, b);
+}
+
+void require_separate_outputs(const Options& options) {
+  using Named = std::pair<std::string_view, std::string>;
+  std::vector<Named> taken = {
+      {"--mtx", options.mtx}, {"--smtx", options.smtx}, {"--dense", options.dense}, {"--table", options.table}};
+  if (options.suite) {
+    for (const auto& path : real_matrix_files(options)) taken.emplace_back("the suite's matrix", path);
+  }
+  const Named outputs[] = {{"--output", options.output}, {"--json", options.json}, {"--report", options.page}};
+  for (const auto& [flag, path] : outputs) {
+    for (const auto& [other_flag, other] : taken) {
+      if (!path.empty() && !other.empty() && is_same_file(path, other))
+        throw std::runtime_error(fmt::format("{} {} would overwrite {} {}", flag, path, other_flag, other));
+    }
+    taken.emplace_back(flag, path);
+  }
+}
+
+void convert(const Options& options) {
+  if (options.output.empty()) throw std::runtime_error("-f convert needs --output FILE");
+  const Progress progress("converting");
+  write_matrix_market(options.output, load_for_conversion(options));
+}
+
+void run_one(const device::Stream& stream, const Options& options, Report& report) {
+  if (!options.settings.kernel.empty()) require_kernels(options.settings.function, options.settings.kernel);
+  const Problem problem = [&] {
+    const Progress progress("preparing the matrix");
+    return load_problem(options);
+  }();
+  if (problem.pattern.nnz() > 0) report.pictures[problem.name] = picture_of(problem.pattern);
+  const Progress progress("measuring");
+
+  report.cases.push_back(bench(stream, problem, options.settings, options.output));
+  print_case(report, report.cases.back());
+  if (options.settings.function.kind != Kind::spmm24 || !options.settings.compare) return;
+  Settings dense = options.settings;
+  dense.dense_baseline = true;
+  fmt::print("\n");
+  print_case(report, report.cases.emplace_back(bench(stream, problem, dense)));
+}
+
+/// Starts the program again with the drop-in loaded ahead of cuSPARSE, unless it already is.
+void preload_drop_in(char** argv) {
+  const auto self = std::filesystem::read_symlink("/proc/self/exe");
+  const auto library = self.parent_path().parent_path() / "lib/compat/libcusparse.so.12";
+  if (!exists(library)) throw std::runtime_error(fmt::format("--drop-in needs {}", library.string()));
+  if (const char* loaded = std::getenv("LD_PRELOAD"); loaded != nullptr && loaded == library.string()) return;
+  setenv("LD_PRELOAD", library.c_str(), 1);
+  execv(self.c_str(), argv);
+  throw std::system_error(errno, std::generic_category(), "cannot start again");
+}
+
+/// Returns whether every check passed.
+bool measure(const Options& options) {
+  const std::string baseline =
+      options.settings.compare ? cusparse_version() + (options.drop_in ? " as libsparse's drop-in" : "") : "";
+  device::select(options.device);
+  const device::Info info = device::info();
+  const device::Stream stream;
+  Report report{info.target, info.name, baseline, copy_bandwidth(stream), {}, {}};
+  print_device(report);
+  if (options.suite) {
+    print_row_heading();
+    run_suite(stream, options, report);
+    fmt::print("\n");
+    print_summary(report);
+  } else {
+    run_one(stream, options, report);
+  }
+  if (!options.json.empty()) write_json(options.json, report);
+  if (!options.page.empty()) write_page(options.page, report);
+
+  return std::ranges::none_of(report.cases, [&](const Case& c) {
+    return c.failed() || (options.drop_in && c.baseline.seconds > 0 && c.baseline.failed());
+  });
+}
+
+}  // namespace
+}  // namespace client::bench
+
+int main(int argc, char** argv) try {
+  using namespace client::bench;
+  // Keep freed memory: mapping gigabytes anew for each case takes longer than all the rest.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  const Options options = parse_options(argc, argv);
+  require_separate_outputs(options);
+  if (options.drop_in) preload_drop_in(argv);
+  if (!options.table.empty()) {
+    const Report report = read_json(options.table);
+    options.page.empty() ? print_tables(report) : write_page(options.page, report);
+  } else if (options.settings.function.kind == Kind::rewrite_file) {
+    convert(options);
+  } else if (!measure(options)) {
+    return 1;
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "sparse-bench: %s\n", error.what());
+  return 2;
+}

@@ -1,0 +1,253 @@
+#include "bench/driver/options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <map>
+#include <utility>
+
+#include "common/generators.hpp"
+#include "spmv/types.hpp"
+#include "structured/types.hpp"
+
+namespace client::bench {
+namespace {
+
+/// An option whose value is one of a table's names.
+template <class T, class Target>
+CLI::Option* add_choice(CLI::App& app, const std::string& flag, Target& target, const std::map<std::string, T>& choices,
+                        const std::string& help) {
+  const auto is_known = CLI::IsMember(choices);
+  return app
+      .add_option_function<std::string>(
+          flag, [&target, choices](const std::string& name) { target = choices.at(name); }, help)
+      ->check(is_known);
+}
+
+std::map<std::string, Types> type_names() {
+  std::map<std::string, Types> names = {{"s", Types::uniform(SPARSE_F32)},
+                                        {"d", Types::uniform(SPARSE_F64)},
+                                        {"c", Types::uniform(SPARSE_C32)},
+                                        {"z", Types::uniform(SPARSE_C64)},
+                                        {"f16", {SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32}},
+                                        {"bf16", {SPARSE_BF16, SPARSE_BF16, SPARSE_BF16, SPARSE_F32}},
+                                        {"i8", {SPARSE_I8, SPARSE_I8, SPARSE_I32, SPARSE_I32}},
+                                        {"e4m3", {SPARSE_E4M3, SPARSE_E4M3, SPARSE_F16, SPARSE_F32}}};
+  for (const auto& [matrix, input, output, compute] :
+       sparse::concatenate(sparse::kSpmvTypes, sparse::kStructuredTypes)) {
+    const Types types{matrix, input, output, compute};
+    names[types.name()] = types;
+  }
+  return names;
+}
+
+const std::map<std::string, sparse_op> kOps = {
+    {"N", SPARSE_OP_NONE}, {"T", SPARSE_OP_TRANSPOSE}, {"C", SPARSE_OP_CONJUGATE_TRANSPOSE}};
+const std::map<std::string, sparse_order> kOrders = {{"0", SPARSE_ORDER_ROW}, {"1", SPARSE_ORDER_COLUMN}};
+const CLI::Range kSize(int64_t{0}, int64_t{1} << 32);
+
+void add_operation(CLI::App& app, Options& options) {
+  Settings& settings = options.settings;
+  const auto set_function = [&settings](const std::string& name) {
+    const std::optional<Function> function = find_function(name);
+    if (!function) throw CLI::ValidationError("--function", name + " is not one of " + function_names());
+    settings.function = *function;
+  };
+  app.add_option_function<std::string>("-f,--function", set_function, "What to run [spmv]: " + function_names());
+  add_choice(app, "-r,--precision", options.types, type_names(),
+             "One type, or matrix/input/output/compute [f64, or c64 for a complex file]");
+  add_choice(app, "--transposeA", settings.op, kOps, "None, transpose or conjugate transpose [N]");
+  add_choice<sparse_base>(app, "--indexbaseA", settings.format.base, {{"0", SPARSE_BASE_ZERO}, {"1", SPARSE_BASE_ONE}},
+                          "Index base [0]");
+  app.add_option_function<std::string>(
+         "--indextype",
+         [&settings](const std::string& name) {
+           settings.format.offsets = name == "s" ? SPARSE_I32 : SPARSE_I64;
+           settings.format.columns = name == "d" ? SPARSE_I64 : SPARSE_I32;
+         },
+         "32-bit, 64-bit, or 64-bit offsets with 32-bit columns [s]")
+      ->check(CLI::IsMember({"s", "d", "m"}));
+  app.add_option("--alpha", settings.alpha, "The factor of op(A) x, such as 2 or 1+2i [1]")
+      ->type_size(1)
+      ->type_name("NUMBER");
+  app.add_option("--beta", settings.beta, "The factor of the old y [0]")->type_size(1)->type_name("NUMBER");
+  add_choice<PlanMode>(app, "--plan", settings.plan,
+                       {{"live", PlanMode::live}, {"constant", PlanMode::constant}, {"none", PlanMode::none}},
+                       "A plan that reads the values live, one that may copy them, or no plan [live]");
+}
+
+void add_products_and_solvers(CLI::App& app, Settings& settings) {
+  add_choice(app, "--transposeB", settings.op_b, kOps, "The same for a product's second operand [N]");
+  add_choice(app, "--orderA", settings.order_a, kOrders, "A product's dense A is stored by rows or by columns [1]");
+  add_choice(app, "--orderB", settings.order_b, kOrders, "The same for B [1]");
+  add_choice(app, "--orderC", settings.order_c, kOrders, "The same for C [1]");
+  add_choice<sparse_reduction>(app, "--reduce", settings.reduction,
+                               {{"sum", SPARSE_REDUCE_SUM},
+                                {"mean", SPARSE_REDUCE_MEAN},
+                                {"max", SPARSE_REDUCE_MAX},
+                                {"min", SPARSE_REDUCE_MIN}},
+                               "What SpMM makes of a row's terms [sum]");
+  app.add_flag("--bias_relu", settings.bias_relu, "Fuse a random bias and ReLU into SpMM or the 2:4 product");
+  app.add_flag("--bias_gelu", settings.bias_gelu, "Fuse a random bias and GELU into the 2:4 product");
+  app.add_option("--batch_count", settings.batch_count,
+                 "The systems of a banded batch, or the matrices of a 2:4 one [1]")
+      ->check(kSize);
+  app.add_flag("--stored_transpose", settings.stored_transpose, "SpGEMM's B is a stored transpose of A, not A itself");
+  add_choice<uint32_t>(app, "--gtsv_interleaved_alg", settings.interleaved_method,
+                       {{"0", 0}, {"1", SPARSE_BANDED_NO_PIVOTING}, {"2", 0}, {"3", SPARSE_BANDED_QR}},
+                       "The default, which is LU; Thomas; LU; or QR [0]");
+  app.add_flag("--periodic", settings.periodic, "Tridiagonal systems wrap around");
+}
+
+/// In an m x k by k x n product, the sparse matrix has two of the sizes and leaves the third free.
+void assign_sizes(Options& options) {
+  int64_t& free_size = options.settings.columns;
+  switch (options.settings.function.kind) {
+    case Kind::spmm24:
+    case Kind::spmm: free_size = std::exchange(options.cols, options.inner); break;
+    case Kind::gemmi: free_size = std::exchange(options.rows, options.inner); break;
+    case Kind::sddmm: free_size = options.inner; break;
+    default: free_size = options.cols;
+  }
+  if (options.settings.function.is_solver()) options.cols = options.rows;
+}
+
+void add_storage(CLI::App& app, Settings& settings) {
+  const CLI::Range side(1, 1 << 15);
+  app.add_option("--blockdim", settings.square_block, "The side of a block of bsr or bell [2]")->check(side);
+  app.add_option("--row-blockdimA", settings.block[0], "The rows of a block of gebsr [2]")->check(side);
+  app.add_option("--col-blockdimA", settings.block[1], "Its columns [2]")->check(side);
+  app.add_option("--row-blockdimB", settings.result_block[0], "The same for the result of gebsr2gebsr [2]")
+      ->check(side);
+  app.add_option("--col-blockdimB", settings.result_block[1])->check(side);
+  add_choice(app, "--direction", settings.block_order, kOrders, "Blocks are stored by rows or by columns [0]");
+  add_choice(app, "--order", settings.dense_order, kOrders, "A dense matrix is stored by rows or by columns [1]");
+  app.add_option("--slice", settings.slice_rows, "The rows of a slice of sell [32]")->check(side);
+  app.add_option("--hybellwidth", settings.hyb_width, "The width of hyb; -1 for the mean row, -2 for the longest [-1]")
+      ->check(CLI::Range(-2, INT32_MAX));
+  add_choice<sparse_structure>(app, "--matrix_type", settings.structure,
+                               {{"0", SPARSE_GENERAL},
+                                {"1", SPARSE_SYMMETRIC},
+                                {"2", SPARSE_HERMITIAN},
+                                {"3", SPARSE_TRIANGULAR},
+                                {"4", SPARSE_UNIT_TRIANGULAR}},
+                               "General, symmetric, Hermitian, triangular, or that with a unit diagonal [0]");
+  add_choice<sparse_fill>(app, "--uplo", settings.fill, {{"L", SPARSE_LOWER}, {"U", SPARSE_UPPER}}, "The triangle [L]");
+  app.add_option_function<std::string>(
+         "--diag",
+         [&settings](const std::string& name) {
+           settings.structure = name == "U" ? SPARSE_UNIT_TRIANGULAR : SPARSE_TRIANGULAR;
+         },
+         "A solve's diagonal is stored, or is a unit one [N]")
+      ->check(CLI::IsMember({"N", "U"}));
+  app.add_option("--threshold", settings.threshold, "For pruning [0.5]");
+  app.add_option("--percentage", settings.percentage, "For pruning by percentage [50]")->check(CLI::Range(0.0, 100.0));
+}
+
+void add_matrix(CLI::App& app, Options& options) {
+  std::vector<std::string> names;
+  for (const NamedPattern& pattern : named_patterns()) names.emplace_back(pattern.name);
+  auto* mtx = app.add_option("--mtx", options.mtx, "A Matrix Market file, which may be compressed");
+  auto* smtx = app.add_option("--smtx", options.smtx, "A pattern in .smtx form")->excludes(mtx);
+  auto* generate = app.add_option("--generate", options.generate, "One of the benchmark's matrices");
+  generate->check(CLI::IsMember(names))->excludes(mtx)->excludes(smtx);
+  auto* dimx =
+      app.add_option("--dimx", options.grid[0], "With --dimy, a 9-point Laplacian; with --dimz too, a 27-point one");
+  auto* dimy = app.add_option("--dimy", options.grid[1])->needs(dimx)->check(kSize);
+  dimx->needs(dimy)->check(kSize);
+  app.add_option("--dimz", options.grid[2])->needs(dimy)->check(kSize);
+  app.add_option("-m,--sizem", options.rows, "Rows of a random matrix [128]")->check(kSize);
+  app.add_option("-n,--sizen", options.cols,
+                 "Columns of a random matrix or of a product; right-hand sides of a solve [128]")
+      ->check(kSize);
+  app.add_option("-k,--sizek", options.inner, "The inner size of an m x n product of matrices [128]")->check(kSize);
+  app.add_option_function<int64_t>(
+         "-z,--sizennz", [&options](int64_t nnz) { options.nnz = nnz; },
+         "Entries of a random matrix, roughly [16 a row]")
+      ->check(CLI::Range(int64_t{0}, int64_t{1} << 40));
+  app.add_option("--dense", options.dense, "The dense operand, as a Matrix Market file [random]");
+}
+
+void add_measurement(CLI::App& app, Options& options) {
+  Settings& settings = options.settings;
+  app.add_option("-i,--iters", settings.iterations, "Calls in each timed batch [20; 1 on the host target]")
+      ->check(CLI::Range(1, 1'000'000));
+  app.add_option("-v,--verify", settings.verify, "Check the result against the reference: 0 or 1 [1]");
+  app.add_option("-d,--device", options.device, "The device to use [0]");
+  app.add_option("--kernel", settings.kernel, "Force this kernel; or with \"all\", also check and time every one");
+  app.add_flag("--compare", settings.compare, "Also check and time cuSPARSE");
+  app.add_flag("--drop-in", options.drop_in, "Like --compare, with libsparse's drop-in in the place of cuSPARSE");
+  app.add_option("--output", options.output, "Write the result as a Matrix Market file");
+  app.add_option("--json", options.json, "Write the measurements as JSON");
+  app.add_option("--report", options.page,
+                 "Write them, or those of --table, as a web page; or for FILE.svg as a chart");
+  app.add_option("--table", options.table, "Print a file from --json as Markdown tables, and run nothing");
+  app.add_option("--matrices-dir", options.matrices_dir, "The suite's real matrices [$SPARSE_TEST_DATA/matrices]")
+      ->check(CLI::ExistingDirectory);
+
+  auto* suite = app.add_option_function<std::string>(
+      "--suite", [&options](const std::string& group) { options.suite = group; },
+      "Run the benchmark suite, or the groups whose names start with one of a comma-separated list");
+  suite->expected(0, 1)->type_name("[GROUP]");
+  for (const char* fixed : {"-f", "-r", "--transposeA", "--plan", "--mtx", "--smtx", "--generate", "--dimx", "-m", "-n",
+                            "-z", "--dense", "--output"}) {
+    suite->excludes(fixed);
+  }
+}
+
+/// An unset shell variable leaves an empty value, which CLI11 would take for a default, or fill with the next argument.
+void refuse_empty_values(int argc, char** argv) {
+  for (int i = 1; i < argc; ++i) {
+    const std::string word = argv[i];
+    if (word.empty() && argv[i - 1][0] == '-') throw CLI::ValidationError(argv[i - 1], "the value is empty");
+    if (word.starts_with("--") && word.find('=') == word.size() - 1)
+      throw CLI::ValidationError(word.substr(0, word.size() - 1), "the value is empty");
+  }
+}
+
+}  // namespace
+
+Storage Settings::storage_of(Format chosen) const {
+  Storage storage{.format = chosen, .slice_rows = slice_rows, .hyb_width = hyb_width};
+  if (chosen == Format::dense) storage.order = dense_order;
+  if (chosen == Format::bsr) storage.order = block_order;
+  if (storage.is_blocked()) {
+    const bool rectangular = function.rectangular && chosen == Format::bsr;
+    storage.block_rows = rectangular ? block[0] : square_block;
+    storage.block_cols = rectangular ? block[1] : square_block;
+  }
+  return storage;
+}
+
+Storage Settings::result_storage() const {
+  Storage storage = storage_of(function.to);
+  if (function.to_bsc) {
+    std::swap(storage.block_rows, storage.block_cols);
+    storage.order = block_order == SPARSE_ORDER_ROW ? SPARSE_ORDER_COLUMN : SPARSE_ORDER_ROW;
+  } else if (function.from == Format::bsr && function.to == Format::bsr) {
+    storage.block_rows = result_block[0];
+    storage.block_cols = result_block[1];
+  }
+  return storage;
+}
+
+Options parse_options(int argc, char** argv) {
+  Options options;
+  CLI::App app("Runs, checks and times libsparse's operations. Defaults are in brackets.", "sparse-bench");
+  add_operation(app, options);
+  add_products_and_solvers(app, options.settings);
+  add_storage(app, options.settings);
+  add_matrix(app, options);
+  add_measurement(app, options);
+  try {
+    refuse_empty_values(argc, argv);
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    std::exit(app.exit(error) == 0 ? 0 : 2);
+  }
+  options.settings.compare |= options.drop_in;
+  assign_sizes(options);
+  if (options.settings.function.is_structured() && !options.types) options.types = type_names().at("f16");
+  return options;
+}
+
+}  // namespace client::bench

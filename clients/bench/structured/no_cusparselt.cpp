@@ -1,7 +1,0 @@
-#include "bench/structured/baseline.hpp"
-
-namespace client::bench {
-
-std::vector<Contender> cusparselt_spmm24(const StructuredOperands&) { return {}; }
-
-}  // namespace client::bench
