@@ -1,4 +1,4 @@
-// cuSPARSE, as the library to compare with. Only the cuda target has it.
+// cuSPARSE, as the library to compare with. Each call goes to the LibraryInUse.
 // Each function gives its ways of doing the job, or none if it lacks the routine, the types or the layout.
 #pragma once
 
@@ -47,21 +47,22 @@ struct Iteration {
   const DeviceVector& r;
   const DeviceVector& z;
   std::function<int(const Action&, const Action&)> run;
+  Action restore;  ///< Puts back the values that a factorisation overwrites.
 };
 
-/// Throws on a target that has no cuSPARSE.
-std::string cusparse_version();
+/// False if the bench was built without cuSPARSE's header, and none of these gives a contender.
+bool has_cusparse_baselines();
 
 /// Each algorithm, preprocessed, or with no plan the default one alone.
 std::vector<Contender> cusparse_spmv(const SpmvOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_spmm(const ProductOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_sddmm(const ProductOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_solve(const ProductOperands& operands, const Settings& settings);
-std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a, bool cholesky);
+std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a, const Settings& settings);
 std::vector<Contender> cusparse_color(const device::Stream& stream, const DeviceMatrix& a, const DeviceArray& colors,
                                       const DeviceArray& permutation);
 /// Each analyses, factors `l` and iterates.
-std::vector<std::function<int()>> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a,
+std::vector<Contender> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a,
                                                        const DeviceMatrix& l, const Iteration& iteration);
 std::vector<Contender> cusparse_banded(const device::Stream& stream, const DeviceBanded& system, Systems systems);
 std::vector<Contender> cusparse_vector(const VectorOperands& operands, const Settings& settings);

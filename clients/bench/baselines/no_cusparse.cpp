@@ -1,22 +1,20 @@
-#include <stdexcept>
-
 #include "bench/baselines/cusparse.hpp"
 #include "bench/operations/spgemm.hpp"
 
 namespace client::bench {
 
-std::string cusparse_version() { throw std::runtime_error("--compare needs cuSPARSE, which only the cuda target has"); }
+bool has_cusparse_baselines() { return false; }
 
 std::vector<Contender> cusparse_spmv(const SpmvOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_spmm(const ProductOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_sddmm(const ProductOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_solve(const ProductOperands&, const Settings&) { return {}; }
-std::vector<Contender> cusparse_factorization(const device::Stream&, const DeviceMatrix&, bool) { return {}; }
+std::vector<Contender> cusparse_factorization(const device::Stream&, const DeviceMatrix&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_color(const device::Stream&, const DeviceMatrix&, const DeviceArray&,
                                       const DeviceArray&) {
   return {};
 }
-std::vector<std::function<int()>> cusparse_ic0_solvers(const device::Stream&, const DeviceMatrix&, const DeviceMatrix&,
+std::vector<Contender> cusparse_ic0_solvers(const device::Stream&, const DeviceMatrix&, const DeviceMatrix&,
                                                        const Iteration&) {
   return {};
 }

@@ -24,10 +24,10 @@ struct Conversion {
       check(function(h, a.get(), b.get(), CUSPARSE_DENSETOSPARSE_ALG_DEFAULT, last));
     };
     size_t bytes = 0;
-    invoke(cusparseDenseToSparse_bufferSize, &bytes);
+    invoke(CUSPARSE(DenseToSparse_bufferSize), &bytes);
     return with_buffer("DenseToSparse", bytes, [=](void* buffer) {
-      invoke(cusparseDenseToSparse_analysis, buffer);
-      invoke(cusparseDenseToSparse_convert, buffer);
+      invoke(CUSPARSE(DenseToSparse_analysis), buffer);
+      invoke(CUSPARSE(DenseToSparse_convert), buffer);
     });
   }
 
@@ -36,8 +36,8 @@ struct Conversion {
       check(function(h, a.get(), b.get(), CUSPARSE_SPARSETODENSE_ALG_DEFAULT, last));
     };
     size_t bytes = 0;
-    invoke(cusparseSparseToDense_bufferSize, &bytes);
-    return with_buffer("SparseToDense", bytes, [=](void* buffer) { invoke(cusparseSparseToDense, buffer); });
+    invoke(CUSPARSE(SparseToDense_bufferSize), &bytes);
+    return with_buffer("SparseToDense", bytes, [=](void* buffer) { invoke(CUSPARSE(SparseToDense), buffer); });
   }
 
   Contender transpose() const {
@@ -48,14 +48,14 @@ struct Conversion {
                      base, CUSPARSE_CSR2CSC_ALG1, last));
     };
     size_t bytes = 0;
-    invoke(cusparseCsr2cscEx2_bufferSize, &bytes);
-    return with_buffer("Csr2cscEx2", bytes, [=](void* buffer) { invoke(cusparseCsr2cscEx2, buffer); });
+    invoke(CUSPARSE(Csr2cscEx2_bufferSize), &bytes);
+    return with_buffer("Csr2cscEx2", bytes, [=](void* buffer) { invoke(CUSPARSE(Csr2cscEx2), buffer); });
   }
 
   Contender change_rows() const {
     return {"Xcsr2coo, Xcoo2csr", [*this, a = Legacy(from), b = Legacy(to)] {
-              check(from.storage.is_coo() ? cusparseXcoo2csr(h, a.row_indices, a.nnz, a.rows, b.offsets, base)
-                                          : cusparseXcsr2coo(h, a.offsets, a.nnz, a.rows, b.row_indices, base));
+              check(from.storage.is_coo() ? CUSPARSE(Xcoo2csr)(h, a.row_indices, a.nnz, a.rows, b.offsets, base)
+                                          : CUSPARSE(Xcsr2coo)(h, a.offsets, a.nnz, a.rows, b.row_indices, base));
               stream.copy(b.indices, a.indices, from.indices.bytes());
               stream.copy(to.values.data(), from.values.data(), from.values.bytes());
             }};
@@ -70,7 +70,7 @@ struct Conversion {
     (h, order, a.rows, a.cols, a.descriptor, a.values, a.offsets, a.indices, b.block_rows, b.block_cols, &bytes);
     return with_buffer("csr2gebsr", bytes, [=, *this](void* buffer) {
       int blocks = 0;
-      check(cusparseXcsr2gebsrNnz(h, order, a.rows, a.cols, a.descriptor, a.offsets, a.indices, b.descriptor, b.offsets,
+      check(CUSPARSE(Xcsr2gebsrNnz)(h, order, a.rows, a.cols, a.descriptor, a.offsets, a.indices, b.descriptor, b.offsets,
                                   b.block_rows, b.block_cols, &blocks, buffer));
       ALL_FORMS(a.type, csr2gebsr)
       (h, order, a.rows, a.cols, a.descriptor, a.values, a.offsets, a.indices, b.descriptor, b.values, b.offsets,
@@ -105,7 +105,7 @@ struct Conversion {
      b.block_rows, b.block_cols, &bytes);
     return with_buffer("gebsr2gebsr", bytes, [=, *this](void* buffer) {
       int blocks = 0;
-      check(cusparseXgebsr2gebsrNnz(h, order, a.mb, a.nb, a.nnz, a.descriptor, a.offsets, a.indices, a.block_rows,
+      check(CUSPARSE(Xgebsr2gebsrNnz)(h, order, a.mb, a.nb, a.nnz, a.descriptor, a.offsets, a.indices, a.block_rows,
                                     a.block_cols, b.descriptor, b.offsets, b.block_rows, b.block_cols, &blocks,
                                     buffer));
       ALL_FORMS(a.type, gebsr2gebsr)
@@ -149,8 +149,8 @@ struct Conversion {
                                 REAL_FORMS(t, pruneCsr2csr), from_csr(threshold));
     }
     pruneInfo_t raw = nullptr;
-    check(cusparseCreatePruneInfo(&raw));
-    const std::shared_ptr<pruneInfo> info(raw, cusparseDestroyPruneInfo);
+    check(CUSPARSE(CreatePruneInfo)(&raw));
+    const std::shared_ptr<pruneInfo> info(raw, CUSPARSE(DestroyPruneInfo));
     const auto percentage = [p = static_cast<float>(settings.percentage)] { return p; };
     return dense ? prune_with(REAL_FORMS(t, pruneDense2csrByPercentage_bufferSizeExt),
                               REAL_FORMS(t, pruneDense2csrNnzByPercentage), REAL_FORMS(t, pruneDense2csrByPercentage),
@@ -184,27 +184,27 @@ Contender sort(const device::Stream& stream, const DeviceMatrix& matrix) {
   const auto permutation = std::make_shared<DeviceArray>(SPARSE_I32, a.nnz);
   // cusparseCreateIdentityPermutation fills its array on the host, so a copy of one made beforehand stands in for it.
   const auto identity = std::make_shared<DeviceArray>(SPARSE_I32, a.nnz);
-  check(cusparseCreateIdentityPermutation(handle.get(), a.nnz, static_cast<int*>(identity->data())));
+  check(CUSPARSE(CreateIdentityPermutation)(handle.get(), a.nnz, static_cast<int*>(identity->data())));
   const auto sorted = std::make_shared<DeviceArray>(a.type, a.nnz);
   const auto gathered = describe(a.nnz, *permutation, *sorted, SPARSE_BASE_ZERO);
   cusparseDnVecDescr_t raw = nullptr;
-  check(cusparseCreateDnVec(&raw, a.nnz, matrix.values.data(), data_type(a.type)));
-  const std::shared_ptr<cusparseDnVecDescr> values(raw, cusparseDestroyDnVec);
+  check(CUSPARSE(CreateDnVec)(&raw, a.nnz, matrix.values.data(), data_type(a.type)));
+  const std::shared_ptr<cusparseDnVecDescr> values(raw, CUSPARSE(DestroyDnVec));
 
   size_t bytes = 0;
-  const auto size = format == Format::coo   ? cusparseXcoosort_bufferSizeExt
-                    : format == Format::csr ? cusparseXcsrsort_bufferSizeExt
-                                            : cusparseXcscsort_bufferSizeExt;
+  const auto size = format == Format::coo   ? CUSPARSE(Xcoosort_bufferSizeExt)
+                    : format == Format::csr ? CUSPARSE(Xcsrsort_bufferSizeExt)
+                                            : CUSPARSE(Xcscsort_bufferSizeExt);
   check(
       size(handle.get(), a.rows, a.cols, a.nnz, format == Format::coo ? a.row_indices : a.offsets, a.indices, &bytes));
   return with_buffer("sort, Gather", bytes, [=, &stream, &matrix](void* buffer) {
     auto* p = static_cast<int*>(permutation->data());
     stream.copy(p, identity->data(), identity->bytes());
     check(format == Format::coo
-              ? cusparseXcoosortByRow(handle.get(), a.rows, a.cols, a.nnz, a.row_indices, a.indices, p, buffer)
-              : (format == Format::csr ? cusparseXcsrsort : cusparseXcscsort)(
+              ? CUSPARSE(XcoosortByRow)(handle.get(), a.rows, a.cols, a.nnz, a.row_indices, a.indices, p, buffer)
+              : (format == Format::csr ? CUSPARSE(Xcsrsort) : CUSPARSE(Xcscsort))(
                     handle.get(), a.rows, a.cols, a.nnz, a.descriptor, a.offsets, a.indices, p, buffer));
-    check(cusparseGather(handle.get(), values.get(), gathered.get()));
+    check(CUSPARSE(Gather)(handle.get(), values.get(), gathered.get()));
     stream.copy(matrix.values.data(), sorted->data(), sorted->bytes());
   });
 }

@@ -27,7 +27,6 @@ void report(const char* name, const Action& call) {
 }
 
 void report_all(int64_t side) {
-  constexpr auto kPlain = CUSPARSE_OPERATION_NON_TRANSPOSE;
   constexpr auto kTransposed = CUSPARSE_OPERATION_TRANSPOSE;
   const float one = 1;
   const float zero = 0;
@@ -51,15 +50,15 @@ void report_all(int64_t side) {
     check(run(handle.get(), arguments..., buffer.get()));
   };
   report("SpMV", [&] {
-    size_and_run(cusparseSpMV_bufferSize, cusparseSpMV, kPlain, &one, describe(a).get(), describe(x).get(), &zero,
+    size_and_run(CUSPARSE(SpMV_bufferSize), CUSPARSE(SpMV), kPlain, &one, describe(a).get(), describe(x).get(), &zero,
                  describe(y).get(), CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT);
   });
   report("SpMM", [&] {
-    size_and_run(cusparseSpMM_bufferSize, cusparseSpMM, kPlain, kPlain, &one, describe(a).get(), describe(b).get(),
+    size_and_run(CUSPARSE(SpMM_bufferSize), CUSPARSE(SpMM), kPlain, kPlain, &one, describe(a).get(), describe(b).get(),
                  &zero, describe(c).get(), CUDA_R_32F, CUSPARSE_SPMM_ALG_DEFAULT);
   });
   report("SDDMM", [&] {
-    size_and_run(cusparseSDDMM_bufferSize, cusparseSDDMM, kPlain, kTransposed, &one, describe(b).get(),
+    size_and_run(CUSPARSE(SDDMM_bufferSize), CUSPARSE(SDDMM), kPlain, kTransposed, &one, describe(b).get(),
                  describe(c).get(), &zero, describe(a).get(), CUDA_R_32F, CUSPARSE_SDDMM_ALG_DEFAULT);
   });
 }
@@ -68,6 +67,8 @@ void report_all(int64_t side) {
 }  // namespace client::bench::cusparse
 
 int main() try {
+  const auto library = client::bench::Library::installed();
+  const client::bench::LibraryInUse in_use(library);
   for (const int side : {16, 40}) client::bench::cusparse::report_all(side);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "cusparse-host-time: %s\n", error.what());

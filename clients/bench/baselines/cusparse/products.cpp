@@ -1,5 +1,5 @@
 // cuSPARSE's SpMV and sparse-vector routines.
-#include "bench/baselines/cusparse/wrap.hpp"
+#include "bench/baselines/cusparse/spmv_op.hpp"
 
 namespace client::bench {
 namespace cusparse {
@@ -8,29 +8,19 @@ namespace {
 using Pointer = Legacy::Pointer;
 
 Contender spmv(const SpmvOperands& o, const Settings& settings, cusparseSpMVAlg_t algorithm, const char* name) {
-  // The three functions take the same arguments but for the last.
-  const auto invoke = [=, handle = make_handle(o.stream), a = describe(o.a), x = describe(o.x), y = describe(o.y)](
-                          auto function, auto* last) {
-    check(function(handle.get(), operation(settings.op, o.a.values.type()), o.alpha, a.get(), x.get(), o.beta, y.get(),
-                   data_type(o.compute), algorithm, last));
+  const auto bind = [&, handle = make_handle(o.stream)] {
+    return [=, op = operation(settings.op, o.a.values.type()), a = describe(o.a), x = describe(o.x), y = describe(o.y)](auto function, auto* last) {
+      check(function(handle.get(), op, o.alpha, a.get(), x.get(), o.beta, y.get(), data_type(o.compute), algorithm, last));
+    };
   };
-  size_t bytes = 0;
-  invoke(cusparseSpMV_bufferSize, &bytes);
-  const std::shared_ptr<void> buffer = device::allocate(bytes);
-  Contender contender{name, [=] { invoke(cusparseSpMV, buffer.get()); }, 0, static_cast<int64_t>(bytes)};
-  if (settings.plan != PlanMode::none)
-    contender.plan_seconds = time_on_host([&] { invoke(cusparseSpMV_preprocess, buffer.get()); });
-  return contender;
+  return product(name, settings, bind, CUSPARSE(SpMV_bufferSize), CUSPARSE(SpMV_preprocess), CUSPARSE(SpMV));
 }
 
 /// The typed BSR products, masked or not.
 Contender bsrmv(const SpmvOperands& o, const Settings& settings) {
   const Legacy a(o.a);
-  const bool whole_blocks =
-      a.block_rows == a.block_cols && a.block_rows > 1 && a.rows % a.block_rows == 0 && a.cols % a.block_cols == 0;
-  if (!whole_blocks || settings.op != SPARSE_OP_NONE || o.compute != a.type) throw Unsupported();
+  if (!a.has_whole_square_blocks() || a.block_rows == 1 || settings.op != SPARSE_OP_NONE || o.compute != a.type) throw Unsupported();
   return {o.mask ? "bsrxmv" : "bsrmv", [=, handle = make_handle(o.stream)] {
-            constexpr auto kPlain = CUSPARSE_OPERATION_NON_TRANSPOSE;
             const Pointer x{o.x.data()};
             const Pointer y{o.y.data()};
             if (o.mask == nullptr) {
@@ -67,10 +57,10 @@ Contender vector_routine(const VectorOperands& o, const Settings& settings) {
   const auto x = describe(o.y.size(), o.x.indices, o.x.values, settings.format.base);
   const auto y = describe(o.y);
   switch (kind) {
-    case Kind::axpby: return {"Axpby", [=] { check(cusparseAxpby(handle.get(), o.alpha, x.get(), o.beta, y.get())); }};
-    case Kind::gather: return {"Gather", [=] { check(cusparseGather(handle.get(), y.get(), x.get())); }};
-    case Kind::scatter: return {"Scatter", [=] { check(cusparseScatter(handle.get(), x.get(), y.get())); }};
-    case Kind::rotate: return {"Rot", [=] { check(cusparseRot(handle.get(), o.alpha, o.beta, x.get(), y.get())); }};
+    case Kind::axpby: return {"Axpby", [=] { check(CUSPARSE(Axpby)(handle.get(), o.alpha, x.get(), o.beta, y.get())); }};
+    case Kind::gather: return {"Gather", [=] { check(CUSPARSE(Gather)(handle.get(), y.get(), x.get())); }};
+    case Kind::scatter: return {"Scatter", [=] { check(CUSPARSE(Scatter)(handle.get(), x.get(), y.get())); }};
+    case Kind::rotate: return {"Rot", [=] { check(CUSPARSE(Rot)(handle.get(), o.alpha, o.beta, x.get(), y.get())); }};
     case Kind::gather_and_zero: throw Unsupported();
     default: break;
   }
@@ -79,10 +69,10 @@ Contender vector_routine(const VectorOperands& o, const Settings& settings) {
     check(function(handle.get(), conjugate ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE : CUSPARSE_OPERATION_NON_TRANSPOSE,
                    x.get(), y.get(), o.sum, data_type(o.compute), last));
   };
-  check(cusparseSetPointerMode(handle.get(), CUSPARSE_POINTER_MODE_DEVICE));
+  check(CUSPARSE(SetPointerMode)(handle.get(), CUSPARSE_POINTER_MODE_DEVICE));
   size_t bytes = 0;
-  invoke(cusparseSpVV_bufferSize, &bytes);
-  return with_buffer("SpVV", bytes, [=](void* buffer) { invoke(cusparseSpVV, buffer); });
+  invoke(CUSPARSE(SpVV_bufferSize), &bytes);
+  return with_buffer("SpVV", bytes, [=](void* buffer) { invoke(CUSPARSE(SpVV), buffer); });
 }
 
 }  // namespace
@@ -97,10 +87,11 @@ std::vector<Contender> cusparse_spmv(const SpmvOperands& operands, const Setting
   if (settings.structure != SPARSE_GENERAL) return {};
   if (format == Format::bsr) cusparse::offer(contenders, [&] { return cusparse::bsrmv(operands, settings); });
   if (operands.mask != nullptr) return contenders;
-  if (settings.plan != PlanMode::none && (format == Format::csr || format == Format::csc)) {
+  if (cusparse::tries_all_algorithms(settings) && (format == Format::csr || format == Format::csc)) {
     add(CUSPARSE_SPMV_CSR_ALG1, "CSR_ALG1");
     add(CUSPARSE_SPMV_CSR_ALG2, "CSR_ALG2");
-  } else if (settings.plan != PlanMode::none && format == Format::coo) {
+    cusparse::offer_spmv_op(contenders, operands, settings);
+  } else if (cusparse::tries_all_algorithms(settings) && format == Format::coo) {
     add(CUSPARSE_SPMV_COO_ALG1, "COO_ALG1");
     add(CUSPARSE_SPMV_COO_ALG2, "COO_ALG2");
   } else {

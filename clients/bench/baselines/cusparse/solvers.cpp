@@ -14,18 +14,28 @@ std::shared_ptr<Object> make(cusparseStatus_t (*create)(Object**), cusparseStatu
   return {raw, destroy};
 }
 
-/// A routine with its buffer made, but not yet analysed.
-struct Routine {
-  Action analyse;
-  Action run;
-  size_t bytes = 0;
-};
-
-/// The first analysis only loads its kernels.
-Contender analysed(const char* name, const std::function<Routine()>& make_routine) {
-  make_routine().analyse();
+/// With no plan, each call includes the analysis.
+Contender contender(const char* name, const Settings& settings, const std::function<Routine()>& make_routine) {
+  if (settings.plan != PlanMode::none) return analysed(name, make_routine);
   const Routine routine = make_routine();
-  return {name, routine.run, time_on_host(routine.analyse), static_cast<int64_t>(routine.bytes)};
+  const auto whole = [routine] {
+    routine.analyse();
+    routine.run();
+  };
+  return {name, whole, 0, static_cast<int64_t>(routine.bytes)};
+}
+
+/// As ints, since the toolkit's header may know only the default.
+std::vector<std::pair<int, const char*>> spsv_algorithms(bool all) {
+  if (all && is_recent()) return {{2, "ALG2"}, {1, "ALG1"}, {0, "ALG_DEFAULT"}};
+  return {{0, "ALG_DEFAULT"}};
+}
+
+/// One of SpSV's functions, with an int for its algorithm.
+template <class... Arguments>
+auto with_any_algorithm(cusparseStatus_t (*function)(Arguments...)) {
+  using Loose = cusparseStatus_t(std::conditional_t<std::is_same_v<Arguments, cusparseSpSVAlg_t>, int, Arguments>...);
+  return reinterpret_cast<Loose*>(reinterpret_cast<void (*)()>(function));
 }
 
 cusparseFillMode_t fill_of(sparse_fill fill) {
@@ -40,15 +50,9 @@ std::shared_ptr<cusparseSpMatDescr> describe_triangle(const DeviceMatrix& a, spa
   auto matrix = describe(a);
   cusparseFillMode_t mode = fill_of(fill);
   cusparseDiagType_t diagonal = diagonal_of(structure);
-  check(cusparseSpMatSetAttribute(matrix.get(), CUSPARSE_SPMAT_FILL_MODE, &mode, sizeof mode));
-  check(cusparseSpMatSetAttribute(matrix.get(), CUSPARSE_SPMAT_DIAG_TYPE, &diagonal, sizeof diagonal));
+  check(CUSPARSE(SpMatSetAttribute)(matrix.get(), CUSPARSE_SPMAT_FILL_MODE, &mode, sizeof mode));
+  check(CUSPARSE(SpMatSetAttribute)(matrix.get(), CUSPARSE_SPMAT_DIAG_TYPE, &diagonal, sizeof diagonal));
   return matrix;
-}
-
-std::shared_ptr<cusparseDnVecDescr> describe_vector(const DeviceArray& array) {
-  cusparseDnVecDescr_t raw = nullptr;
-  check(cusparseCreateDnVec(&raw, array.size(), array.data(), data_type(array.type())));
-  return {raw, cusparseDestroyDnVec};
 }
 
 /// invoke(function, last...) calls one of a generic solve's three functions.
@@ -61,28 +65,31 @@ Routine generic_routine(const Invoke& invoke, Size size, Analyse analyse, Solve 
 }
 
 Routine spsv(const std::shared_ptr<cusparseContext>& handle, const std::shared_ptr<cusparseSpMatDescr>& a, sparse_op op,
-             const void* alpha, const DeviceArray& b, const DeviceArray& x) {
-  const auto invoke = [=, type = x.type(), in = describe_vector(b), out = describe_vector(x),
-                       state = make(cusparseSpSV_createDescr, cusparseSpSV_destroyDescr)](auto function,
+             const void* alpha, const DeviceArray& b, const DeviceArray& x, int algorithm) {
+  const auto invoke = [=, type = x.type(), in = describe(b), out = describe(x),
+                       state = make(CUSPARSE(SpSV_createDescr), CUSPARSE(SpSV_destroyDescr))](auto function,
                                                                                           auto*... last) {
-    check(function(handle.get(), operation(op, type), alpha, a.get(), in.get(), out.get(), data_type(type),
-                   CUSPARSE_SPSV_ALG_DEFAULT, state.get(), last...));
+    check(with_any_algorithm(function)(handle.get(), operation(op, type), alpha, a.get(), in.get(), out.get(), data_type(type),
+                   algorithm, state.get(), last...));
   };
-  return generic_routine(invoke, cusparseSpSV_bufferSize, cusparseSpSV_analysis, cusparseSpSV_solve);
+  return generic_routine(invoke, CUSPARSE(SpSV_bufferSize), CUSPARSE(SpSV_analysis), CUSPARSE(SpSV_solve));
 }
 
-Routine generic_solve(const ProductOperands& o, const Settings& s) {
+bool is_one_vector(const ProductOperands& o, const Settings& s) {
+  return o.second.layout().cols == 1 && s.op_b == SPARSE_OP_NONE;
+}
+
+Routine generic_solve(const ProductOperands& o, const Settings& s, int spsv_algorithm) {
   const auto handle = make_handle(o.stream);
   const auto a = describe_triangle(o.sparse, s.structure, s.fill);
-  if (o.second.layout().cols == 1 && s.op_b == SPARSE_OP_NONE)
-    return spsv(handle, a, s.op, o.alpha, o.first.array(), o.second.array());
+  if (is_one_vector(o, s)) return spsv(handle, a, s.op, o.alpha, o.first.array(), o.second.array(), spsv_algorithm);
   const auto invoke = [=, b = describe(o.first), x = describe(o.second),
-                       state = make(cusparseSpSM_createDescr, cusparseSpSM_destroyDescr)](auto function,
+                       state = make(CUSPARSE(SpSM_createDescr), CUSPARSE(SpSM_destroyDescr))](auto function,
                                                                                           auto*... last) {
     check(function(handle.get(), operation(s.op, o.compute), operation(s.op_b, o.compute), o.alpha, a.get(), b.get(),
                    x.get(), data_type(o.compute), CUSPARSE_SPSM_ALG_DEFAULT, state.get(), last...));
   };
-  return generic_routine(invoke, cusparseSpSM_bufferSize, cusparseSpSM_analysis, cusparseSpSM_solve);
+  return generic_routine(invoke, CUSPARSE(SpSM_bufferSize), CUSPARSE(SpSM_analysis), CUSPARSE(SpSM_solve));
 }
 
 /// From a typed routine's three functions, with all but their last arguments bound.
@@ -97,7 +104,7 @@ Routine legacy_routine(cusparseSolvePolicy_t policy, const Size& size, const Ana
 Legacy whole_square_blocks(const DeviceMatrix& matrix) {
   const Legacy a(matrix);
   const Format format = matrix.storage.format;
-  if ((format != Format::csr && format != Format::bsr) || a.block_rows != a.block_cols || a.rows % a.block_rows != 0)
+  if ((format != Format::csr && format != Format::bsr) || !a.has_whole_square_blocks())
     throw Unsupported();
   return a;
 }
@@ -107,8 +114,8 @@ Routine block_solve(const ProductOperands& o, const Settings& s, cusparseSolvePo
   const int n = narrow(o.second.layout().cols);
   if (s.op_b != SPARSE_OP_NONE || (n > 1 && (s.order_b == SPARSE_ORDER_ROW || s.order_c == SPARSE_ORDER_ROW)))
     throw Unsupported();
-  check(cusparseSetMatFillMode(a.descriptor, fill_of(s.fill)));
-  check(cusparseSetMatDiagType(a.descriptor, diagonal_of(s.structure)));
+  check(CUSPARSE(SetMatFillMode)(a.descriptor, fill_of(s.fill)));
+  check(CUSPARSE(SetMatDiagType)(a.descriptor, diagonal_of(s.structure)));
   const auto handle = make_handle(o.stream);
   const auto order = direction(o.sparse.storage);
   const auto op = operation(s.op, a.type);
@@ -116,7 +123,7 @@ Routine block_solve(const ProductOperands& o, const Settings& s, cusparseSolvePo
   const Legacy::Pointer b{o.first.array().data()};
   const Legacy::Pointer x{o.second.array().data()};
   if (n == 1) {
-    const auto info = make(cusparseCreateBsrsv2Info, cusparseDestroyBsrsv2Info);
+    const auto info = make(CUSPARSE(CreateBsrsv2Info), CUSPARSE(DestroyBsrsv2Info));
     const auto before_solving = [=](auto function) {
       return [=](auto... last) {
         function(handle.get(), order, op, a.mb, a.nnz, a.descriptor, a.values, a.offsets, a.indices, a.block_rows,
@@ -130,7 +137,7 @@ Routine block_solve(const ProductOperands& o, const Settings& s, cusparseSolvePo
                              a.block_rows, info.get(), b, x, last...);
                           });
   }
-  const auto info = make(cusparseCreateBsrsm2Info, cusparseDestroyBsrsm2Info);
+  const auto info = make(CUSPARSE(CreateBsrsm2Info), CUSPARSE(DestroyBsrsm2Info));
   constexpr auto kAsStored = CUSPARSE_OPERATION_NON_TRANSPOSE;
   const auto before_solving = [=](auto function) {
     return [=](auto... last) {
@@ -168,21 +175,21 @@ Routine factorization(const device::Stream& stream, const DeviceMatrix& matrix, 
 #define THREE_STEPS(name) \
   ALL_FORMS(a.type, name##_bufferSize), ALL_FORMS(a.type, name##_analysis), ALL_FORMS(a.type, name)
   if (matrix.storage.format == Format::csr) {
-    return cholesky ? of_rows(make(cusparseCreateCsric02Info, cusparseDestroyCsric02Info), THREE_STEPS(csric02))
-                    : of_rows(make(cusparseCreateCsrilu02Info, cusparseDestroyCsrilu02Info), THREE_STEPS(csrilu02));
+    return cholesky ? of_rows(make(CUSPARSE(CreateCsric02Info), CUSPARSE(DestroyCsric02Info)), THREE_STEPS(csric02))
+                    : of_rows(make(CUSPARSE(CreateCsrilu02Info), CUSPARSE(DestroyCsrilu02Info)), THREE_STEPS(csrilu02));
   }
-  return cholesky ? of_blocks(make(cusparseCreateBsric02Info, cusparseDestroyBsric02Info), THREE_STEPS(bsric02))
-                  : of_blocks(make(cusparseCreateBsrilu02Info, cusparseDestroyBsrilu02Info), THREE_STEPS(bsrilu02));
+  return cholesky ? of_blocks(make(CUSPARSE(CreateBsric02Info), CUSPARSE(DestroyBsric02Info)), THREE_STEPS(bsric02))
+                  : of_blocks(make(CUSPARSE(CreateBsrilu02Info), CUSPARSE(DestroyBsrilu02Info)), THREE_STEPS(bsrilu02));
 #undef THREE_STEPS
 }
 
 constexpr std::pair<cusparseSolvePolicy_t, const char*> kPolicies[] = {{CUSPARSE_SOLVE_POLICY_USE_LEVEL, "USE_LEVEL"},
                                                                        {CUSPARSE_SOLVE_POLICY_NO_LEVEL, "NO_LEVEL"}};
 
-std::vector<Contender> with_each_policy(const std::function<Routine(cusparseSolvePolicy_t)>& make_routine) {
+std::vector<Contender> with_each_policy(const Settings& settings, const std::function<Routine(cusparseSolvePolicy_t)>& make_routine) {
   std::vector<Contender> contenders;
   for (const auto& policy : kPolicies)
-    offer(contenders, [&] { return analysed(policy.second, [&] { return make_routine(policy.first); }); });
+    offer(contenders, [&] { return contender(policy.second, settings, [&] { return make_routine(policy.first); }); });
   return contenders;
 }
 
@@ -191,16 +198,19 @@ std::vector<Contender> with_each_policy(const std::function<Routine(cusparseSolv
 
 std::vector<Contender> cusparse_solve(const ProductOperands& operands, const Settings& settings) {
   using namespace cusparse;
-  if (settings.plan == PlanMode::none) return {};
   if (operands.sparse.storage.format == Format::bsr)
-    return with_each_policy([&](cusparseSolvePolicy_t policy) { return block_solve(operands, settings, policy); });
+    return with_each_policy(settings, [&](cusparseSolvePolicy_t policy) { return block_solve(operands, settings, policy); });
   std::vector<Contender> contenders;
-  offer(contenders, [&] { return analysed("ALG_DEFAULT", [&] { return generic_solve(operands, settings); }); });
+  for (const auto& algorithm : spsv_algorithms(tries_all_algorithms(settings) && is_one_vector(operands, settings))) {
+    const auto make_routine = [&] { return generic_solve(operands, settings, algorithm.first); };
+    offer(contenders, [&] { return contender(algorithm.second, settings, make_routine); });
+  }
   return contenders;
 }
 
-std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a, bool cholesky) {
-  return cusparse::with_each_policy(
+std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a, const Settings& settings) {
+  const bool cholesky = settings.function.kind == Kind::ic0;
+  return cusparse::with_each_policy(settings,
       [&](cusparseSolvePolicy_t policy) { return cusparse::factorization(stream, a, cholesky, policy); });
 }
 
@@ -213,9 +223,9 @@ std::vector<Contender> cusparse_color(const device::Stream& stream, const Device
     const sparse_type real = element_info(a.values.type()).part_bytes == 4 ? SPARSE_F32 : SPARSE_F64;
     // It reads its colours back without waiting for a non-blocking stream, and then crashes on them.
     const auto handle = make_handle(stream);
-    check(cusparseSetStream(handle.get(), nullptr));
+    check(CUSPARSE(SetStream)(handle.get(), nullptr));
     const auto count = [&, m = Legacy(a), handle, all = encode(real, constant_values(real, 1, 1)),
-                        info = make(cusparseCreateColorInfo, cusparseDestroyColorInfo)] {
+                        info = make(CUSPARSE(CreateColorInfo), CUSPARSE(DestroyColorInfo))] {
       int found = 0;
       const auto color = ALL_FORMS(m.type, csrcolor);
       color(handle.get(), m.rows, m.nnz, m.descriptor, m.values, m.offsets, m.indices, Legacy::Pointer{all.data()},
@@ -227,36 +237,45 @@ std::vector<Contender> cusparse_color(const device::Stream& stream, const Device
   return contenders;
 }
 
-std::vector<std::function<int()>> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a,
+std::vector<Contender> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a,
                                                        const DeviceMatrix& l, const Iteration& iteration) {
   using namespace cusparse;
   static constexpr double kOne = 1;
   static constexpr double kZero = 0;
   const auto handle = make_handle(stream);
   const auto triangle = describe_triangle(l, SPARSE_TRIANGULAR, SPARSE_LOWER);
-  const auto product = [=, matrix = describe(a), p = describe(iteration.p), z = describe(iteration.z)](auto function,
+  const auto spmv = [=, matrix = describe(a), p = describe(iteration.p), z = describe(iteration.z)](auto function,
                                                                                                        auto* last) {
     check(function(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &kOne, matrix.get(), p.get(), &kZero, z.get(),
                    CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, last));
   };
   size_t bytes = 0;
-  product(cusparseSpMV_bufferSize, &bytes);
+  spmv(CUSPARSE(SpMV_bufferSize), &bytes);
   const std::shared_ptr<void> buffer = device::allocate(bytes);
-  std::vector<std::function<int()>> solvers;
-  for (const auto& policy : kPolicies) {
-    solvers.emplace_back([=, ic0 = factorization(stream, l, true, policy.first),
-                          forward = spsv(handle, triangle, SPARSE_OP_NONE, &kOne, iteration.r, iteration.z),
-                          backward = spsv(handle, triangle, SPARSE_OP_TRANSPOSE, &kOne, iteration.z, iteration.z)] {
-      product(cusparseSpMV_preprocess, buffer.get());
+  const auto solver = [&](cusparseSolvePolicy_t policy, int algorithm) {
+    return [=, ic0 = factorization(stream, l, true, policy),
+            forward = spsv(handle, triangle, SPARSE_OP_NONE, &kOne, iteration.r, iteration.z, algorithm),
+            backward = spsv(handle, triangle, SPARSE_OP_TRANSPOSE, &kOne, iteration.z, iteration.z, algorithm)] {
+      spmv(CUSPARSE(SpMV_preprocess), buffer.get());
       for (const Action& step : {ic0.analyse, ic0.run, forward.analyse, backward.analyse}) step();
-      return iteration.run([&] { product(cusparseSpMV, buffer.get()); },
+      return iteration.run([&] { spmv(CUSPARSE(SpMV), buffer.get()); },
                            [&] {
                              forward.run();
                              backward.run();
                            });
-    });
+    };
+  };
+  std::vector<Contender> contenders;
+  for (const auto& algorithm : spsv_algorithms(true)) {
+    for (const auto& policy : kPolicies) {
+      offer_untried(contenders, [&] {
+        const auto solve = solver(policy.first, algorithm.first);
+        iteration.restore();
+        return Contender{fmt::format("{}, {}, {} iterations", algorithm.second, policy.second, solve()), solve};
+      });
+    }
   }
-  return solvers;
+  return contenders;
 }
 
 }  // namespace client::bench

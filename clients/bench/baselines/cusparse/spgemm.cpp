@@ -1,15 +1,15 @@
-// cuSPARSE's SpGEMM, SpGEMMreuse and csrgeam2. Each buffer comes from the pool, and goes back as soon as it may.
+// cuSPARSE's SpGEMM, SpGEMMreuse, csrgeam2 and SpGEAM. Each buffer comes from the pool, and goes back as soon as it may.
 #include "bench/operations/spgemm.hpp"
 
 #include <array>
 
 #include "bench/baselines/cusparse/wrap.hpp"
+#include "cusparse/recent/api.hpp"
 
 namespace client::bench {
 namespace cusparse {
 namespace {
 
-constexpr cusparseOperation_t kPlain = CUSPARSE_OPERATION_NON_TRANSPOSE;
 /// The share of the products that ALG3 takes at a time, as in NVIDIA's sample.
 constexpr float kChunkFraction = 0.2F;
 
@@ -24,9 +24,19 @@ void check_room(cusparseStatus_t status) {
 std::shared_ptr<cusparseSpMatDescr> describe(const PooledMatrix& a) {
   const auto width = [](sparse_type type) { return type == SPARSE_I64 ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I; };
   cusparseSpMatDescr_t m = nullptr;
-  check(cusparseCreateCsr(&m, a.rows, a.cols, a.entries, a.offsets.get(), a.columns.get(), a.values.get(),
+  check(CUSPARSE(CreateCsr)(&m, a.rows, a.cols, a.entries, a.offsets.get(), a.columns.get(), a.values.get(),
                           width(a.format.offsets), width(a.format.columns), base_of(a.format.base), data_type(a.type)));
-  return {m, cusparseDestroySpMat};
+  return {m, CUSPARSE(DestroySpMat)};
+}
+
+/// Gives a result the arrays for the entries that its descriptor has counted.
+void attach(Pool& pool, cusparseSpMatDescr_t counted, PooledMatrix& result) {
+  int64_t rows = 0;
+  int64_t cols = 0;
+  int64_t entries = 0;
+  check(CUSPARSE(SpMatGetSize)(counted, &rows, &cols, &entries));
+  result.make_room(pool, entries);
+  check(CUSPARSE(CsrSetPointers)(counted, result.offsets.get(), result.columns.get(), result.values.get()));
 }
 
 /// One product's descriptors, and the two forms that its calls take.
@@ -41,8 +51,8 @@ struct Product {
         b(describe(right)),
         c(describe(result)) {
     cusparseSpGEMMDescr_t raw = nullptr;
-    check(cusparseSpGEMM_createDescr(&raw));
-    state = {raw, cusparseSpGEMM_destroyDescr};
+    check(CUSPARSE(SpGEMM_createDescr)(&raw));
+    state = {raw, CUSPARSE(SpGEMM_destroyDescr)};
   }
 
   void numeric(auto function, auto... rest) const {
@@ -62,15 +72,6 @@ struct Product {
     return buffer;
   }
 
-  void attach() {
-    int64_t rows = 0;
-    int64_t cols = 0;
-    int64_t entries = 0;
-    check(cusparseSpMatGetSize(c.get(), &rows, &cols, &entries));
-    result.make_room(o.pool, entries);
-    check(cusparseCsrSetPointers(c.get(), result.offsets.get(), result.columns.get(), result.values.get()));
-  }
-
   SharedHandle handle;
   const SparseOperands& o;
   cusparseSpGEMMAlg_t algorithm;
@@ -83,47 +84,48 @@ struct Product {
 
 PooledMatrix multiply(Product p) {
   const auto first =
-      p.with_buffer([&](size_t* bytes, void* buffer) { p.numeric(cusparseSpGEMM_workEstimation, bytes, buffer); });
+      p.with_buffer([&](size_t* bytes, void* buffer) { p.numeric(CUSPARSE(SpGEMM_workEstimation), bytes, buffer); });
   size_t size = 0;
   if (p.algorithm == CUSPARSE_SPGEMM_ALG1) {
-    p.numeric(cusparseSpGEMM_compute, &size, nullptr);
+    p.numeric(CUSPARSE(SpGEMM_compute), &size, nullptr);
   } else {
     p.with_buffer([&](size_t* bytes, void* buffer) {
-      p.numeric(cusparseSpGEMM_estimateMemory, kChunkFraction, bytes, buffer, buffer ? &size : nullptr);
+      p.numeric(CUSPARSE(SpGEMM_estimateMemory), kChunkFraction, bytes, buffer, buffer ? &size : nullptr);
     });
   }
   const auto second = p.o.pool.take(size);
-  p.numeric(cusparseSpGEMM_compute, &size, second.get());
-  p.attach();
-  p.numeric(cusparseSpGEMM_copy);
+  p.numeric(CUSPARSE(SpGEMM_compute), &size, second.get());
+  attach(p.o.pool, p.c.get(), p.result);
+  p.numeric(CUSPARSE(SpGEMM_copy));
   return p.result;
 }
 
 Action prepare_reuse(Product p, PooledMatrix& c) {
   auto first = p.with_buffer(
-      [&](size_t* bytes, void* buffer) { p.symbolic(cusparseSpGEMMreuse_workEstimation, bytes, buffer); });
+      [&](size_t* bytes, void* buffer) { p.symbolic(CUSPARSE(SpGEMMreuse_workEstimation), bytes, buffer); });
   size_t size[3] = {};
-  p.symbolic(cusparseSpGEMMreuse_nnz, size, nullptr, size + 1, nullptr, size + 2, nullptr);
+  p.symbolic(CUSPARSE(SpGEMMreuse_nnz), size, nullptr, size + 1, nullptr, size + 2, nullptr);
   auto second = p.o.pool.take(size[0]);
   const auto third = p.o.pool.take(size[1]);
   const auto fourth = p.o.pool.take(size[2]);
-  p.symbolic(cusparseSpGEMMreuse_nnz, size, second.get(), size + 1, third.get(), size + 2, fourth.get());
+  p.symbolic(CUSPARSE(SpGEMMreuse_nnz), size, second.get(), size + 1, third.get(), size + 2, fourth.get());
   first = second = nullptr;
-  p.attach();
+  attach(p.o.pool, p.c.get(), p.result);
   const auto fifth =
-      p.with_buffer([&](size_t* bytes, void* buffer) { p.symbolic(cusparseSpGEMMreuse_copy, bytes, buffer); });
+      p.with_buffer([&](size_t* bytes, void* buffer) { p.symbolic(CUSPARSE(SpGEMMreuse_copy), bytes, buffer); });
   c = p.result;
-  return [p, kept = std::array{fourth, fifth}] { p.numeric(cusparseSpGEMMreuse_compute); };
+  return [p, kept = std::array{fourth, fifth}] { p.numeric(CUSPARSE(SpGEMMreuse_compute)); };
 }
 
 /// Counts the sum's entries and makes room for them. Returns the call that fills them.
 Action prepare_sum(const SharedHandle& handle, const SparseOperands& o, const PooledMatrix& a, const PooledMatrix& b,
                    PooledMatrix& c) {
   using Pointer = Legacy::Pointer;
+  if (a.format.offsets != SPARSE_I32) throw Unsupported();
   cusparseMatDescr_t m = nullptr;
-  check(cusparseCreateMatDescr(&m));
-  const std::shared_ptr<cusparseMatDescr> shape(m, cusparseDestroyMatDescr);
-  check(cusparseSetMatIndexBase(m, base_of(a.format.base)));
+  check(CUSPARSE(CreateMatDescr)(&m));
+  const std::shared_ptr<cusparseMatDescr> shape(m, CUSPARSE(DestroyMatDescr));
+  check(CUSPARSE(SetMatIndexBase)(m, base_of(a.format.base)));
   const auto invoke = [=, &o](auto function, const PooledMatrix& sum, auto last) {
     function(handle.get(), narrow(a.rows), narrow(a.cols), Pointer{o.alpha}, shape.get(), narrow(a.entries),
              Pointer{a.values.get()}, Pointer{a.offsets.get()}, Pointer{a.columns.get()}, Pointer{o.beta}, m,
@@ -135,12 +137,31 @@ Action prepare_sum(const SharedHandle& handle, const SparseOperands& o, const Po
   invoke(ALL_FORMS(a.type, csrgeam2_bufferSizeExt), c, &bytes);
   const auto buffer = o.pool.take(bytes);
   int entries = 0;
-  check(cusparseXcsrgeam2Nnz(handle.get(), narrow(a.rows), narrow(a.cols), m, narrow(a.entries),
+  check(CUSPARSE(Xcsrgeam2Nnz)(handle.get(), narrow(a.rows), narrow(a.cols), m, narrow(a.entries),
                              Pointer{a.offsets.get()}, Pointer{a.columns.get()}, m, narrow(b.entries),
                              Pointer{b.offsets.get()}, Pointer{b.columns.get()}, m, Pointer{c.offsets.get()}, &entries,
                              buffer.get()));
   c.make_room(o.pool, entries);
   return [=] { invoke(ALL_FORMS(c.type, csrgeam2), c, buffer.get()); };
+}
+
+/// The same by the generic SpGEAM of the newer versions.
+Action prepare_generic_sum(const SharedHandle& handle, const SparseOperands& o, const PooledMatrix& a, const PooledMatrix& b, PooledMatrix& c) {
+  constexpr int kDefaultAlgorithm = 0;
+  compat::recent::Sum* raw = nullptr;
+  check(RECENT(SpGEAM_createDescr, create_sum)(&raw));
+  const std::shared_ptr<compat::recent::Sum> state(raw, RECENT(SpGEAM_destroyDescr, destroy_sum));
+  c = a.like(o.pool, a.rows, a.cols);
+  const auto sum = describe(c);
+  const auto invoke = [=, &o, left = describe(a), right = describe(b), type = data_type(a.type)](auto function, auto* last) {
+    check_room(function(handle.get(), kPlain, kPlain, o.alpha, left.get(), o.beta, right.get(), sum.get(), type, kDefaultAlgorithm, state.get(), last));
+  };
+  size_t bytes = 0;
+  invoke(RECENT(SpGEAM_bufferSize, size_sum), &bytes);
+  const auto buffer = o.pool.take(bytes);
+  invoke(RECENT(SpGEAM_nnz, count_entries), buffer.get());
+  attach(o.pool, sum.get(), c);
+  return [=] { invoke(RECENT(SpGEAM, add), buffer.get()); };
 }
 
 bool takes(const SparseOperands& o, const Settings& settings) {
@@ -151,9 +172,8 @@ bool takes(const SparseOperands& o, const Settings& settings) {
 /// Making a contender runs it, so there is no need for offer()'s trial.
 void offer_if_it_fits(std::vector<Contender>& contenders, const std::function<Contender()>& make) {
   try {
-    contenders.push_back(make());
-  } catch (const Unsupported&) {     // NOLINT(bugprone-empty-catch): it does not compete.
-  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+    offer_untried(contenders, make);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it does not compete.
   }
 }
 
@@ -182,6 +202,7 @@ std::vector<Contender> cusparse_spgemm(const SparseOperands& o, const Settings& 
     add(CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC, "DETERMINITIC");
   } else {
     add(CUSPARSE_SPGEMM_ALG1, "ALG1");
+    if (!tries_all_algorithms(settings)) return contenders;
     add(CUSPARSE_SPGEMM_ALG2, "ALG2");
     add(CUSPARSE_SPGEMM_ALG3, "ALG3");
   }
@@ -190,18 +211,20 @@ std::vector<Contender> cusparse_spgemm(const SparseOperands& o, const Settings& 
 
 std::vector<Contender> cusparse_spgeam(const SparseOperands& o, const Settings& settings) {
   using namespace cusparse;
-  if (!takes(o, settings) || o.matrices[0].format.offsets != SPARSE_I32) return {};
+  if (!takes(o, settings) || o.matrices[0].format.offsets != o.matrices[0].format.columns) return {};
   const SharedHandle handle = cusparse::make_handle(o.stream);
-  const auto whole = [=, &o](const PooledMatrix& a, const PooledMatrix& b) {
-    PooledMatrix c;
-    prepare_sum(handle, o, a, b, c)();
-    return c;
-  };
-  const auto repeated = [&](PooledMatrix& c) { return prepare_sum(handle, o, o.matrices[0], o.matrices[1], c); };
   std::vector<Contender> contenders;
-  offer_if_it_fits(contenders, [&] {
-    return settings.function.repeats ? o.repeated("csrgeam2", repeated) : o.whole("csrgeam2", whole);
-  });
+  const auto add = [&](decltype(&prepare_sum) prepare, const char* name) {
+    const auto whole = [=, &o](const PooledMatrix& a, const PooledMatrix& b) {
+      PooledMatrix c;
+      prepare(handle, o, a, b, c)();
+      return c;
+    };
+    const auto repeated = [&](PooledMatrix& c) { return prepare(handle, o, o.matrices[0], o.matrices[1], c); };
+    offer_if_it_fits(contenders, [&] { return settings.function.repeats ? o.repeated(name, repeated) : o.whole(name, whole); });
+  };
+  add(prepare_sum, "csrgeam2");
+  if (is_recent()) add(prepare_generic_sum, "SpGEAM");
   return contenders;
 }
 

@@ -5,38 +5,44 @@ namespace client::bench {
 namespace cusparse {
 namespace {
 
-/// invoke(function, last) calls one of a routine's three functions, which take the same arguments but for the last.
-template <class Invoke, class Size, class Preprocess, class Run>
-Contender prepared(const char* name, const Settings& settings, Invoke invoke, Size size, Preprocess preprocess,
-                   Run run) {
-  size_t bytes = 0;
-  invoke(size, &bytes);
-  const std::shared_ptr<void> buffer = device::allocate(bytes);
-  Contender contender{name, [=] { invoke(run, buffer.get()); }, 0, static_cast<int64_t>(bytes)};
-  if (settings.plan == PlanMode::none) return contender;
-  invoke(preprocess, buffer.get());  // Loads its kernels.
-  contender.plan_seconds = time_on_host([&] { invoke(preprocess, buffer.get()); });
-  return contender;
+Contender spmm(const ProductOperands& o, const Settings& settings, cusparseSpMMAlg_t algorithm, const char* name) {
+  const auto op_a = operation(settings.op, o.sparse.values.type());
+  const auto op_b = operation(settings.op_b, o.sparse.values.type());
+  const auto bind = [&, handle = make_handle(o.stream)] {
+    return [=, a = describe_batch(o.sparse, o.second.layout().count), b = describe(o.first), c = describe(o.second)](auto function, auto* last) {
+      check(function(handle.get(), op_a, op_b, o.alpha, a.get(), b.get(), o.beta, c.get(), data_type(o.compute), algorithm, last));
+    };
+  };
+  return product(name, settings, bind, CUSPARSE(SpMM_bufferSize), CUSPARSE(SpMM_preprocess), CUSPARSE(SpMM));
 }
 
-Contender spmm(const ProductOperands& o, const Settings& settings, cusparseSpMMAlg_t algorithm, const char* name) {
-  const sparse_type type = o.sparse.values.type();
-  const auto invoke = [=, handle = make_handle(o.stream), a = describe(o.sparse), b = describe(o.first),
-                       c = describe(o.second)](auto function, auto* last) {
-    check(function(handle.get(), operation(settings.op, type), operation(settings.op_b, type), o.alpha, a.get(),
-                   b.get(), o.beta, c.get(), data_type(o.compute), algorithm, last));
-  };
-  return prepared(name, settings, invoke, cusparseSpMM_bufferSize, cusparseSpMM_preprocess, cusparseSpMM);
+/// The typed BSR product, which writes C in column order.
+Contender bsrmm(const ProductOperands& o, const Settings& settings) {
+  using Pointer = Legacy::Pointer;
+  const Legacy a(o.sparse);
+  const DenseLayout& b = o.first.layout();
+  const DenseLayout& c = o.second.layout();
+  if (!a.has_whole_square_blocks() || a.block_rows == 1 || o.compute != a.type || settings.op != SPARSE_OP_NONE ||
+      settings.op_b != SPARSE_OP_NONE || c.order != SPARSE_ORDER_COLUMN || c.count != 1 || c.size() == 0)
+    throw Unsupported();
+  const auto op_b = b.order == SPARSE_ORDER_ROW ? CUSPARSE_OPERATION_TRANSPOSE : kPlain;
+  return {"bsrmm", [=, handle = make_handle(o.stream)] {
+            const auto multiply = ALL_FORMS(a.type, bsrmm);
+            multiply(handle.get(), direction(o.sparse.storage), kPlain, op_b, a.mb, narrow(c.cols), a.nb, a.nnz,
+                     Pointer{o.alpha}, a.descriptor, a.values, a.offsets, a.indices, a.block_rows,
+                     Pointer{o.first.array().data()}, narrow(b.ld()), Pointer{o.beta}, Pointer{o.second.array().data()}, narrow(c.ld()));
+          }};
 }
 
 Contender sddmm(const ProductOperands& o, const Settings& settings) {
-  const sparse_type type = o.first.array().type();
-  const auto invoke = [=, handle = make_handle(o.stream), c = describe(o.sparse), a = describe(o.first),
-                       b = describe(o.second)](auto function, auto* last) {
-    check(function(handle.get(), operation(settings.op, type), operation(settings.op_b, type), o.alpha, a.get(),
-                   b.get(), o.beta, c.get(), data_type(o.compute), CUSPARSE_SDDMM_ALG_DEFAULT, last));
+  const auto op_a = operation(settings.op, o.first.array().type());
+  const auto op_b = operation(settings.op_b, o.first.array().type());
+  const auto bind = [&, handle = make_handle(o.stream)] {
+    return [=, c = describe_batch(o.sparse, o.first.layout().count), a = describe(o.first), b = describe(o.second)](auto function, auto* last) {
+      check(function(handle.get(), op_a, op_b, o.alpha, a.get(), b.get(), o.beta, c.get(), data_type(o.compute), CUSPARSE_SDDMM_ALG_DEFAULT, last));
+    };
   };
-  return prepared("SDDMM", settings, invoke, cusparseSDDMM_bufferSize, cusparseSDDMM_preprocess, cusparseSDDMM);
+  return product("SDDMM", settings, bind, CUSPARSE(SDDMM_bufferSize), CUSPARSE(SDDMM_preprocess), CUSPARSE(SDDMM));
 }
 
 }  // namespace
@@ -49,13 +55,16 @@ std::vector<Contender> cusparse_spmm(const ProductOperands& operands, const Sett
   };
   const Format format = operands.sparse.storage.format;
   if (settings.structure != SPARSE_GENERAL) return {};
-  if (settings.plan != PlanMode::none && format == Format::csr) {
+  if (cusparse::tries_all_algorithms(settings) && format == Format::csr) {
     add(CUSPARSE_SPMM_CSR_ALG1, "CSR_ALG1");
     add(CUSPARSE_SPMM_CSR_ALG2, "CSR_ALG2");
     add(CUSPARSE_SPMM_CSR_ALG3, "CSR_ALG3");
     // Only ALG3 analyses the matrix, so its time is the one to hold a plan's against.
     for (Contender& contender : contenders) contender.plan_seconds = contenders.back().plan_seconds;
-  } else if (settings.plan != PlanMode::none && format == Format::coo) {
+  } else if (cusparse::tries_all_algorithms(settings) && format == Format::csc) {
+    add(CUSPARSE_SPMM_CSR_ALG1, "CSR_ALG1");
+    add(CUSPARSE_SPMM_CSR_ALG2, "CSR_ALG2");
+  } else if (cusparse::tries_all_algorithms(settings) && format == Format::coo) {
     add(CUSPARSE_SPMM_COO_ALG1, "COO_ALG1");
     add(CUSPARSE_SPMM_COO_ALG2, "COO_ALG2");
     add(CUSPARSE_SPMM_COO_ALG3, "COO_ALG3");
@@ -63,6 +72,7 @@ std::vector<Contender> cusparse_spmm(const ProductOperands& operands, const Sett
   } else {
     add(CUSPARSE_SPMM_ALG_DEFAULT, "ALG_DEFAULT");
   }
+  if (format == Format::bsr) cusparse::offer(contenders, [&] { return cusparse::bsrmm(operands, settings); });
   return contenders;
 }
 

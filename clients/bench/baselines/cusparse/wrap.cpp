@@ -13,6 +13,13 @@ cusparseOrder_t order_of(sparse_order order) {
   return order == SPARSE_ORDER_ROW ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
 }
 
+sparse_matrix_info info_of(const DeviceMatrix& a) {
+  sparse_matrix_info info{};
+  info.size = sizeof info;
+  client::check(sparse_matrix_get_info(a.descriptor.get(), &info));
+  return info;
+}
+
 }  // namespace
 
 int narrow(int64_t size) {
@@ -20,19 +27,45 @@ int narrow(int64_t size) {
   return static_cast<int>(size);
 }
 
+// Versions between 12.6 and 12.9 have a cusparseSpMVOp with other arguments. This function is one of the latest.
+bool is_recent() { return LibraryInUse::get().library.find("cusparseSpMVGeneric") != nullptr; }
+
+bool tries_all_algorithms(const Settings& settings) {
+  return settings.plan != PlanMode::none && LibraryInUse::get().algorithms == Algorithms::all;
+}
+
 void check(cusparseStatus_t status) {
   if (status == CUSPARSE_STATUS_NOT_SUPPORTED) throw Unsupported();
   if (status != CUSPARSE_STATUS_SUCCESS)
-    throw std::runtime_error(fmt::format("cuSPARSE: {}", cusparseGetErrorString(status)));
+    throw BaselineError(fmt::format("cuSPARSE {}: {}", LibraryInUse::get().library.name(), CUSPARSE(GetErrorString)(status)));
+}
+
+void offer_untried(std::vector<Contender>& contenders, const std::function<Contender()>& make) {
+  try {
+    contenders.push_back(make());
+  } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): it does not compete.
+  } catch (const BaselineError& error) {
+    if (LibraryInUse::get().library.is_drop_in()) throw;
+    fmt::print(stderr, "An algorithm failed, and does not compete. {}\n", error.what());
+  }
 }
 
 void offer(std::vector<Contender>& contenders, const std::function<Contender()>& make) {
-  try {
+  offer_untried(contenders, [&] {
     Contender contender = make();
     contender.call();
-    contenders.push_back(std::move(contender));
-  } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): it does not compete.
-  }
+    return contender;
+  });
+}
+
+Contender analysed(std::string name, const std::function<Routine()>& make) {
+  Routine routine;
+  const auto renew = [&] {
+    routine = {};
+    routine = make();
+  };
+  const double seconds = time_plan([&] { routine.analyse(); }, renew);
+  return {std::move(name), routine.run, seconds, static_cast<int64_t>(routine.bytes)};
 }
 
 cudaDataType data_type(sparse_type type) {
@@ -58,15 +91,17 @@ cusparseDirection_t direction(const Storage& storage) {
 
 std::shared_ptr<cusparseContext> make_handle(const device::Stream& stream) {
   cusparseHandle_t raw = nullptr;
-  check(cusparseCreate(&raw));
-  std::shared_ptr<cusparseContext> handle(raw, cusparseDestroy);
-  check(cusparseSetStream(raw, static_cast<cudaStream_t>(stream.get())));
+  if (const cusparseStatus_t status = CUSPARSE(Create)(&raw); status != CUSPARSE_STATUS_SUCCESS) {
+    throw std::runtime_error(fmt::format("cuSPARSE {} cannot start: {}", LibraryInUse::get().library.name(), CUSPARSE(GetErrorString)(status)));
+  }
+  std::shared_ptr<cusparseContext> handle(raw, CUSPARSE(Destroy));
+  check(CUSPARSE(SetStream)(raw, static_cast<cudaStream_t>(stream.get())));
   return handle;
 }
 
 std::shared_ptr<cusparseSpMatDescr> describe(const DeviceMatrix& a) {
   const Storage& s = a.storage;
-  const int64_t n = a.indices.size();
+  const int64_t n = a.indices.size() / info_of(a).batch_count;
   void* o = a.offsets.data();
   void* i = a.indices.data();
   void* v = a.values.data();
@@ -76,57 +111,73 @@ std::shared_ptr<cusparseSpMatDescr> describe(const DeviceMatrix& a) {
   const auto type = data_type(a.values.type());
   cusparseSpMatDescr_t m = nullptr;
   switch (s.format) {
-    case Format::csr: check(cusparseCreateCsr(&m, a.rows, a.cols, n, o, i, v, offsets, indices, base, type)); break;
-    case Format::csc: check(cusparseCreateCsc(&m, a.rows, a.cols, n, o, i, v, offsets, indices, base, type)); break;
+    case Format::csr: check(CUSPARSE(CreateCsr)(&m, a.rows, a.cols, n, o, i, v, offsets, indices, base, type)); break;
+    case Format::csc: check(CUSPARSE(CreateCsc)(&m, a.rows, a.cols, n, o, i, v, offsets, indices, base, type)); break;
     case Format::coo:
-      check(cusparseCreateCoo(&m, a.rows, a.cols, n, a.row_indices.data(), i, v, indices, base, type));
+      check(CUSPARSE(CreateCoo)(&m, a.rows, a.cols, n, a.row_indices.data(), i, v, indices, base, type));
       break;
     case Format::sliced_ell:
-      check(cusparseCreateSlicedEll(&m, a.rows, a.cols, n, n, s.slice_rows, o, i, v, offsets, indices, base, type));
+      check(CUSPARSE(CreateSlicedEll)(&m, a.rows, a.cols, n, n, s.slice_rows, o, i, v, offsets, indices, base, type));
       break;
     case Format::bsr:
       if (a.rows % s.block_rows != 0 || a.cols % s.block_cols != 0) throw Unsupported();
-      check(cusparseCreateBsr(&m, a.rows / s.block_rows, a.cols / s.block_cols, n, s.block_rows, s.block_cols, o, i, v,
+      check(CUSPARSE(CreateBsr)(&m, a.rows / s.block_rows, a.cols / s.block_cols, n, s.block_rows, s.block_cols, o, i, v,
                               offsets, indices, base, type, order_of(s.order)));
       break;
     case Format::blocked_ell:
       if (a.rows == 0 || a.rows % s.block_rows != 0 || a.cols % s.block_cols != 0) throw Unsupported();
-      check(cusparseCreateBlockedEll(&m, a.rows, a.cols, s.block_rows, a.values.size() / a.rows, i, v, indices, base,
+      check(CUSPARSE(CreateBlockedEll)(&m, a.rows, a.cols, s.block_rows, a.values.size() / a.rows, i, v, indices, base,
                                      type));
       break;
     default: throw Unsupported();
   }
-  return {m, cusparseDestroySpMat};
+  return {m, CUSPARSE(DestroySpMat)};
+}
+
+std::shared_ptr<cusparseSpMatDescr> describe_batch(const DeviceMatrix& a, int64_t count) {
+  auto matrix = describe(a);
+  if (count == 1) return matrix;
+  const sparse_matrix_info info = info_of(a);
+  if (a.storage.format == Format::csr) {
+    check(CUSPARSE(CsrSetStridedBatch)(matrix.get(), narrow(count), info.offsets_stride, info.values_stride));
+  } else if (a.storage.format == Format::coo) {
+    check(CUSPARSE(CooSetStridedBatch)(matrix.get(), narrow(count), info.values_stride));
+  } else {
+    throw Unsupported();
+  }
+  return matrix;
 }
 
 std::shared_ptr<cusparseDnMatDescr> describe_dense(const DeviceMatrix& a) {
   cusparseDnMatDescr_t raw = nullptr;
-  check(cusparseCreateDnMat(&raw, a.rows, a.cols, a.storage.ld(a.rows, a.cols), a.values.data(),
+  check(CUSPARSE(CreateDnMat)(&raw, a.rows, a.cols, a.storage.ld(a.rows, a.cols), a.values.data(),
                             data_type(a.values.type()), order_of(a.storage.order)));
-  return {raw, cusparseDestroyDnMat};
+  return {raw, CUSPARSE(DestroyDnMat)};
 }
 
 std::shared_ptr<cusparseDnMatDescr> describe(const DeviceDense& d) {
   const DenseLayout& layout = d.layout();
   if (layout.size() == 0) throw Unsupported();
   cusparseDnMatDescr_t raw = nullptr;
-  check(cusparseCreateDnMat(&raw, layout.rows, layout.cols, layout.ld(), d.array().data(), data_type(d.array().type()),
+  check(CUSPARSE(CreateDnMat)(&raw, layout.rows, layout.cols, layout.ld(), d.array().data(), data_type(d.array().type()),
                             order_of(layout.order)));
-  return {raw, cusparseDestroyDnMat};
+  std::shared_ptr<cusparseDnMatDescr> matrix(raw, CUSPARSE(DestroyDnMat));
+  if (layout.count > 1) check(CUSPARSE(DnMatSetStridedBatch)(raw, narrow(layout.count), layout.stride()));
+  return matrix;
 }
 
-std::shared_ptr<cusparseDnVecDescr> describe(const DeviceVector& v) {
+std::shared_ptr<cusparseDnVecDescr> describe(const DeviceArray& v) {
   cusparseDnVecDescr_t raw = nullptr;
-  check(cusparseCreateDnVec(&raw, v.size(), v.data(), data_type(v.type())));
-  return {raw, cusparseDestroyDnVec};
+  check(CUSPARSE(CreateDnVec)(&raw, v.size(), v.data(), data_type(v.type())));
+  return {raw, CUSPARSE(DestroyDnVec)};
 }
 
 std::shared_ptr<cusparseSpVecDescr> describe(int64_t size, const DeviceArray& indices, const DeviceArray& values,
                                              sparse_base base) {
   cusparseSpVecDescr_t raw = nullptr;
-  check(cusparseCreateSpVec(&raw, size, indices.size(), indices.data(), values.data(), index_type(indices),
+  check(CUSPARSE(CreateSpVec)(&raw, size, indices.size(), indices.data(), values.data(), index_type(indices),
                             base_of(base), data_type(values.type())));
-  return {raw, cusparseDestroySpVec};
+  return {raw, CUSPARSE(DestroySpVec)};
 }
 
 Legacy::Legacy(const DeviceMatrix& a)
@@ -145,9 +196,13 @@ Legacy::Legacy(const DeviceMatrix& a)
       values{a.values.data()} {
   if (a.format.offsets != SPARSE_I32 || (a.storage.format == Format::dense && a.storage.order == SPARSE_ORDER_ROW))
     throw Unsupported();
-  check(cusparseCreateMatDescr(&descriptor));
-  owner = {descriptor, cusparseDestroyMatDescr};
-  check(cusparseSetMatIndexBase(descriptor, base_of(a.format.base)));
+  check(CUSPARSE(CreateMatDescr)(&descriptor));
+  owner = {descriptor, CUSPARSE(DestroyMatDescr)};
+  check(CUSPARSE(SetMatIndexBase)(descriptor, base_of(a.format.base)));
+}
+
+bool Legacy::has_whole_square_blocks() const {
+  return block_rows == block_cols && rows % block_rows == 0 && cols % block_cols == 0;
 }
 
 Contender with_buffer(const char* name, size_t bytes, std::function<void(void*)> run) {
@@ -157,13 +212,6 @@ Contender with_buffer(const char* name, size_t bytes, std::function<void(void*)>
 
 }  // namespace cusparse
 
-std::string cusparse_version() {
-  const auto property = [](libraryPropertyType which) {
-    int value = 0;
-    cusparse::check(cusparseGetProperty(which, &value));
-    return value;
-  };
-  return fmt::format("{}.{}.{}", property(MAJOR_VERSION), property(MINOR_VERSION), property(PATCH_LEVEL));
-}
+bool has_cusparse_baselines() { return true; }
 
 }  // namespace client::bench
