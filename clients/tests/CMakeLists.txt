@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
   api/*.cpp banded/*.cpp bench/*.cpp convert/*.cpp core/*.cpp files/*.cpp harness/*.cpp huge/*.cpp incomplete/*.cpp
-  sddmm/*.cpp spgemm/*.cpp spmm/*.cpp spmv/*.cpp structured/*.cpp triangular/*.cpp vector/*.cpp)
+  plan/*.cpp sddmm/*.cpp spgemm/*.cpp spmm/*.cpp spmv/*.cpp structured/*.cpp triangular/*.cpp vector/*.cpp)
 add_executable(sparse-test ${sources})
 target_link_libraries(sparse-test PRIVATE sparse_clients GTest::gtest_main nlohmann_json::nlohmann_json)
 configure_file(${PROJECT_SOURCE_DIR}/docs/formats.md ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/formats.md COPYONLY)

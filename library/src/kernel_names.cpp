@@ -4,6 +4,7 @@
 #include "core/entry.hpp"
 #include "core/handle.hpp"
 #include "spmv/candidates.hpp"
+#include "triangular/problem.hpp"
 
 using namespace sparse;
 
@@ -23,6 +24,7 @@ struct Operation {
 const auto& operations() {
   static const std::array kOperations{
       Operation(spmv::candidates()),
+      Operation(triangular::candidates()),
   };
   return kOperations;
 }

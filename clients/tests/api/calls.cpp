@@ -57,6 +57,14 @@ Call call_of(const char* name, sparse_status (*function)(Parameters...), Argumen
 
 #define CALL(function, ...) calls_.push_back(call_of(#function, function, __VA_ARGS__))
 
+/// A structure for a getter to fill. Each thread makes and uses its own calls.
+template <class Info>
+Info* sized() {
+  thread_local Info info{};
+  info.size = sizeof info;
+  return &info;
+}
+
 std::vector<int64_t> up_to(int64_t count) {
   std::vector<int64_t> numbers(count);
   std::iota(numbers.begin(), numbers.end(), 0);
@@ -156,6 +164,12 @@ void Calls::add_descriptors() {
   CALL(sparse_handle_set_scalar_mode, h, SPARSE_SCALARS_HOST);
   CALL(sparse_handle_get_scalar_mode, h, &out_.mode);
   CALL(sparse_handle_set_dry_run, h, 0);
+  CALL(sparse_handle_set_kernel, h, nullptr, nullptr);
+  CALL(sparse_handle_get_device, h, sized<sparse_device_info>());
+  CALL(sparse_matrix_get_info, a_.descriptor.get(), sized<sparse_matrix_info>());
+  CALL(sparse_dense_get_info, b_.get(), sized<sparse_dense_info>());
+  CALL(sparse_vector_get_info, sparse_.descriptor.get(), sized<sparse_vector_info>());
+  CALL(sparse_matrix_get_hint, a_.descriptor.get(), SPARSE_HINT_PLAN_BYTES, &out_.count);
 
   // Describing reads no array, so the same three serve every format.
   sparse_matrix* made = &out_.matrix;

@@ -27,7 +27,8 @@ TEST(Api, EveryFunctionThatCanFailHasACall) {
     if (!has_call && !name.ends_with("_destroy")) without += name + ' ';
   }
   EXPECT_EQ(without,
-            "sparse_handle_set_allocator sparse_last_error sparse_status_name sparse_type_name sparse_version ");
+            "sparse_handle_set_allocator sparse_kernel_name sparse_last_error sparse_operation_name sparse_status_name "
+            "sparse_type_name sparse_version ");
 }
 
 TEST(Api, EachBadArgumentIsRefusedAndNothingIsWritten) {

@@ -114,7 +114,7 @@ TEST_F(ApiRefusals, Spmv) {
   sparse_dense three = dense({4, 1, SPARSE_ORDER_COLUMN, 3});
   sparse_plan planned = plan(sparse_spmv_plan, kNone, a, x, two, kType, 0U);
   EXPECT_TRUE(invalid(sparse_spmv(h, kNone, zero, a, two, zero, three, kType, nullptr), "x is a batch of 2"));
-  EXPECT_TRUE(mismatch(sparse_spmv(h, kNone, zero, a, x, zero, three, kType, planned), "a batch of 2"));
+  EXPECT_TRUE(mismatch(sparse_spmv(h, kNone, zero, a, x, zero, three, kType, planned), "y's batch count = 2, not 3"));
   EXPECT_TRUE(
       mismatch(sparse_spmv(h, kNone, zero, matrix({Format::coo}), x, zero, two, kType, planned), "CSR, not COO"));
 }
@@ -137,7 +137,7 @@ TEST_F(ApiRefusals, Spmm) {
   sparse_dense b = dense({4, 4}, SPARSE_F16);
   sparse_plan planned = plan(sparse_spmm_plan, kNone, kNone, halves, b, dense(), kType, 0U);
   EXPECT_TRUE(mismatch(sparse_spmm(h, kNone, kNone, zero, halves, b, zero, dense({4, 4}, SPARSE_F16), kType, planned),
-                       "the types"));
+                       "type = f32, not f16"));
 }
 
 TEST_F(ApiRefusals, Sddmm) {
@@ -149,14 +149,15 @@ TEST_F(ApiRefusals, Sddmm) {
     return sparse_sddmm(h, op, kNone, zero, a, b, zero, cd, SPARSE_C32, planned);
   };
   EXPECT_TRUE(invalid(with(kNone, dense({4, 4, SPARSE_ORDER_COLUMN, 2}, SPARSE_C32)), "B is a batch of 2"));
-  EXPECT_TRUE(mismatch(with(SPARSE_OP_CONJUGATE_TRANSPOSE, a), "other ops"));
-  EXPECT_TRUE(mismatch(with(kNone, a), "layout or batch of A"));
+  EXPECT_TRUE(mismatch(with(SPARSE_OP_CONJUGATE_TRANSPOSE, a), "A's conjugation"));
+  EXPECT_TRUE(mismatch(with(kNone, a), "A's row stride = 4, not 1"));
 
   const DeviceMatrix& real = stored();
   sparse_matrix rd = real.descriptor.get();
   sparse_plan for_floats = plan(sparse_sddmm_plan, kNone, kNone, dense(), dense(), rd, kType);
   sparse_dense halves = dense({4, 4}, SPARSE_F16);
-  EXPECT_TRUE(mismatch(sparse_sddmm(h, kNone, kNone, zero, halves, halves, zero, rd, kType, for_floats), "the types"));
+  EXPECT_TRUE(mismatch(sparse_sddmm(h, kNone, kNone, zero, halves, halves, zero, rd, kType, for_floats),
+                       "type = f32, not f16"));
   EXPECT_TRUE(invalid(sparse_sddmm(h, kNone, kNone, zero, over(real.values, 4), dense(), zero, rd, kType, nullptr),
                       "overlap A"));
   check(sparse_matrix_set_values(rd, real.indices.data()));
@@ -174,9 +175,9 @@ TEST_F(ApiRefusals, SparseResults) {
   };
   DeviceMatrix& fewer = stored();
   fewer.describe({5, 0, 3, 3});
-  EXPECT_TRUE(mismatch(add(fewer.descriptor.get(), cd), "with 16 entries, not 4 x 4 with 3"));
-  EXPECT_TRUE(mismatch(add(matrix({}, 4, SPARSE_F64), matrix({}, 4, SPARSE_F64)), "other index arrays"));
-  EXPECT_TRUE(mismatch(add(a, DeviceMatrix(c.read(), kType, {SPARSE_I64}).descriptor.get()), "index type"));
+  EXPECT_TRUE(mismatch(add(fewer.descriptor.get(), cd), "A's entries = 16, not 3"));
+  EXPECT_TRUE(mismatch(add(matrix({}, 4, SPARSE_F64), matrix({}, 4, SPARSE_F64)), "another array of A's offsets"));
+  EXPECT_TRUE(mismatch(add(a, DeviceMatrix(c.read(), kType, {SPARSE_I64}).descriptor.get()), "C's offset type"));
   int64_t count = 0;
   EXPECT_TRUE(invalid(sparse_count_products(h, kNone, kNone, matrix({}, 3), a, &count), "3 columns, op(B) has 4 rows"));
 
@@ -197,7 +198,7 @@ TEST_F(ApiRefusals, Structured) {
     return sparse_spmm24(h, kNone, kNone, &one, a.get(), halves(4), nullptr, nullptr, d, &epilogue, planned);
   };
   EXPECT_TRUE(invalid(multiply(halves(4), {nullptr, nullptr, SPARSE_ACTIVATION_CLIPPED_RELU, NAN, 1}), "NaN"));
-  EXPECT_TRUE(mismatch(multiply(halves(4, 2), {}), "batch of D"));
+  EXPECT_TRUE(mismatch(multiply(halves(4, 2), {}), "D's batch count"));
 }
 
 TEST_F(ApiRefusals, SparseVectors) {

@@ -226,7 +226,7 @@ TEST_F(ConvertKnown, PlanWritesThePatternOnceAndValuesAgain) {
   EXPECT_TRUE(refused(convert(a, b, SPARSE_SUM_DUPLICATES, raw), SPARSE_ERROR_PLAN_MISMATCH,
                       "no flags, not SPARSE_SUM_DUPLICATES"));
   EXPECT_TRUE(
-      refused(convert(a, empty_matrix({}, 3, 4, SPARSE_F64), 0, raw), SPARSE_ERROR_PLAN_MISMATCH, "another format"));
+      refused(convert(a, empty_matrix({}, 3, 4, SPARSE_F64), 0, raw), SPARSE_ERROR_PLAN_MISMATCH, "B's format = "));
   EXPECT_TRUE(refused(sparse_extract(handle.get(), a.descriptor.get(), 0, 0, b.descriptor.get(), raw),
                       SPARSE_ERROR_PLAN_MISMATCH, "another operation"));
 }

@@ -61,6 +61,10 @@ std::vector<std::string> kernels_of(const char* operation) {
   return names;
 }
 
+void force(const Handle& handle, const char* operation, const char* kernel) {
+  if (kernel != nullptr) check(sparse_handle_set_kernel(handle.get(), operation, kernel));
+}
+
 const sparse_device_info& device_info() {
   static const sparse_device_info kInfo = [] {
     sparse_device_info info{};

@@ -45,6 +45,8 @@ testing::AssertionResult refused(sparse_status status, sparse_status expected, s
 
 /// The names of an operation's kernels, for sparse_handle_set_kernel.
 std::vector<std::string> kernels_of(const char* operation);
+/// Forces a kernel, unless it is null.
+void force(const Handle& handle, const char* operation, const char* kernel);
 /// The device as the library sees it.
 const sparse_device_info& device_info();
 

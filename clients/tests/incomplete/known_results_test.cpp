@@ -76,7 +76,7 @@ TEST(IncompleteKnown, APlanMovesToACopyOfItsPattern) {
       const auto move_to = [&](const DeviceMatrix& a) {
         return sparse_plan_move_to_copy(copy.handle.get(), copy.plan.get(), a.descriptor.get());
       };
-      EXPECT_TRUE(refused(move_to(DeviceMatrix(copy.stored, SPARSE_F32)), SPARSE_ERROR_PLAN_MISMATCH, "values"));
+      EXPECT_TRUE(refused(move_to(DeviceMatrix(copy.stored, SPARSE_F32)), SPARSE_ERROR_PLAN_MISMATCH, "A's type"));
       EXPECT_EQ(copy.call(), SPARSE_ERROR_PLAN_MISMATCH);
       check(move_to(copy.a));
       for (const DeviceArray* array : {&original.a.offsets, &original.a.row_indices, &original.a.indices})

@@ -136,16 +136,16 @@ TEST_F(SpmvArguments, PlansForSomethingElse) {
   };
   void* offsets = p.a.offsets.data();
   void* columns = p.a.indices.data();
-  expect_mismatch(3, offsets, columns, SPARSE_BASE_ZERO, SPARSE_F64, "with 4 entries, not 3 x 4 with 3");
-  expect_mismatch(4, spare.data(), columns, SPARSE_BASE_ZERO, SPARSE_F64, "another array of offsets");
-  expect_mismatch(4, offsets, spare.data(), SPARSE_BASE_ZERO, SPARSE_F64, "another array of indices");
-  expect_mismatch(4, offsets, columns, SPARSE_BASE_ONE, SPARSE_F64, "base 0");
-  expect_mismatch(4, offsets, columns, SPARSE_BASE_ZERO, SPARSE_F32, "f64 values, not f32");
+  expect_mismatch(3, offsets, columns, SPARSE_BASE_ZERO, SPARSE_F64, "A's entries = 4, not 3");
+  expect_mismatch(4, spare.data(), columns, SPARSE_BASE_ZERO, SPARSE_F64, "another array of A's offsets");
+  expect_mismatch(4, offsets, spare.data(), SPARSE_BASE_ZERO, SPARSE_F64, "another array of A's indices");
+  expect_mismatch(4, offsets, columns, SPARSE_BASE_ONE, SPARSE_F64, "A's base = 0, not 1");
+  expect_mismatch(4, offsets, columns, SPARSE_BASE_ZERO, SPARSE_F32, "A's type = f64, not f32");
 
   Call call = with(&Call::plan, plan.get());
   std::swap(call.x, call.y);
   call.op = SPARSE_OP_TRANSPOSE;
-  EXPECT_TRUE(refused(call.run(), kMismatch, "SPARSE_OP_NONE, not SPARSE_OP_TRANSPOSE"));
+  EXPECT_TRUE(refused(call.run(), kMismatch, "A's op = none, not transpose"));
 
   const Scalar one(SPARSE_C64, 1, {});
   const Call widened{valid.handle,
@@ -158,7 +158,7 @@ TEST_F(SpmvArguments, PlansForSomethingElse) {
                      SPARSE_C64,
                      plan.get(),
                      0};
-  EXPECT_TRUE(refused(widened.run(), kMismatch, "the types f64/f64/f64/f64, not f64/c64/c64/c64"));
+  EXPECT_TRUE(refused(widened.run(), kMismatch, "the input's type = f64, not c64"));
 }
 
 TEST_F(SpmvArguments, PatternsAndBatches) {

@@ -82,7 +82,7 @@ Dense vectors(const DeviceArray& array, int64_t size, int64_t count) {
   return Dense(raw);
 }
 
-/// `kernel`, if given, is what the plan must choose.
+/// `kernel`, if given, is the name that the plan must have.
 testing::AssertionResult multiplies(const Storage& storage, const Pattern& pattern, const ProductSpec& spec,
                                     const Shape& shape = {}, const std::string& kernel = "") {
   const Types& types = spec.types;
@@ -110,6 +110,7 @@ testing::AssertionResult multiplies(const Storage& storage, const Pattern& patte
   const Handle handle = make_handle(stream);
   check(sparse_handle_set_scalar_mode(handle.get(),
                                       spec.mode.device_scalars ? SPARSE_SCALARS_DEVICE : SPARSE_SCALARS_HOST));
+  force(handle, "spmv", spec.kernel);
   sparse_plan raw = nullptr;
   if (spec.planning != Planning::none) {
     check(sparse_spmv_plan(handle.get(), spec.op, a.descriptor.get(), x_batch.get(), y_batch.get(), types.compute,
@@ -210,22 +211,30 @@ TEST_P(SpmvFormats, Batches) {
 
 INSTANTIATE_TEST_SUITE_P(, SpmvFormats, testing::Range<size_t>(0, sparse_storages().size()));
 
-TEST(SpmvFormatKernels, AreChosen) {
-  const ProductSpec planned{.planning = Planning::live};
-  const Pattern grid = stencil(Stencil::star, 50, 50 * device::info().multiprocessors, 1);
-  const Pattern scattered = uniform(1000 * device::info().multiprocessors, 500, 7);
+TEST(SpmvFormatKernels, AreRightInEveryType) {
+  const Pattern grid = stencil(Stencil::star, 50, 20, 1);
   int variant = 0;
   for (const Types& types : types_in(sparse::kSpmvTypes)) {
-    const ProductSpec narrow = ProductSpec{types, SPARSE_OP_NONE, Planning::live}.variant(variant += 3);
-    const Storage storage{.format = variant % 4 < 2 ? Format::ell : Format::sliced_ell, .slice_rows = 7};
-    EXPECT_TRUE(
-        multiplies(storage, variant % 9 == 0 ? scattered : grid, narrow, {}, variant % 9 == 0 ? "ell" : "stencil-ell"));
+    for (const char* kernel : {"ell", "stencil-ell", "direct"}) {
+      const auto spec = ProductSpec{.types = types, .planning = Planning::live, .kernel = kernel}.variant(variant += 3);
+      const Storage storage{.format = variant % 4 < 2 ? Format::ell : Format::sliced_ell, .slice_rows = 7};
+      EXPECT_TRUE(multiplies(storage, grid, spec, {}, kernel));
+    }
   }
-  EXPECT_TRUE(multiplies({.format = Format::hyb, .hyb_width = 4}, grid, planned, {}, "stencil-ell+tiles"));
-  EXPECT_TRUE(multiplies({Format::ell}, uneven(), planned, {}, "direct"));
-  EXPECT_TRUE(multiplies({Format::hyb}, uneven(), planned, {}, "direct+tiles"));
-  EXPECT_TRUE(multiplies({Format::coo}, grid, planned, {}, "stencil-rows-1"));
-  EXPECT_TRUE(multiplies({Format::csc}, grid, planned, {}, "stencil-rows-1"));
+}
+
+TEST(SpmvFormatKernels, TakeOtherFormatsThanTheirOwn) {
+  const auto forcing = [](const char* kernel) { return ProductSpec{.planning = Planning::live, .kernel = kernel}; };
+  const Pattern grid = stencil(Stencil::star, 50, 20, 1);
+  EXPECT_TRUE(
+      multiplies({.format = Format::hyb, .hyb_width = 4}, grid, forcing("stencil-ell"), {}, "stencil-ell+tiles"));
+  EXPECT_TRUE(multiplies({Format::hyb}, uneven(), forcing("direct"), {}, "direct+tiles"));
+  for (const Storage& storage : sparse_storages()) {
+    EXPECT_TRUE(multiplies(storage, uneven(), forcing("tiles"), {}, "tiles"));
+    EXPECT_TRUE(multiplies(storage, uneven(), {.kernel = "scatter"}));
+  }
+  for (const Format format : {Format::coo, Format::csc})
+    EXPECT_TRUE(multiplies({format}, grid, forcing("stencil-rows")));
 }
 
 TEST(SpmvFormatKernels, BlocksOfEverySize) {

@@ -1,4 +1,4 @@
-// A matrix for each kernel. Sizes follow the device, as the library's thresholds do.
+// Matrices for each kernel of CSR.
 #include <algorithm>
 #include <cmath>
 
@@ -8,17 +8,16 @@
 namespace client::test {
 namespace {
 
-/// Enough entries to count as large, and to pay for keeping x in shared memory.
+/// Enough entries that tiles are full, and that every multiprocessor has several.
 int64_t large() { return 9'000 * device::info().multiprocessors; }
-int64_t very_large() { return 36'000 * device::info().multiprocessors; }
 
 template <int kLength>
-Pattern few_rows(int) {
+Pattern few_rows() {
   return with_lengths(300, {kLength, 0, 1, kLength - 1, kLength / 2, kLength, 2});
 }
 
 template <int kLength>
-Pattern band(int) {
+Pattern band() {
   const int64_t rows = large() / kLength * 2 + 8 * kLength;
   return from_functions(
       rows, rows + 3 * kLength, [](int64_t i) { return i % 97 == 0 ? 0 : kLength - i % 2; },
@@ -36,30 +35,28 @@ Pattern near_diagonal(int64_t mean, int64_t long_length = 0, bool stray_row = fa
 }
 
 /// Half the entries lie in a few hundred columns, and row lengths have a long tail.
-Pattern power_law(int) {
-  const int64_t cols = std::max<int64_t>(very_large(), 200'000);
-  const int64_t rows = cols / 10;
+Pattern power_law() {
+  const int64_t cols = 70'000;
+  const int64_t rows = std::max<int64_t>(large() / 10, cols / 8);
   Random random(2);
   return from_functions(
       rows, cols, [&](int64_t i) { return i % 1000 == 3 ? 2500 : random.below(21); },
       [&](int64_t, int64_t) { return random.unit() < 0.4 ? random.below(400) * 151 : random.below(cols); });
 }
 
-/// Long rows across many columns. One is empty, and one may run backwards.
-Pattern long_rows(bool sorted) {
+/// Long rows across many columns. One is empty.
+Pattern long_rows() {
   constexpr int64_t kCols = 300'000;
   constexpr int64_t kLength = 1500;
   Random random(3);
   return from_functions(
-      2 * very_large() / kLength, kCols, [](int64_t i) { return i == 5 ? 0 : kLength; },
-      [&](int64_t i, int64_t k) {
-        return (sorted || i != 9 ? k : kLength - 1 - k) * (kCols / kLength) + random.below(kCols / kLength);
-      });
+      2 * large() / kLength, kCols, [](int64_t i) { return i == 5 ? 0 : kLength; },
+      [&](int64_t, int64_t k) { return k * (kCols / kLength) + random.below(kCols / kLength); });
 }
 
-/// More values than the cache holds.
-Pattern past_the_cache(int value_bytes) {
-  const int64_t rows = std::max(30'000, std::max(27'500 / value_bytes, 5'400) * device::info().multiprocessors);
+/// Enough for several chunks of staged products.
+Pattern scattered() {
+  const int64_t rows = 5000 + large() / 10;
   Random random(4);
   return from_functions(
       rows, rows + 11, [](int64_t) { return 10; }, [&](int64_t, int64_t) { return random.below(rows + 11); });
@@ -71,36 +68,30 @@ const std::vector<KernelCase>& kernel_cases() {
   constexpr sparse_op kPlain = SPARSE_OP_NONE;
   constexpr sparse_op kTransposed = SPARSE_OP_CONJUGATE_TRANSPOSE;
   static const std::vector<KernelCase> kCases = {
-      {"empty", "scale", kPlain,
-       [](int) {
-         return from_lists(3, {{}, {}});
-       }},
-      {"rows1", "rows-1", kPlain, few_rows<3>},
-      {"rows2", "rows-2", kPlain, few_rows<7>},
-      {"rows4", "rows-4", kPlain, few_rows<15>},
-      {"rows8", "rows-8", kPlain, few_rows<31>},
-      {"rows16", "rows-16", kPlain, few_rows<63>},
-      {"rows32", "rows-32", kPlain, few_rows<300>},
-      {"short_rows", "rows-1", kPlain, [](int) { return near_diagonal(4); }},
-      {"narrow_band", "stencil-rows-1", kPlain, band<5>},
-      {"wide_band", "stencil-rows-8", kPlain, band<70>},
-      {"transposed_grid", "stencil-rows-1", kTransposed,
-       [](int) { return stencil(Stencil::star, 50, large() / 200, 1); }},
-      {"few_long_rows", "rows-512", kPlain,
-       [](int) {
+      {"rows1", "rows", kPlain, few_rows<3>},
+      {"rows2", "rows", kPlain, few_rows<7>},
+      {"rows4", "rows", kPlain, few_rows<15>},
+      {"rows8", "rows", kPlain, few_rows<31>},
+      {"rows16", "rows", kPlain, few_rows<63>},
+      {"rows32", "rows", kPlain, few_rows<300>},
+      {"short_rows", "rows", kPlain, [] { return near_diagonal(4); }},
+      {"few_long_rows", "rows", kPlain,
+       [] {
          return with_lengths(900, {1500, 2000, 0, 1999, 1100});
        }},
+      {"narrow_band", "stencil-rows", kPlain, band<5>},
+      {"wide_band", "stencil-rows", kPlain, band<70>},
+      {"transposed_grid", "stencil-rows", kTransposed, [] { return stencil(Stencil::star, 50, large() / 200, 1); }},
       {"small_uneven", "tiles", kPlain,
-       [](int) {
+       [] {
          return with_lengths(900, {3, 5000, 0, 0, 700, 1});
        }},
-      {"unsorted_long_rows", "tiles", kPlain, [](int) { return long_rows(false); }, "hot-columns"},
-      {"local", "paged-tiles", kPlain, [](int) { return near_diagonal(15, 3000); }},
-      {"local_but_one_row", "paged-tiles", kPlain, [](int) { return near_diagonal(15, 100, true); }},
-      {"transposed_local", "tiles", kTransposed, [](int) { return community(large() / 16); }},
+      {"transposed_local", "tiles", kTransposed, [] { return community(large() / 16); }},
+      {"local", "paged-tiles", kPlain, [] { return near_diagonal(15, 3000); }},
+      {"local_but_one_row", "paged-tiles", kPlain, [] { return near_diagonal(15, 100, true); }},
       {"power_law", "hot-columns", kPlain, power_law},
-      {"long_rows", "panels", kPlain, [](int) { return long_rows(true); }},
-      {"transposed_scattered", "staged", kTransposed, past_the_cache},
+      {"long_rows", "panels", kPlain, long_rows},
+      {"transposed_scattered", "staged", kTransposed, scattered},
   };
   return kCases;
 }

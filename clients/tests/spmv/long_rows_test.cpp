@@ -66,6 +66,7 @@ struct Products {
   /// A plan must name its pieces and hold their sums, and a call with none must take scratch for them.
   void expect_pieces(const std::string& name, sparse_structure structure = SPARSE_GENERAL) {
     check(sparse_matrix_set_structure(a.get(), structure, SPARSE_UPPER));
+    force(handle, "spmv", name.substr(0, name.find('+')).c_str());
     for (const bool planned : {true, false}) {
       const Values result = run(planned);
       EXPECT_EQ(first_mismatch(result, structure), "") << spec.name() << ", " << planned;

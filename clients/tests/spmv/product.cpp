@@ -47,6 +47,7 @@ Product::Product(const Pattern& of, const ProductSpec& given)
       beta(spec.types.compute, spec.beta, spec.mode) {
   check(sparse_handle_set_scalar_mode(handle.get(),
                                       spec.mode.device_scalars ? SPARSE_SCALARS_DEVICE : SPARSE_SCALARS_HOST));
+  force(handle, "spmv", spec.kernel);
 }
 
 const Plan& Product::plan() {

@@ -13,6 +13,7 @@ struct ProductSpec {
   Mode mode{};
   Number alpha = 1;
   Number beta = 0;
+  const char* kernel = nullptr;  ///< The one to force, if any.
 
   /// The ith of a sequence of modes and scalars that covers every pair of them.
   ProductSpec variant(int64_t i) const;
@@ -46,13 +47,12 @@ class Product {
   Plan plan_;
 };
 
-/// A matrix that is large enough for the device to get the named kernel.
+/// A matrix that takes a kernel down paths of its own.
 struct KernelCase {
   std::string name;
-  std::string kernel;
+  const char* kernel;
   sparse_op op;
-  Pattern (*make)(int value_bytes);
-  std::string alternative{};  ///< The one other kernel that may be chosen, where that depends on the device.
+  Pattern (*make)();
 };
 
 const std::vector<KernelCase>& kernel_cases();

@@ -103,12 +103,12 @@ TEST_F(TriangularArguments, OtherPlans) {
   constexpr sparse_status kMismatch = SPARSE_ERROR_PLAN_MISMATCH;
   const DeviceMatrix other = ones(stencil(Stencil::star, 5, 1, 1));
   const Plan factorization = plan_ilu0(solve.handle.get(), other.descriptor.get());
-  EXPECT_TRUE(refuses([](Call& c) { c.op_a = SPARSE_OP_TRANSPOSE; }, "another op", kMismatch));
+  EXPECT_TRUE(refuses([](Call& c) { c.op_a = SPARSE_OP_TRANSPOSE; }, "A's op = none", kMismatch));
   EXPECT_TRUE(refuses([&](Call& c) { c.plan = factorization.get(); }, "another operation", kMismatch));
   EXPECT_TRUE(refused(plan_for(solve.a, SPARSE_LOWER, factorization.get()), kMismatch, "5 rows, not 4"));
   EXPECT_TRUE(refused(plan_for(solve.a, SPARSE_LOWER, solve.plan.get()), kMismatch, "not a factorisation"));
   check(sparse_matrix_set_structure(solve.a.descriptor.get(), SPARSE_TRIANGULAR, SPARSE_UPPER));
-  EXPECT_TRUE(refuses([](Call&) {}, "structure", kMismatch));
+  EXPECT_TRUE(refuses([](Call&) {}, "A's fill = lower", kMismatch));
 }
 
 TEST_F(TriangularArguments, APlannedSolveNeitherAllocatesNorWaits) {

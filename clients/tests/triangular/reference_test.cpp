@@ -63,17 +63,19 @@ TEST(TriangularProperties, AUnitDiagonalIgnoresWhatIsStoredThere) {
     EXPECT_TRUE(Solve(a, {.structure = SPARSE_UNIT_TRIANGULAR, .fill = fill}).matches_reference());
 }
 
-TEST(TriangularSchedules, EachIsChosenAndRight) {
+TEST(TriangularSchedules, EachIsRightWhateverTheLevels) {
   // The first has dependencies that are too far back for the window, as well as ones in other chunks.
   const auto far = [](int64_t i, int64_t k) { return k == 0 ? i % 50 : std::max<int64_t>(i - 40, 0); };
-  const std::pair<const char*, Pattern> cases[] = {{"row-chunks", from_functions(
-                                                                      9000, 9000, [](int64_t) { return 2; }, far)},
-                                                   {"level-chunks", two_levels(12000, 3)}};
-  for (const auto& [kernel, pattern] : cases) {
-    for (const int64_t columns : {1, 5}) {
-      const Solve solve(dominant(pattern, SPARSE_F64), {.columns = columns});
-      EXPECT_EQ(kernel_of(solve.plan), kernel);
-      EXPECT_TRUE(solve.matches_reference());
+  const Pattern patterns[] = {from_functions(
+                                  9000, 9000, [](int64_t) { return 2; }, far),
+                              two_levels(12000, 3), pruned(150, 1), from_lists(0, {})};
+  for (const std::string& kernel : kernels_of("triangular")) {
+    for (const Pattern& pattern : patterns) {
+      for (const int64_t columns : {1, 5}) {
+        const Solve solve(dominant(pattern, SPARSE_F64), {.columns = columns, .kernel = kernel.c_str()});
+        EXPECT_EQ(kernel_of(solve.plan), kernel);
+        EXPECT_TRUE(solve.matches_reference()) << kernel;
+      }
     }
   }
 }

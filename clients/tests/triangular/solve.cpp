@@ -57,6 +57,7 @@ Solve::Solve(const Csr& matrix, const SolveSpec& chosen, const Values& right)
   check(sparse_matrix_set_structure(a.descriptor.get(), spec.structure, spec.fill));
   check(sparse_handle_set_scalar_mode(handle.get(),
                                       spec.mode.device_scalars ? SPARSE_SCALARS_DEVICE : SPARSE_SCALARS_HOST));
+  force(handle, "triangular", spec.kernel);
   if (spec.planned) plan = plan_solve(handle.get(), spec.op_a, a.descriptor.get());
 }
 

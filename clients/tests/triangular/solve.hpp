@@ -21,6 +21,7 @@ struct SolveSpec {
   bool in_place = false;
   bool planned = true;
   Mode mode{};
+  const char* kernel = nullptr;  ///< The one to force, if any.
 
   /// Everything but the type and the storage at random.
   static SolveSpec random(uint64_t seed, sparse_type type, const Storage& storage = {});

@@ -23,12 +23,7 @@ Compressed sorted_rows(Context& context, sparse_matrix_s a) {
   a.layout.structure = SPARSE_GENERAL;
   Compressed rows = compress(context, a, {}, true);
   if (!rows.known_distinct) require_distinct(context, rows.pattern);
-  if (rows.pattern.columns.wide) {
-    Indices narrow(context, rows.pattern.nnz, false);
-    copy_indices(context, narrow.view(), rows.pattern.columns, rows.pattern.nnz);
-    rows.pattern.columns = narrow.view();
-    rows.own_columns = std::move(narrow);
-  }
+  if (rows.pattern.columns.wide) rows.own_columns = narrow_columns(context, rows.pattern);
   return rows;
 }
 
@@ -128,11 +123,12 @@ Buffer<T> with_pieces(Context& context, const Pieces& pieces, const T* of_row) {
 /// Pieces are scheduled like further rows before the first, since a schedule reads only how many a triangle has.
 Schedule make_schedule(Context& context, Triangle lower, const Labels& levels, const uint8_t* lane_bits,
                        const Pieces& pieces, int64_t board_bytes) {
-  if (pieces.count() == 0) return {context, lower, levels, Workload{lane_bits, kBlockThreads}, board_bytes};
   lower.a.rows += pieces.count();
+  const Chunking chunking = Chunking::by_levels(lower.a.rows, kBlockThreads / context.device.wave_size);
+  if (pieces.count() == 0) return {context, lower, levels, {lane_bits, chunking}, board_bytes};
   const Labels item_levels{with_pieces(context, pieces, levels.of_row.data()), levels.count};
   const Buffer<uint8_t> item_lane_bits = with_pieces(context, pieces, lane_bits);
-  return {context, lower, item_levels, Workload{item_lane_bits.data(), kBlockThreads}, board_bytes};
+  return {context, lower, item_levels, {item_lane_bits.data(), chunking}, board_bytes};
 }
 
 /// Enough lanes to stage the row, and to take each of its pivot rows at once.

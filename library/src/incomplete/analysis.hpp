@@ -35,7 +35,6 @@ class Analysis {
   /// Waits for the stream.
   Analysis(Context& context, const sparse_matrix_s& a, Method method);
 
-  Method method() const { return method_; }
   const Schedule& schedule() const { return schedule_; }
   const Labels& levels() const { return levels_; }
 

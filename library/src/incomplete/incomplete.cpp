@@ -12,6 +12,9 @@ using namespace sparse::incomplete;
 
 namespace {
 
+/// The only one, so there is no table of candidates.
+constexpr const char* kKernel = "level-chunks";
+
 const sparse_matrix_s& checked(sparse_matrix matrix, Method method) {
   const sparse_matrix_s& a = deref(matrix, "a");
   require_triangle_shape(a.layout);
@@ -34,7 +37,7 @@ PlanKey key_of(const Device& device, const sparse_matrix_s& a, Method method) {
 struct Plan final : ScheduledPlan {
   Plan(const Context& made_in, const sparse_matrix_s& a, Method method)
       : ScheduledPlan(made_in, key_of(made_in.device, a, method), a.layout), analysis(context, a, method) {
-    kernel = schedule().name();
+    kernel = kKernel;
     analysis.factor(context.only_loading(), a.values, {});
     wait_for(context.stream);
   }
@@ -71,7 +74,7 @@ void factor(sparse_handle handle, sparse_matrix matrix, Method method, const spa
   if (plan != nullptr && should_check(context)) check_matrix(context, a);
   const auto run = [&](const Analysis& analysis) {
     log("  ", name_of(a.layout.format), ' ', a.layout.rows, " rows, ", a.layout.stored, " entries, ", info(a.type).name,
-        ": ", analysis.schedule().name());
+        ": ", kKernel);
     analysis.factor(context, a.values, options, boost);
   };
   if (plan == nullptr) return run(Analysis(context, check_matrix(context, a), method));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "incomplete/analysis.hpp"
-#include "incomplete/tuning.hpp"
+#include "incomplete/shapes.hpp"
 #include "primitives/division.cuh"
 #include "scheduler/dependencies.cuh"
 #include "scheduler/pivots.cuh"

@@ -141,34 +141,20 @@ struct ReduceKernel {
   }
 };
 
-/// Sums or maxima of terms that have no side effects. Sums wrap around, so they may subtract.
-template <Reduction kReduction>
-class Tally {
- public:
-  explicit Tally(Context& context) : queue_(context), result_(Buffer<uint64_t>(context, 1).filled(0)) {}
-
-  /// Takes in term(i) for each i below count.
-  template <class Term>
-  const Tally& add(int64_t count, Term term) const {
-    using Kernel = ReduceKernel<kReduction, Term>;
-    const int64_t blocks = std::min<int64_t>(ceil_div(count, Kernel::kThreads), 8 * queue_.device.multiprocessors);
-    launch(queue_, blocks, 0, Kernel{count, blocks * Kernel::kThreads, term, result_.data()});
-    return *this;
-  }
-
-  /// Waits for the stream.
-  int64_t read() const { return static_cast<int64_t>(result_.read()); }
-  const uint64_t* on_device() const { return result_.data(); }
-
- private:
-  Queue queue_;
-  Buffer<uint64_t> result_;
-};
+/// Combines term(i), for each i below count, into a word of device memory. A term may be computed more than once.
+template <Reduction kReduction, class Term>
+void reduce_to(const Queue& queue, uint64_t* result, int64_t count, Term term) {
+  using Kernel = ReduceKernel<kReduction, Term>;
+  const int64_t blocks = std::min<int64_t>(ceil_div(count, Kernel::kThreads), 8 * queue.device.multiprocessors);
+  launch(queue, blocks, 0, Kernel{count, blocks * Kernel::kThreads, term, result});
+}
 
 /// The sum or maximum of term(i), which is never negative, for each i below count. Waits for the stream.
 template <Reduction kReduction, class Term>
 int64_t reduce(Context& context, int64_t count, Term term) {
-  return Tally<kReduction>(context).add(count, term).read();
+  const auto result = Buffer<uint64_t>(context, 1).filled(0);
+  reduce_to<kReduction>(context, result.data(), count, term);
+  return static_cast<int64_t>(result.read());
 }
 
 /// The first i below count for which test(i) holds, or count. Waits for the stream.

@@ -1,8 +1,6 @@
 // Making a schedule: sort the rows, pack them into tasks, and group those into stages.
 #include "scheduler/scheduler.hpp"
 
-#include <cmath>
-
 #include "platform/handoff.cuh"
 #include "primitives/select.cuh"
 #include "primitives/sort.hpp"
@@ -13,8 +11,6 @@ namespace {
 
 /// A thread packs this many positions.
 constexpr int kPiece = 256;
-/// The most tasks that a wave gets in a chunk of levels.
-constexpr int kMostRounds = 8;
 
 /// Rows are sorted by chunk, then by level, then with those that want most lanes first.
 struct Key {
@@ -25,28 +21,6 @@ struct Key {
   static SPARSE_DEVICE int64_t level(int64_t key) { return key >> kLaneBits; }
   static SPARSE_DEVICE int lane_bits(int64_t key) { return kLaneMask - static_cast<int>(key & kLaneMask); }
 };
-
-/// A chunk of rows has `span` of them. Where all the rows are sorted by level, it has so many `tasks` instead.
-struct Chunking {
-  int64_t span;
-  int64_t tasks = 0;
-
-  constexpr int64_t chunk_of(int64_t task, int64_t position) const {
-    return tasks > 0 ? task / tasks : position / span;
-  }
-};
-
-/// With c chunks of rows, a sweep pays for c crossings and for a c-th of the work; with chunks of levels, for a
-/// crossing a level.
-Chunking choose_chunking(const Device& device, int64_t rows, int64_t levels, int64_t lanes, const Workload& workload) {
-  const int waves = workload.threads / device.wave_size;
-  if (workload.lanes_per_crossing == 0) return {rows, waves};
-  const int64_t crossings_worth = (lanes + workload.extra_lanes) / workload.lanes_per_crossing;
-  const int64_t chunks = std::clamp<int64_t>(std::llround(std::sqrt(crossings_worth)), 1, device.multiprocessors);
-  const int64_t rounds = lanes / levels / device.multiprocessors / workload.threads;
-  if (4 * levels > chunks && rounds == 0) return {ceil_div(rows, chunks)};
-  return {rows, std::clamp<int64_t>(rounds, 1, kMostRounds) * waves};
-}
 
 struct Packer {
   const int64_t* keys;
@@ -132,10 +106,6 @@ void assign_stages(Context& context, const Buffer<Task>& tasks, const int64_t* k
   });
 }
 
-int64_t count_lanes(Context& context, int64_t rows, const uint8_t* lane_bits) {
-  return reduce<Reduction::sum>(context, rows, [=] SPARSE_LAMBDA(int64_t row) { return 1 << lane_bits[row]; });
-}
-
 /// Fills `order`, and gives its keys.
 Buffer<int64_t> sort_rows(Context& context, const Triangle& t, const Labels& levels, const uint8_t* lane_bits,
                           Chunking chunking, Buffer<int32_t>& order) {
@@ -161,14 +131,11 @@ Schedule::Schedule(Context& context, const Triangle& triangle, const Labels& lev
     : order_(context, triangle.a.rows), state_and_board_(context, states_for(board_bytes)) {
   reset(context, 0);
   const int64_t rows = triangle.a.rows;
-  const Chunking chunking = rows == 0 ? Chunking{1}
-                                      : choose_chunking(context.device, rows, levels.count,
-                                                        count_lanes(context, rows, workload.lane_bits), workload);
-  by_level_ = chunking.tasks > 0;
+  const Chunking chunking = workload.chunking;
   const Buffer<int64_t> keys = sort_rows(context, triangle, levels, workload.lane_bits, chunking, order_);
   tasks_ = pack_tasks(context, {keys.data(), workload.most_steps}, rows, chunking.span);
   first_tasks_ = find_first_tasks(context, tasks_, rows, chunking);
-  if (workload.lanes_per_crossing > 0) assign_stages(context, tasks_, keys.data(), chunking);
+  if (workload.has_stages) assign_stages(context, tasks_, keys.data(), chunking);
 }
 
 ScheduleView Schedule::view() const {

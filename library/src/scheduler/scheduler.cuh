@@ -27,7 +27,7 @@ struct Seat {
   int position;
 };
 
-/// A wave's turn at a task.
+/// A task as the wave that runs it sees it.
 struct Turn {
   Task task;
   int chunk_first;  ///< The chunk's first position.
@@ -35,13 +35,13 @@ struct Turn {
   int copy;         ///< Which of several independent sweeps the block belongs to.
   StageBarrier barrier;
 
-  /// Waits for an earlier stage, if that is in this chunk. The wave's last turn has seen all those out of reach end.
+  /// Waits for an earlier stage, if that is in this chunk. Those beyond kStageReach ended before the wave's last turn.
   SPARSE_DEVICE void wait_for(int stage) const {
     if (stage >= std::max(first_stage, task.stage - kStageReach)) barrier.wait(stage - first_stage);
   }
   SPARSE_DEVICE void wait() const { wait_for(task.stage - 1); }
 
-  /// It must be passed once, after wait().
+  /// The wave must arrive once, after wait().
   SPARSE_DEVICE StageBarrier::Arrival arrival() const {
     return barrier.arrival(task.stage - first_stage, task.arrivals);
   }
@@ -62,7 +62,7 @@ SPARSE_DEVICE void sleep_until_level(const ScheduleView& schedule, int level) {
   sync_wave();
 }
 
-/// The board as a bit for each index and copy, cleared when what it stands for has been written.
+/// ScheduleView::board as ready flags: a bit for each index and copy, cleared once that result has been written.
 struct Flags {
   using Item = uint32_t;
   static constexpr int kPerWord = 32;
@@ -85,8 +85,8 @@ struct Flags {
   uint32_t bit;
 };
 
-/// The board as a number for each index, which is its own flag: one trip, and no fence. A blank is the NaN with all
-/// bits set, in either part.
+/// ScheduleView::board as a value for each index. The value is its own ready flag, so reading it takes one load and no
+/// fence. Until it is posted it is blank: the NaN with all bits set, in either part of a complex number.
 template <class T>
 struct Mailbox {
   using Item = T;
@@ -194,7 +194,7 @@ struct ScheduledKernel {
   }
 };
 
-/// Runs `copies` sweeps side by side, with so much of the board blank.
+/// Blanks so much of the board, and runs `copies` independent sweeps side by side.
 template <class Work>
 void sweep(const Queue& queue, const Schedule& schedule, const Work& work, int64_t board_bytes, int copies = 1) {
   using Kernel = ScheduledKernel<Work>;

@@ -27,18 +27,30 @@ struct alignas(16) Task {
 /// The most lanes that the tasks of a stage have in all, and so the most positions.
 inline constexpr int kStageLanes = 512;
 
-/// What an operation tells the scheduler about its cost.
-struct Workload {
-  const uint8_t* lane_bits;  ///< Each row wants 2^lane_bits lanes, which is at most a wave.
-  int threads;               ///< In a block.
-  int most_steps = 1;
-  /// The lanes' worth of rows that a block gets through while one result crosses to another block; 0 for an
-  /// operation that hands nothing on within a block, and so has no stages.
-  int64_t lanes_per_crossing = 0;
-  int64_t extra_lanes = 0;  ///< What rows that want more than a wave are worth.
+/// How the rows are dealt out to blocks.
+struct Chunking {
+  /// Each block takes `span` consecutive rows.
+  static Chunking by_rows(int64_t span) { return {std::max<int64_t>(span, 1), 0}; }
+  /// All the rows are sorted by level, and each block takes so many tasks of that order.
+  static Chunking by_levels(int64_t rows, int64_t tasks) { return {std::max<int64_t>(rows, 1), tasks}; }
+
+  constexpr int64_t chunk_of(int64_t task, int64_t position) const {
+    return tasks > 0 ? task / tasks : position / span;
+  }
+
+  int64_t span;
+  int64_t tasks;
 };
 
-/// What every sweep starts from, with all bits set.
+/// What an operation asks of a schedule.
+struct Workload {
+  const uint8_t* lane_bits;  ///< Each row wants 2^lane_bits lanes, which is at most a wave.
+  Chunking chunking;
+  int most_steps = 1;       ///< The most levels in a task.
+  bool has_stages = false;  ///< Whether waves pass results to each other within a block.
+};
+
+/// What a sweep, which is one run of the schedule, keeps in device memory. It starts with all bits set.
 struct alignas(16) SweepState {
   uint64_t pivot;  ///< The least of the reports; see pivots.cuh.
   int32_t ticket;
@@ -51,7 +63,7 @@ struct ScheduleView {
   const int32_t* first_tasks;  ///< Of each chunk, and the end of the last.
   int32_t rows;
   SweepState* state;
-  void* board;  ///< Where blocks leave what others wait for.
+  void* board;  ///< The device memory in which blocks publish results that other blocks poll for.
 };
 
 class Schedule {
@@ -61,7 +73,6 @@ class Schedule {
   Schedule(Context& context, const Triangle& triangle, const Labels& levels, const Workload& workload,
            int64_t board_bytes);
 
-  const char* name() const { return by_level_ ? "level-chunks" : "row-chunks"; }
   int64_t chunks() const { return first_tasks_.size() - 1; }
 
   ScheduleView view() const;
@@ -72,7 +83,6 @@ class Schedule {
   SweepState read_state(const Queue& queue) const;
 
  private:
-  bool by_level_ = false;
   Buffer<int32_t> order_;
   Buffer<Task> tasks_;
   Buffer<int32_t> first_tasks_;

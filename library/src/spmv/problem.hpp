@@ -70,7 +70,7 @@ struct Problem {
 
   /// If it is stored as one general CSR matrix, or a plan has made it one.
   std::optional<CsrPattern> csr;
-  IndexArray sources{};              ///< If not null, where each entry's value is. As wide as the columns.
+  IndexArray sources{};              ///< If not null, where each entry's value is. No wider than the columns.
   const Profile* profile = nullptr;  ///< Of `csr`, in a plan.
 
   // In a plan:

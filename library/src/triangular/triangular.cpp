@@ -5,7 +5,7 @@
 #include "core/handle.hpp"
 #include "plan/profile.hpp"
 #include "scheduler/scheduled_plan.hpp"
-#include "triangular/analysis.hpp"
+#include "triangular/problem.hpp"
 
 using namespace sparse;
 using namespace sparse::triangular;
@@ -28,16 +28,16 @@ PlanKey key_of(const Device& device, const sparse_matrix_s& a, sparse_op op) {
 struct Plan final : ScheduledPlan {
   Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const Labels* known_levels)
       : ScheduledPlan(made_in, key_of(made_in.device, a, op), a.layout),
-        analysis(context, a, op != SPARSE_OP_NONE, known_levels) {
-    kernel = concat(schedule().name(), analysis.shares_levels() ? "+shared-levels" : "");
+        analysis(context, a, op != SPARSE_OP_NONE, known_levels, &a.hints) {
+    kernel = analysis.name();
     for (const int64_t columns : {1, 2}) {
       const DenseView dense{{a.layout.rows, columns}};
-      analysis.solve(context.only_loading(), {.type = a.type, .b = dense, .x = dense});
+      analysis.executor->run(context.only_loading(), {.type = a.type, .b = dense, .x = dense});
     }
     wait_for(context.stream);
   }
 
-  const Schedule& schedule() const override { return analysis.schedule(); }
+  const Schedule& schedule() const override { return analysis.executor->schedule; }
 
   Analysis analysis;
 };
@@ -100,10 +100,10 @@ sparse_status sparse_triangular_solve(sparse_handle handle, sparse_op op_a, spar
     if (plan != nullptr && should_check(context)) check_matrix(context, matrix);
     const auto run = [&](const Analysis& analysis) {
       log("  ", name_of(matrix.layout.format), ' ', x->rows, " rows, ", matrix.layout.stored, " entries, ", x->cols,
-          " columns, ", info(matrix.type).name, ": ", analysis.schedule().name());
-      analysis.solve(context, operands);
+          " columns, ", info(matrix.type).name, ": ", analysis.executor->candidate);
+      analysis.executor->run(context, operands);
     };
-    if (plan == nullptr) return run(Analysis(context, check_matrix(context, matrix), transposed, nullptr));
+    if (plan == nullptr) return run(Analysis(context, check_matrix(context, matrix), transposed, nullptr, nullptr));
     run(plan_for<Plan>(*plan, key_of(context.device, matrix, op_a)).analysis);
   });
 }

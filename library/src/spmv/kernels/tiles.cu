@@ -51,7 +51,8 @@ class PlainTiles final : public Executor {
     const Hints* hints = problem.hints;
     const bool pays = hints && (hints->expected_calls == 0 || hints->expected_calls > 4) && problem.is_narrow() &&
                       hints->allow(context.bytes_held() + a.nnz * sizeof(int32_t));
-    return pays ? narrow_columns(context, a) : Indices();
+    const bool must = problem.sources.data && !problem.sources.wide;  // The kernel has one type for both.
+    return pays || must ? narrow_columns(context, a) : Indices();
   }
 
   template <class Index>

@@ -12,10 +12,26 @@
 #include "scheduler/dependencies.cuh"
 #include "scheduler/pivots.cuh"
 #include "scheduler/scheduler.cuh"
-#include "triangular/analysis.hpp"
-#include "triangular/tuning.hpp"
+#include "triangular/problem.hpp"
 
 namespace sparse::triangular {
+
+/// With several right-hand sides, a lane takes this much of a row of X.
+inline constexpr int kSlabBytes = 32;
+/// The shared memory for a block's latest unknowns.
+inline constexpr int kWindowBytes = 32 << 10;
+/// A wave that lacks unknowns of other blocks polls for them only once its turn is this many stages away.
+inline constexpr int kPollingLead = 8;
+
+/// As many as have the registers they need.
+constexpr int block_threads(size_t value_bytes, bool several) { return value_bytes > 8 ? 512 : several ? 768 : 1024; }
+
+/// What is kept of a row, at its position in the schedule.
+template <class Offset>
+struct alignas(2 * sizeof(Offset)) RowRecord {
+  Offset start;     ///< Of its dependencies.
+  Offset diagonal;  ///< As in Triangle.
+};
 
 /// Up to kColumns neighbouring elements of each row of a dense matrix.
 template <class T, int kColumns>
@@ -105,7 +121,7 @@ struct Substitution {
     for (int c = 0; c < kColumns; ++c) sum[c] = minus_product(sum[c], conjugate_if(conjugate_a, value), unknown[c]);
   }
 
-  /// Subtracts the terms before position `limit`, whose unknowns come by way of the board.
+  /// Subtracts the terms before position `limit`, whose unknowns other blocks publish in device memory.
   SPARSE_DEVICE void subtract_posted(Slab& sum, const Terms& terms, int limit, const Turn& turn, int idle_until) const {
     const auto wanted = map(terms.position, [=](int position) { return position < limit ? position : -1; });
     const auto await = [&](const auto& board) {
@@ -145,12 +161,15 @@ struct Substitution {
     for (int far = (shuffle(side.count, 0) - 1) / held * held; far > 0; far -= held)
       subtract_posted(rest, load_terms(row, side, far + seat.rank * kLaneEntries), INT32_MAX, turn, -1);
 
+    // Waiting for several columns takes long enough to hide the pivot's inversion. One column's wait is delayed by it.
+    Divider<T> divider(kColumns > 1 ? conjugate_if(conjugate_a, pivot) : one<T>());
+
     // The other tasks of the stage may overwrite the oldest slots of the ring.
     const int oldest = std::max(turn.chunk_first, turn.task.first - (kWindow - kStageLanes));
     subtract_posted(rest, near, oldest, turn, turn.task.stage - kPollingLead);
     rest = group_sums(rest, seat.lanes);
     if (seat.rank != 0) rest = {};
-    const Divider<T> divider(conjugate_if(conjugate_a, pivot));
+    if constexpr (kColumns == 1) divider = Divider<T>(conjugate_if(conjugate_a, pivot));
 
     // The entries in the window are next to the diagonal, so few of a row's lanes have any.
     WindowSlab* window = shared_memory<WindowSlab>();
@@ -168,7 +187,7 @@ struct Substitution {
     WindowSlab* own_slot = window + pin(seat.position & (kWindow - 1));
 
     // Each step makes one more level right; the rows of later levels compute junk until then. With the wait and the
-    // pass inside the loop, the compiler does everything else outside the turn.
+    // arrival inside the loop, the compiler does everything else outside the turn.
     const StageBarrier::Arrival arrival = turn.arrival();
     Slab result{};
     SPARSE_NO_UNROLL

@@ -1,4 +1,4 @@
-// The constants that shape the incomplete factorisations, measured on Hopper.
+// The launch shapes of the incomplete factorisations, measured on Hopper.
 #pragma once
 
 #include <cstddef>
