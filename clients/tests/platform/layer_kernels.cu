@@ -1,5 +1,6 @@
 #include "tests/platform/layer_kernels.hpp"
 
+#include "platform/handoff.cuh"
 #include "tests/platform/kernels.hpp"
 
 namespace sparse::test {
@@ -16,10 +17,13 @@ std::vector<int> take_turns(int blocks, int* state) {
   return run_blocks(blocks, [state] SPARSE_LAMBDA(int, int thread) {
     if (thread != 0) return 0;
     const int ticket = atomic_add(state, 1);
-    while (load_acquire(state + 1) != ticket) spin_pause();
+    auto* turn = reinterpret_cast<uint32_t*>(state + 1);
+    while (load_relaxed(turn) != static_cast<uint32_t>(ticket)) poll_again();
+    acquire_fence();
     const int seen = state[2];
     state[2] = seen + 2;
-    store_release(state + 1, ticket + 1);
+    release_fence();
+    store_relaxed(turn, static_cast<uint32_t>(ticket) + 1);
     return seen - 2 * ticket + 1;
   });
 }

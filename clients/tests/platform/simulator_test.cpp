@@ -95,7 +95,7 @@ TEST_F(SimulatorDeathTest, AbortsOnAReadPastSharedMemory) {
 #endif
 
 int wait_for_nothing(int, int) {
-  while (load_acquire(shared_memory<int>()) != 1) spin_pause();
+  while (atomic_load(shared_memory<int>()) != 1) spin_pause();
   return 0;
 }
 

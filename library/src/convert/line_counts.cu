@@ -77,10 +77,7 @@ sparse_status sparse_count_stored(sparse_handle handle, sparse_op op, sparse_mat
     const bool transposed = op != SPARSE_OP_NONE;
     require_countable_rows(layout, transposed);
     if (threshold >= 0) a->require_values("A");
-    DenseLayout dense;
-    if (is_dense)
-      dense = sparse_dense_s{layout.rows, layout.cols, layout.width, layout.order, nullptr, a->type}.view().transposed(
-          transposed);
+    const DenseLayout dense = is_dense ? sparse_dense_s::of(layout).view().transposed(transposed) : DenseView{};
     const CsrPattern rows = is_dense ? CsrPattern{.rows = dense.rows} : layout.lines();
     const int64_t parts = threshold < 0 ? 1 : is_dense ? std::clamp<int64_t>(dense.cols / 32, 1, 256) : 8;
     const int bytes = info(count_type).bytes;

@@ -18,8 +18,8 @@ void add_to_dense(const Queue& queue, const Layout& a, const T* values, const La
   } else {
     for_each(queue, b.slots(), [=] SPARSE_LAMBDA(int64_t i) { dense[i + divide(i, length) * (ld - length)] = T{}; });
   }
-  const DenseLayout to = sparse_dense_s{b.rows, b.cols, ld, b.order, nullptr, {}}.view().transposed(
-      a.format == Format::csc && a.structure == SPARSE_GENERAL);
+  const DenseLayout to =
+      sparse_dense_s::of(b).view().transposed(a.format == Format::csc && a.structure == SPARSE_GENERAL);
   if (a.is_compressed() && a.structure == SPARSE_GENERAL) {
     return for_each_entry(queue, a.lines(), [=, lines = a.lines()] SPARSE_LAMBDA(int64_t line, int64_t k) {
       const int64_t index = column_of(lines, k);

@@ -36,6 +36,11 @@ struct sparse_vector_s {
 };
 
 struct sparse_dense_s {
+  /// The elements of a matrix whose format is dense.
+  static sparse_dense_s of(const sparse::Layout& a, void* values = nullptr, sparse_type type = {}) {
+    return {a.rows, a.cols, a.width, a.order, values, type};
+  }
+
   int64_t rows;
   int64_t cols;
   int64_t ld;

@@ -116,7 +116,7 @@ struct Layout {
     return format == Format::blocked_ell ? rows * width * block_cols : stored * block_rows * block_cols;
   }
 
-  /// The entries that have a row index.
+  /// The number of entries that have a row index: all of COO's, and those of HYB's overflow.
   constexpr int64_t listed() const {
     return format == Format::coo ? stored : format == Format::hyb ? stored - rows * width : 0;
   }
@@ -168,8 +168,8 @@ struct Layout {
   void resize(const sparse_sizes& sizes);
 };
 
-/// Candidates for entries: each slot; then for symmetric storage each slot's mirror image, or for a unit diagonal its
-/// ones.
+/// How many entries the matrix may stand for: one for each slot; then for symmetric storage each slot's mirror image,
+/// or for a unit diagonal its ones.
 constexpr int64_t candidate_count(const Layout& a) {
   return a.slots() + (a.is_mirrored()                         ? a.slots()
                       : a.structure == SPARSE_UNIT_TRIANGULAR ? std::min(a.rows, a.cols)

@@ -102,8 +102,7 @@ void Layout::resize(const sparse_sizes& sizes) {
 
 std::array<Extent, 4> sparse_matrix_s::extents() const {
   const Layout& a = layout;
-  if (a.format == Format::dense)
-    return {{{}, {}, {}, sparse_dense_s{a.rows, a.cols, a.width, a.order, values, type}.extent()}};
+  if (a.format == Format::dense) return {{{}, {}, {}, sparse_dense_s::of(a, values, type).extent()}};
   const sparse_sizes sizes = a.sizes();
   const auto extent = [&](const void* data, int64_t size, int64_t stride, int bytes) {
     return Extent{data, size * bytes, {{{a.batch.count, stride * bytes}, {}}}};

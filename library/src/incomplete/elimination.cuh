@@ -5,8 +5,8 @@
 //   IC0   l(i, j) = (a(i, j) - the sum of l(i, k) conj(l(j, k)) for each k left of j) / l(j, j)
 //
 // Most of the work is finding row j's columns in row i, and that needs no values, so it is done before any waiting.
-// Finished rows are posted in a mailbox with a place for each entry. A row waits for its pivot rows one at a time
-// rather than for its whole level, so when the last of them arrives, little else is left to do.
+// A finished row is published in device memory (Mailbox, in scheduler.cuh). A row waits for its pivot rows one at a
+// time rather than for its whole level, so when the last of them arrives, little else is left to do.
 //
 // Rows that shared memory cannot hold go to long_row.cuh, and the longest may first be cut up by pieces.cuh.
 #pragma once
@@ -88,7 +88,7 @@ struct Elimination {
   /// The shares of kBatch pivot rows, which are blank until they are posted.
   class Batch {
    public:
-    /// Returns when they are all there, or soon will be.
+    /// Polls once, and then sleeps until the levels of those that are missing are about to finish.
     SPARSE_DEVICE Batch(const ScheduleView& schedule, const Seat& seat, const PivotRow* rows, int first,
                         const Matches* matches)
         : mailbox_(schedule), seat_(seat) {
@@ -108,7 +108,7 @@ struct Elimination {
       if (ballot(missing) != 0) sleep_until_level(schedule, wave_max(missing ? level : -1) - kPollingLead);
     }
 
-    /// The later ones are polled with it.
+    /// Waits for pivot row i, and polls the batch's later rows meanwhile.
     SPARSE_DEVICE const Share& wait_for(int i) {
       for (; ballot(is_missing(i, i + 1)) != 0; poll(i)) poll_again();
       return shares_[i];
@@ -142,7 +142,7 @@ struct Elimination {
     Registers<int64_t, kBatch> pivot_places_;
   };
 
-  /// Takes entry q of a staged row. Below 0, the lanes only keep step with their wave.
+  /// Eliminates entry q of a row in shared memory. With q below 0, the lanes only take part in the wave's exchanges.
   static SPARSE_DEVICE void eliminate_entry(const Seat& seat, const Row& row, int q, Matches match, const Share& share,
                                             Real& squares) {
     const Divider<T> divider(share[0]);
@@ -207,7 +207,7 @@ struct Elimination {
     return keeps_phase ? real_part(boost_value) * phase_of(pivot) : boost_value;
   }
 
-  /// Gives what is wrong with the pivot.
+  /// Takes IC0's square root or applies ILU0's boost, and gives what is wrong with the pivot, if anything.
   SPARSE_DEVICE sparse_pivot_cause finish(T& pivot, Real squares) const {
     if constexpr (kCholesky) {
       const Real square = real_part(pivot) - squares;
@@ -247,7 +247,7 @@ struct Elimination {
     if (seat.leads() && cause != SPARSE_PIVOT_NONE) report_pivot(schedule, index, cause);
   }
 
-  /// Empty for idle lanes.
+  /// The row where it lies in device memory; an empty one for idle lanes.
   SPARSE_DEVICE Row stored_row(const Seat& seat, int64_t begin, const PivotRow& own) const {
     const bool has_pivot = own.diagonal >= 0;
     const int lower = seat.active ? static_cast<int>((has_pivot ? own.diagonal : ~own.diagonal) - begin) : 0;

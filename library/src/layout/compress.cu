@@ -1,4 +1,4 @@
-// The general way to CSR: list the chosen entries with row and column packed in one key, and radix sort the keys.
+// The general way to CSR: list the selected entries with row and column packed in one key, and radix sort the keys.
 #include "layout/compress.hpp"
 
 #include "layout/from_dense.hpp"
@@ -9,7 +9,7 @@
 namespace sparse {
 namespace {
 
-struct Chooser {
+struct EntryFilter {
   Layout a;
   const void* values;
   sparse_type type;
@@ -41,16 +41,16 @@ struct Keys {
 };
 
 template <class Index>
-Keys<Index> list_chosen(Context& context, const Chooser& choose, int column_bits) {
-  const Selected chosen(context, choose.selection.stack * choose.per_member,
-                        [choose] SPARSE_LAMBDA(int64_t t) { return choose(t).exists(); });
-  Keys<Index> list{{context, chosen.size()}, {context, chosen.size()}};
-  chosen.for_each(context,
-                  [=, key = list.keys.data(), source = list.sources.data()] SPARSE_LAMBDA(int64_t k, int64_t t) {
-                    const Entry e = choose(t);
-                    key[k] = e.row << column_bits | e.column;
-                    source[k] = static_cast<Index>(e.source);
-                  });
+Keys<Index> list_selected(Context& context, const EntryFilter& filter, int column_bits) {
+  const Selected selected(context, filter.selection.stack * filter.per_member,
+                          [filter] SPARSE_LAMBDA(int64_t t) { return filter(t).exists(); });
+  Keys<Index> list{{context, selected.size()}, {context, selected.size()}};
+  selected.for_each(context,
+                    [=, key = list.keys.data(), source = list.sources.data()] SPARSE_LAMBDA(int64_t k, int64_t t) {
+                      const Entry e = filter(t);
+                      key[k] = e.row << column_bits | e.column;
+                      source[k] = static_cast<Index>(e.source);
+                    });
   return list;
 }
 
@@ -77,10 +77,8 @@ Compressed sort_keys(Context& context, Keys<Index> list, int64_t rows, int64_t c
   const int64_t* key = list.keys.data();
   Buffer<Index> offsets(context, rows + 1);
   Buffer<Index> columns(context, nnz);
-  for_each(context, rows + 1, [=, offset = offsets.data()] SPARSE_LAMBDA(int64_t row) {
-    offset[row] =
-        static_cast<Index>(binary_search<int64_t>(0, nnz, [=](int64_t k) { return key[k] >> column_bits >= row; }));
-  });
+  write_offsets(context, {offsets.data(), sizeof(Index) == 8}, rows, nnz, 0,
+                [=] SPARSE_LAMBDA(int64_t k) { return key[k] >> column_bits; });
   transform(
       context, nnz, [key] SPARSE_LAMBDA(int64_t k) { return key[k]; },
       [=, column = columns.data()] SPARSE_LAMBDA(int64_t k, int64_t packed) {
@@ -98,15 +96,15 @@ Compressed compress_any(Context& context, const sparse_matrix_s& matrix, const S
   if (bits_below(rows) + bits_below(cols) > 63)
     fail(SPARSE_ERROR_NOT_SUPPORTED, "sorting the entries of a ", rows, " x ", cols,
          " matrix needs more than 63 bits a position");
-  const Chooser choose{a,           matrix.values,
-                       matrix.type, info(matrix.type).complex,
-                       s,           s.stored_only ? a.slots() : candidate_count(a),
-                       member_rows};
+  const EntryFilter filter{a,           matrix.values,
+                           matrix.type, info(matrix.type).complex,
+                           s,           s.stored_only ? a.slots() : candidate_count(a),
+                           member_rows};
   const int64_t last_source = matrix.extents()[3].span() / info(matrix.type).bytes;
-  if (std::max({rows, cols, s.stack * choose.per_member, last_source + 3}) <= INT32_MAX) {
-    return sort_keys(context, list_chosen<int32_t>(context, choose, bits_below(cols)), rows, cols);
+  if (std::max({rows, cols, s.stack * filter.per_member, last_source + 3}) <= INT32_MAX) {
+    return sort_keys(context, list_selected<int32_t>(context, filter, bits_below(cols)), rows, cols);
   }
-  return sort_keys(context, list_chosen<int64_t>(context, choose, bits_below(cols)), rows, cols);
+  return sort_keys(context, list_selected<int64_t>(context, filter, bits_below(cols)), rows, cols);
 }
 
 Compressed in_order(Context& context, Compressed c, bool sorted) {

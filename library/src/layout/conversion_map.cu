@@ -56,7 +56,7 @@ Indices offsets_from(Context& context, int64_t lines, Length length) {
   return Indices(std::move(offsets));
 }
 
-/// Builds the mapping for one format.
+/// Fills in a ConversionMap for each format of result.
 struct Builder {
   Context& context;
   ConversionMap& mapping;

@@ -1,4 +1,5 @@
-// A mapping is a conversion with all its analysis done: the result's indices, and where each of its values comes from.
+// A conversion map is a conversion with all its analysis done: the result's indices, and where each of its values comes
+// from.
 #pragma once
 
 #include "layout/compress.hpp"

@@ -53,9 +53,7 @@ struct WriteEntry {
 
 DenseEntries::DenseEntries(Context& context, const sparse_matrix_s& a, double threshold, bool transposed)
     : type_(a.type), wide_(a.extents()[3].span() / info(a.type).bytes > INT32_MAX) {
-  const Layout& layout = a.layout;
-  elements_ = sparse_dense_s{layout.rows, layout.cols, layout.width, layout.order, a.values, a.type}.view().transposed(
-      transposed);
+  elements_ = sparse_dense_s::of(a.layout).view().transposed(transposed);
   with_types<kStorageTypes>(type_, [&]<class Types>(Types) {
     selected_ = std::make_shared<Selected>(
         select_large(context, static_cast<const typename Types::Matrix*>(a.values), elements_, threshold));

@@ -27,7 +27,7 @@ SPARSE_DEVICE double magnitude_at(const void* values, sparse_type type, int64_t 
   return magnitude(value_at(static_cast<const Element<static_cast<sparse_type>(kType)>*>(values), source));
 }
 
-/// NaN is kept, since dropping it would hide a fault.
+/// Whether pruning keeps a value of this magnitude. NaN is kept, since dropping it would hide a fault.
 SPARSE_DEVICE bool survives(double size, double threshold) { return !(size <= threshold); }
 
 }  // namespace sparse

@@ -12,8 +12,8 @@ class Mirror {
  public:
   struct Fetched {
     Index column;
-    bool rises;  ///< From the entry before.
-    int low;     ///< The row of its image.
+    bool rises;  ///< Its column is greater than that of the entry before.
+    int low;     ///< The range of entries in which its mirror image must be.
     int high;
   };
 
@@ -84,7 +84,7 @@ struct Reflection {
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
       if (range.has(i)) sink.put(range.first + i * range.stride, entries[i].column - base, items[i]);
-      if (images[i] < 0 && atomic_load(failed) == 0) atomic_max(failed, 1);
+      if (images[i] < 0) raise_flag(failed);
     }
   }
 };

@@ -16,7 +16,7 @@ void look_for_disorder(const Queue& queue, const Layout& a, int32_t* found) {
         return load(a.row_indices, place) < load(a.row_indices, place - (k > 0));
       },
       [found] SPARSE_LAMBDA(int64_t, bool falls) {
-        if (falls && atomic_load(found) == 0) atomic_max(found, 1);
+        if (falls) raise_flag(found);
       });
 }
 

@@ -2,7 +2,7 @@
 //
 // Most square matrices in use have a symmetric pattern, whose transpose has the same arrays; see mirror.cuh. Any other
 // gets a stable radix sort of its entries' positions, on only the bits that the columns use. Either way ends by handing
-// each entry of the transpose to a sink, which notes it for a plan or writes it straight to the result.
+// each entry of the transpose to a sink, which records it for a plan or writes it straight to the result.
 
 #include "layout/compress.hpp"
 #include "layout/mirror.cuh"
@@ -15,7 +15,7 @@ namespace {
 
 /// Either array may be null.
 template <class Index>
-struct Notes {
+struct Recorder {
   Index* indices;
   Index* sources;
 
@@ -83,17 +83,15 @@ Sorted<Index> sort_by_column(Context& context, const CsrPattern& a) {
 }
 
 template <class Index>
-void write_offsets(const Queue& queue, const CsrPattern& a, const Sorted<Index>& sorted, IndexArray to, int base) {
-  using Bits = std::make_unsigned_t<Index>;
-  const Bits mask = (Bits{1} << sorted.column_bits) - 1;
-  for_each(queue, a.cols + 1, [=, key = sorted.keys.data()] SPARSE_LAMBDA(int64_t column) {
-    const auto is_reached = [=](int64_t k) { return (key[k] & mask) >= static_cast<Bits>(column); };
-    store(to, column, base + binary_search<int64_t>(0, a.nnz, is_reached));
-  });
+void write_column_offsets(const Queue& queue, const CsrPattern& a, const Sorted<Index>& sorted, IndexArray to,
+                          int base) {
+  const auto mask = static_cast<Index>((uint64_t{1} << sorted.column_bits) - 1);
+  write_offsets(queue, to, a.cols, a.nnz, base,
+                [=, key = sorted.keys.data()] SPARSE_LAMBDA(int64_t k) { return key[k] & mask; });
 }
 
 template <class Index, class Sink>
-struct Delivery {
+struct Unpacker {
   using Bits = std::make_unsigned_t<Index>;
 
   struct Fetched {
@@ -127,28 +125,28 @@ struct Delivery {
   }
 };
 
-/// The rest of each row comes from a table of the row of every so many entries, which stays in the cache where one for
-/// each entry would not.
+/// A key has only the low bits of its row. The rest comes from a table that samples the rows of the entries, and is
+/// small enough to stay in the cache.
 template <class Index, class Sink>
-void deliver(Context& context, const CsrPattern& a, const Sorted<Index>& sorted, const Sink& sink) {
+void emit_entries(Context& context, const CsrPattern& a, const Sorted<Index>& sorted, const Sink& sink) {
   const int row_bits = std::min(8 * static_cast<int>(sizeof(Index)) - sorted.column_bits, 20);
   const int spacing_bits = std::max(row_bits - 1, 4);
   const Buffer<Index> marked_rows(context, (a.nnz >> spacing_bits) + 2);
   for_each(context, marked_rows.size(), [=, marked = marked_rows.data()] SPARSE_LAMBDA(int64_t i) {
     marked[i] = static_cast<Index>(line_of(a, std::min(i << spacing_bits, a.nnz - 1)));
   });
-  const Delivery<Index, Sink> delivery{
+  const Unpacker<Index, Sink> unpacker{
       a,   sorted.keys.data(), sorted.sources.data(), marked_rows.data(), sorted.column_bits, row_bits, spacing_bits,
       sink};
-  transform(context, a.nnz, delivery, delivery);
+  transform(context, a.nnz, unpacker, unpacker);
 }
 
 template <class Index>
 Compressed transpose_by_sorting(Context& context, const CsrPattern& a) {
   Sorted<Index> sorted = sort_by_column<Index>(context, a);
   Indices offsets(context, a.cols + 1, sizeof(Index) == 8);
-  write_offsets(context, a, sorted, offsets.view(), 0);
-  deliver(context, a, sorted, Notes<Index>{sorted.keys.data(), nullptr});
+  write_column_offsets(context, a, sorted, offsets.view(), 0);
+  emit_entries(context, a, sorted, Recorder<Index>{sorted.keys.data(), nullptr});
   return Compressed::of(a.cols, a.rows, a.nnz, std::move(offsets), Indices(std::move(sorted.keys)),
                         Indices(std::move(sorted.sources)));
 }
@@ -157,7 +155,7 @@ template <class Index>
 std::optional<Compressed> transpose_symmetric(Context& context, const CsrPattern& a) {
   if (!suits_mirror<Index>(context, a)) return {};
   Buffer<int32_t> sources(context, a.nnz);
-  if (!reflect<Index>(context, a, Notes<int32_t>{nullptr, sources.data()})) return {};
+  if (!reflect<Index>(context, a, Recorder<int32_t>{nullptr, sources.data()})) return {};
   Indices own(std::move(sources));
   return Compressed{.pattern = a, .sources = own.view(), .own_sources = std::move(own)};
 }
@@ -170,8 +168,8 @@ void transpose_as(Context& context, const CsrPattern& a, const void* values, con
   if (suits_mirror<int32_t>(context, a) && reflect<int32_t>(context, a, result))
     return copy_indices(context, to.offsets, a.offsets, a.rows + 1, to.base - a.base);
   const Sorted<int32_t> sorted = sort_by_column<int32_t>(context, a);
-  deliver(context, a, sorted, result);
-  write_offsets(context, a, sorted, to.offsets, to.base);
+  emit_entries(context, a, sorted, result);
+  write_column_offsets(context, a, sorted, to.offsets, to.base);
 }
 
 bool fits_int(const CsrPattern& a) { return std::max({a.rows, a.cols, a.nnz}) < INT32_MAX; }

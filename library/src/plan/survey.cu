@@ -88,7 +88,7 @@ struct IndexRule {
     StridedRange steps{range.first, range.stride, compares ? range.remaining : 0, range.first == 0};
     const auto before = load_strided<kEach, Reuse::likely>(indices - 1, steps);
     if (end.data) {
-      const int64_t used = std::clamp<int64_t>(load(end, member * end_stride), base, kMaxSize) - base - range.first;
+      const int64_t used = std::clamp<int64_t>(load(end, member * end_stride), base, +kMaxSize) - base - range.first;
       range.remaining = static_cast<int>(std::min<int64_t>(range.remaining, std::max<int64_t>(used, 0)));
       steps.remaining = std::min(steps.remaining, range.remaining);
     }

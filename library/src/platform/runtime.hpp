@@ -14,7 +14,8 @@ using Stream = void*;
 
 /// Where kernels are launched.
 struct Queue {
-  /// What a launch does with its kernel. Loading can wait for the device, so a plan does it before its first call.
+  /// A launch runs its kernel, only loads its code, or in a dry run does nothing. Loading can wait for the device, so a
+  /// plan does it before its first call.
   enum class Mode { run, load, skip };
 
   Device device;

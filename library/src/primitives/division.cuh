@@ -25,7 +25,7 @@ SPARSE_DEVICE int size_of(T v) {
   }
 }
 
-/// Landmarks among the values of size_of.
+/// Constants for the values of size_of.
 template <class Real>
 struct Sizes {
   /// What a factor of two adds, and the size of the least normal number.

@@ -6,8 +6,8 @@
 
 namespace sparse {
 
-/// A source says where a value comes from: a place in the array of values, or one of these.
-inline constexpr int kZeroSource = -1;
+/// A source says where a value comes from: its place in the array of values, -1 for a zero, kOneSource for a one, or
+/// conjugate_source(place) for the conjugate of a value.
 inline constexpr int kOneSource = -2;
 template <class Source>
 SPARSE_DEVICE Source conjugate_source(Source source) {

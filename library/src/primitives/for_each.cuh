@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/context.hpp"
-#include "core/math.hpp"
+#include "core/views.cuh"
 #include "primitives/strided_range.cuh"
 
 namespace sparse {
@@ -176,6 +176,19 @@ SPARSE_DEVICE Index binary_search(Index low, Index high, Test test) {
     }
   }
   return low;
+}
+
+/// Sets a flag in device memory that many threads may set, with no atomic once it is set.
+SPARSE_DEVICE void raise_flag(int32_t* flag) {
+  if (atomic_load(flag) == 0) atomic_max(flag, 1);
+}
+
+/// Writes the offsets, counted from `base`, of `count` items that are in order of line_of(item).
+template <class LineOf>
+void write_offsets(const Queue& queue, IndexArray to, int64_t lines, int64_t count, int base, LineOf line_of) {
+  for_each(queue, lines + 1, [=] SPARSE_LAMBDA(int64_t line) {
+    store(to, line, base + binary_search<int64_t>(0, count, [&](int64_t k) { return line_of(k) >= line; }));
+  });
 }
 
 }  // namespace sparse

@@ -42,10 +42,7 @@ Indices narrow_columns(Context& context, CsrPattern& a) {
 
 void write_offsets_of_rows(const Queue& queue, IndexArray to, IndexArray rows_listed, int64_t count, int64_t rows,
                            int base) {
-  for_each(queue, rows + 1, [=] SPARSE_LAMBDA(int64_t row) {
-    store(to, row,
-          base + binary_search<int64_t>(0, count, [&](int64_t k) { return load(rows_listed, k) >= row + base; }));
-  });
+  write_offsets(queue, to, rows, count, base, [=] SPARSE_LAMBDA(int64_t k) { return load(rows_listed, k) - base; });
 }
 
 Indices offsets_of_rows(Context& context, IndexArray rows_listed, int64_t count, int64_t rows, int base) {

@@ -59,7 +59,8 @@ struct Lanes {
   }
 };
 
-/// Each lane of a group brings some items. They are numbered through, so that the group can deal them out evenly.
+/// A load-balanced search within a group: each lane has `count` items, and they are numbered consecutively across the
+/// group, so that any lane can take any item.
 template <int kLanes>
 class Spread {
   using Group = Lanes<kLanes>;
@@ -72,7 +73,7 @@ class Spread {
   SPARSE_DEVICE int first() const { return first_; }
   SPARSE_DEVICE int total() const { return total_; }
 
-  /// The member that brought an item.
+  /// The lane of the group that an item belongs to.
   SPARSE_DEVICE int owner(int item) const {
     int member = 0;
     SPARSE_UNROLL

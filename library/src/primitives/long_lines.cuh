@@ -14,7 +14,7 @@ SPARSE_DEVICE int64_t line_begin(const Lines& lines, int64_t member, int64_t lin
   return lines.unit == 1 ? offset : divide(offset, lines.unit);
 }
 
-/// One lane's part in one of a line's sums.
+/// Which of a line's sums a lane works on, and its rank among the lanes that do.
 struct LineShare {
   int64_t member = 0;
   int64_t line = 0;

@@ -1,9 +1,10 @@
 // Sums along lines, of which a few may be far too long for the threads that own them.
 //
-// A line is a run of duplicates, a row, or a row of blocks. The steps of all the lines, laid end to end, are divided
-// into equal chunks. A long line has a piece for each chunk that starts within it, and its first piece also takes the
-// steps before that. One launch sums the pieces across the device, and the line's owner then adds those sums up. The
-// order of the additions depends only on the offsets, so results repeat exactly.
+// A line is a run of duplicates, a row, or a row of blocks, and a step is one of its terms or blocks. The steps of all
+// the lines, laid end to end, are divided into equal chunks. A long line has a piece for each chunk that starts within
+// it, and its first piece also takes the steps before that. One launch sums the pieces across the device, and the
+// line's owner then adds those sums up. The order of the additions depends only on the offsets, so results repeat
+// exactly.
 #pragma once
 
 #include "core/context.hpp"
@@ -28,7 +29,7 @@ struct LongLines {
   int64_t limit = INT64_MAX;  ///< A line with more steps is long.
   int64_t chunk = 0;          ///< In steps, and no more than the limit.
   int64_t chunks = 0;         ///< In each member. There are none if no line is long.
-  int64_t waves = 0;          ///< For each chunk. They share out its height.
+  int64_t waves = 0;          ///< For each chunk. They divide the sums of its height among them.
   void* sums = nullptr;       ///< By member, then by place in the height, and then by chunk.
 };
 

@@ -1,4 +1,4 @@
-// Finding a place on partition.hpp's path.
+// Searching the merge path of partition.hpp.
 #pragma once
 
 #include "core/math.hpp"

@@ -1,6 +1,6 @@
 // Balanced partition: cuts a matrix into tiles of equal work, whatever its row lengths.
 //
-// Rows and entries are laid on one path, each row's entries followed by its end, and the path is cut every `step`
+// Rows and entries are laid on one merge path, each row's entries followed by its end, which is cut every `step`
 // items. A cut that falls within `slack` entries of its row's start moves back to that start. So a tile holds at most
 // step + slack items, and only rows longer than `slack` are ever shared between tiles. Spare room past the
 // last offset gives empty tiles.

@@ -5,12 +5,12 @@
 
 namespace sparse {
 
-/// The entries that one thread has in flight: first, first + stride, ... below first + remaining.
+/// The entries that one thread loads together: first, first + stride, ... below first + remaining.
 struct StridedRange {
   int64_t first;
   int stride;
   int remaining;
-  bool skips_first = false;
+  bool skips_first = false;  ///< Leaves out entry 0, which is before the start of the data.
 
   SPARSE_DEVICE bool has(int i) const { return i * stride < remaining && (i > 0 || !skips_first); }
 };

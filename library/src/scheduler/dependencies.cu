@@ -1,8 +1,8 @@
 // Labelling rows in the order of their dependencies, before there is any schedule to follow.
 //
-// A lane takes a row, and a block the next rows by ticket, so it only ever waits for blocks that have started. A label
-// is its own flag. Rows that depend on their own wave get those labels by shuffle, which takes a chain of neighbours
-// through 32 rows for one trip to memory.
+// A label is a level or a colour. A lane takes a row, and a block the next rows by atomic ticket, so it only ever waits
+// for blocks that have started. A label is -1 until it is known, so it needs no ready flag. Rows that depend on their
+// own wave get those labels by shuffle, which takes a chain of neighbours through 32 rows for one trip to memory.
 #include "scheduler/dependencies.cuh"
 
 #include "core/entry.hpp"
@@ -90,7 +90,7 @@ struct LabelKernel {
     return unlabelled;
   }
 
-  /// The whole wave takes the owner's side as far as it is labelled.
+  /// The whole wave reads the dependencies of lane `owner`'s long row, up to the first that has no label yet.
   SPARSE_DEVICE void look_together(Seen& seen, Side<>& own, int owner) const {
     Side<> side = shuffle(own, owner);
     Seen part;
@@ -236,7 +236,7 @@ std::optional<Labels> adopt_levels(Context& context, const Triangle& triangle, c
       .for_each(
           [=, flag = falls.data()] SPARSE_LAMBDA(int64_t row, int64_t column) {
             const bool in_order = known[std::min(row, column)] < known[std::max(row, column)];
-            if ((upper ? column > row : column < row) && !in_order && atomic_load(flag) == 0) atomic_max(flag, 1);
+            if ((upper ? column > row : column < row) && !in_order) raise_flag(flag);
           },
           [a] SPARSE_LAMBDA(int64_t k) { return column_of(a, k); });
   if (falls.read() != 0) return {};

@@ -29,7 +29,7 @@ SPARSE_DEVICE Side<> side_of(const Triangle& t, int64_t row) {
   return side;
 }
 
-/// The row that is so many from the end where the dependencies start, and the other way round.
+/// The ith row in the order of substitution, which runs backwards in an upper triangle. It is its own inverse.
 SPARSE_DEVICE int in_sweep_order(const Triangle& t, int64_t i) {
   return static_cast<int>(t.upper ? t.a.rows - 1 - i : i);
 }

@@ -9,7 +9,7 @@
 namespace sparse {
 namespace {
 
-/// A thread packs this many positions.
+/// The positions that one thread packs into tasks.
 constexpr int kPiece = 256;
 
 /// Rows are sorted by chunk, then by level, then with those that want most lanes first.
@@ -73,11 +73,8 @@ Buffer<Task> pack_tasks(Context& context, const Packer& packer, int64_t rows, in
 
 Buffer<int32_t> find_first_tasks(Context& context, const Buffer<Task>& tasks, int64_t rows, Chunking chunking) {
   Buffer<int32_t> first_tasks(context, rows == 0 ? 1 : chunking.chunk_of(tasks.size() - 1, rows - 1) + 2);
-  for_each(context, first_tasks.size(),
-           [=, count = tasks.size(), task = tasks.data(), first = first_tasks.data()] SPARSE_LAMBDA(int64_t chunk) {
-             first[chunk] = static_cast<int32_t>(binary_search<int64_t>(
-                 0, count, [&](int64_t t) { return chunking.chunk_of(t, task[t].first) >= chunk; }));
-           });
+  write_offsets(context, {first_tasks.data()}, first_tasks.size() - 1, tasks.size(), 0,
+                [=, task = tasks.data()] SPARSE_LAMBDA(int64_t t) { return chunking.chunk_of(t, task[t].first); });
   return first_tasks;
 }
 

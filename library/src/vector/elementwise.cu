@@ -33,10 +33,10 @@ void axpby_as(Context& context, const Scalars& scalars, const sparse_vector_s& x
   using X = typename Types::Input;
   using Y = typename Types::Output;
   using Compute = typename Types::Compute;
-  const ScaledOutput<Y, Compute> output(y, scalars.first, scalars.second, scalars.mode);
+  const ScaledOutput<Y, Compute> output(y, scalars.alpha, scalars.beta, scalars.mode);
   const auto bits_of_one = std::bit_cast<std::array<char, sizeof(Compute)>>(one<Compute>());
   const bool keeps_y =
-      scalars.mode == SPARSE_SCALARS_HOST && std::memcmp(scalars.second, bits_of_one.data(), sizeof(Compute)) == 0;
+      scalars.mode == SPARSE_SCALARS_HOST && std::memcmp(scalars.beta, bits_of_one.data(), sizeof(Compute)) == 0;
   const auto aside = if_memory_allows([&] { return Buffer<Y>(context, keeps_y ? 0 : x.nnz); });
   const auto scale = [output] SPARSE_LAMBDA(int64_t i) { output.scale(i); };
   Y* results = aside ? aside->data() : nullptr;
@@ -79,7 +79,7 @@ void axpby(Context& context, size_t types, const Scalars& scalars, const sparse_
 
 void rotate(const Queue& queue, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y) {
   with_types<kFloatTypes>(types, [&]<class Types>(Types) {
-    rotate_as<typename Types::Matrix, typename Types::Compute>(queue, {scalars.first, scalars.second, scalars.mode}, x,
+    rotate_as<typename Types::Matrix, typename Types::Compute>(queue, {scalars.alpha, scalars.beta, scalars.mode}, x,
                                                                y);
   });
 }

@@ -3,19 +3,15 @@
 
 #include "core/context.hpp"
 #include "core/descriptors.hpp"
+#include "core/scalars.hpp"
 
 namespace sparse::vector {
-
-struct Scalars {
-  const void* first;
-  const void* second;
-  sparse_scalar_mode mode;
-};
 
 enum class Move { gather, gather_and_zero, scatter };
 
 void move(const Queue& queue, Move how, const sparse_vector_s& x, void* y);
 void axpby(Context& context, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y);
+/// The scalars are c and s.
 void rotate(const Queue& queue, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y);
 
 /// `result` is on the device.

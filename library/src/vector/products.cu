@@ -1,7 +1,8 @@
 // A dense matrix times a sparse vector; a dot product is the case of one row.
 //
-// A block takes some rows and a share of x's entries. Its threads lie along whichever of the two is consecutive in
-// memory. If the rows alone cannot fill the device, x is cut into shares, whose sums a second launch adds in order.
+// A block takes some rows and a part of x's entries. Its threads lie along whichever of the two is consecutive in
+// memory. If the rows alone cannot fill the device, x is split (split-k), and a second launch adds the partial sums in
+// order.
 #include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "primitives/segmented_sum.cuh"
@@ -30,14 +31,14 @@ struct Terms {
 };
 
 template <class Compute>
-struct ShareSums {
+struct PartialSums {
   Compute* sums;
   int64_t rows;
 
-  SPARSE_DEVICE Compute operator()(int64_t row, int64_t share) const { return sums[share * rows + row]; }
+  SPARSE_DEVICE Compute operator()(int64_t row, int64_t split) const { return sums[split * rows + row]; }
 };
 
-/// Sums term(row, k) over k. With one share the sums go to y, and otherwise to `partial`.
+/// Sums term(row, k) over k. With one split the sums go to y, and otherwise to `partial`.
 template <class Compute, class Term>
 struct SumKernel {
   static constexpr int kThreads = 256;
@@ -45,17 +46,17 @@ struct SumKernel {
 
   Term term;
   ScaledOutput<Compute, Compute> y;
-  ShareSums<Compute> partial;
+  PartialSums<Compute> partial;
   int64_t count;
   int height;  ///< The rows of a block: 1 or 32.
-  int64_t shares;
+  int64_t splits;
 
   SPARSE_DEVICE void operator()(int64_t block) const {
-    const int64_t row = block / shares * height + thread_index() % height;
-    const int64_t share = block % shares;
+    const int64_t row = block / splits * height + thread_index() % height;
+    const int64_t split = block % splits;
     const int across = kThreads / height;
     Compute sum{};
-    for (int64_t k = share * across + thread_index() / height; k < count && row < partial.rows; k += shares * across)
+    for (int64_t k = split * across + thread_index() / height; k < count && row < partial.rows; k += splits * across)
       sum = sum + term(row, k);
 
     Compute* sums = shared_memory<Compute>();
@@ -63,29 +64,29 @@ struct SumKernel {
     sync_block();
     if (thread_index() >= height || row >= partial.rows) return;
     sum = strided_sum(sums + thread_index(), kThreads - thread_index(), 32);
-    if (shares == 1) return y.update(row, sum);
-    partial.sums[share * partial.rows + row] = sum;
+    if (splits == 1) return y.update(row, sum);
+    partial.sums[split * partial.rows + row] = sum;
   }
 };
 
 template <class Compute, class Term>
 void sum_rows(const Queue& queue, const SumKernel<Compute, Term>& kernel) {
-  launch(queue, ceil_div(kernel.partial.rows, kernel.height) * kernel.shares, kernel.kThreads * sizeof(Compute),
+  launch(queue, ceil_div(kernel.partial.rows, kernel.height) * kernel.splits, kernel.kThreads * sizeof(Compute),
          kernel);
 }
 
 template <class Types, class Compute = typename Types::Compute>
 void multiply(Context& context, const Terms<Types>& terms, int64_t rows, const ScaledOutput<Compute, Compute>& y) {
-  constexpr int kTermsInShare = 1024;
+  constexpr int kTermsInSplit = 1024;
   const int height = terms.row_stride == 1 && rows > 1 ? 32 : 1;
   const int64_t blocks_wanted = 8 * context.device.multiprocessors;
-  const int64_t shares = std::clamp<int64_t>(
-      std::min(terms.x.nnz * height / kTermsInShare, blocks_wanted / std::max<int64_t>(ceil_div(rows, height), 1)), 1,
+  const int64_t splits = std::clamp<int64_t>(
+      std::min(terms.x.nnz * height / kTermsInSplit, blocks_wanted / std::max<int64_t>(ceil_div(rows, height), 1)), 1,
       blocks_wanted);
-  const Buffer<Compute> sums(context, shares > 1 ? shares * rows : 0);
-  const ShareSums<Compute> partial{sums.data(), rows};
-  sum_rows<Compute, Terms<Types>>(context, {terms, y, partial, terms.x.nnz, height, shares});
-  if (shares > 1) sum_rows<Compute, ShareSums<Compute>>(context, {partial, y, partial, shares, height, 1});
+  const Buffer<Compute> sums(context, splits > 1 ? splits * rows : 0);
+  const PartialSums<Compute> partial{sums.data(), rows};
+  sum_rows<Compute, Terms<Types>>(context, {terms, y, partial, terms.x.nnz, height, splits});
+  if (splits > 1) sum_rows<Compute, PartialSums<Compute>>(context, {partial, y, partial, splits, height, 1});
 }
 
 }  // namespace
@@ -108,7 +109,7 @@ void gemvi(Context& context, size_t types, sparse_op op, const Scalars& scalars,
                              false,
                              op == SPARSE_OP_CONJUGATE_TRANSPOSE};
     multiply<Types>(context, terms, op == SPARSE_OP_NONE ? a.rows : a.cols,
-                    {y, scalars.first, scalars.second, scalars.mode});
+                    {y, scalars.alpha, scalars.beta, scalars.mode});
   });
 }
 

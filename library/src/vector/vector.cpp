@@ -30,8 +30,8 @@ struct Arguments {
     if (should_check(context)) check_vector(context, x, use == Use::update);
   }
 
-  vector::Scalars scalars(const void* first, const char* first_name, const void* second, const char* second_name,
-                          sparse_type type) const {
+  Scalars scalars(const void* first, const char* first_name, const void* second, const char* second_name,
+                  sparse_type type) const {
     require_value_type(type, "compute_type");
     require_array(first, 1, type, first_name);
     require_array(second, 1, type, second_name);
@@ -102,7 +102,7 @@ sparse_status sparse_axpby(sparse_handle handle, const void* alpha, sparse_vecto
                            sparse_type compute_type) {
   return guard(__func__, [&] {
     const Arguments args(handle, x, y, Use::update);
-    const vector::Scalars scalars = args.scalars(alpha, "alpha", beta, "beta", compute_type);
+    const Scalars scalars = args.scalars(alpha, "alpha", beta, "beta", compute_type);
     vector::axpby(args.context, find_types(kAxpbyTypes, {x->type, x->type, y->type, compute_type}), scalars, *x,
                   y->values);
   });
@@ -154,7 +154,7 @@ sparse_status sparse_gemvi(sparse_handle handle, sparse_op op, const void* alpha
     const int64_t cols = op == SPARSE_OP_NONE ? a->cols : a->rows;
     require(x->size == cols, "x has ", x->size, " elements, op(A) has ", cols, " columns");
     require(!y->extent().overlaps(a->extent()), "y overlaps A");
-    const vector::Scalars scalars = args.scalars(alpha, "alpha", beta, "beta", compute_type);
+    const Scalars scalars = args.scalars(alpha, "alpha", beta, "beta", compute_type);
     vector::gemvi(args.context, find_types(kUniformTypes, {a->type, x->type, y->type, compute_type}), op, scalars, *a,
                   *x, y->values);
   });

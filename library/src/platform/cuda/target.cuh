@@ -106,16 +106,6 @@ SPARSE_DEVICE float max_or_nan(float v, float bound) {
 SPARSE_DEVICE float half_to_float(uint16_t bits) { return __half2float(__ushort_as_half(bits)); }
 SPARSE_DEVICE uint16_t float_to_half(float value) { return __half_as_ushort(__float2half_rn(value)); }
 
-template <class T>
-SPARSE_DEVICE T load_acquire(const T* p) {
-  T value;
-  __nv_atomic_load(const_cast<T*>(p), &value, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
-  return value;
-}
-template <class T>
-SPARSE_DEVICE void store_release(T* p, T value) {
-  __nv_atomic_store(p, &value, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_DEVICE);
-}
 SPARSE_DEVICE void spin_pause() { __nanosleep(20); }
 
 SPARSE_DEVICE void wait_for_earlier_kernels() {

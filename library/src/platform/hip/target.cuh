@@ -72,14 +72,6 @@ SPARSE_DEVICE float max_or_nan(float v, float bound) { return v <= bound ? bound
 SPARSE_DEVICE float half_to_float(uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
 SPARSE_DEVICE uint16_t float_to_half(float value) { return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value)); }
 
-template <class T>
-SPARSE_DEVICE T load_acquire(const T* p) {
-  return __atomic_load_n(p, __ATOMIC_ACQUIRE);
-}
-template <class T>
-SPARSE_DEVICE void store_release(T* p, T value) {
-  __atomic_store_n(p, value, __ATOMIC_RELEASE);
-}
 SPARSE_DEVICE void spin_pause() { __builtin_amdgcn_s_sleep(1); }
 
 SPARSE_DEVICE void wait_for_earlier_kernels() {}

@@ -148,14 +148,6 @@ T atomic_max(T* p, T value) {
   return old;
 }
 
-template <class T>
-T load_acquire(const T* p) {
-  return __atomic_load_n(p, __ATOMIC_ACQUIRE);
-}
-template <class T>
-void store_release(T* p, T value) {
-  __atomic_store_n(p, value, __ATOMIC_RELEASE);
-}
 inline void spin_pause() { simulator::yield(); }
 
 inline void wait_for_earlier_kernels() {}

@@ -157,7 +157,7 @@ Candidate::Built build(Context& context, const Problem& problem) {
         const auto column = static_cast<int32_t>(column_of(a, k));
         const int64_t run = column / static_cast<int32_t>(width) * rows + row;
         code[k] = static_cast<uint16_t>(column % static_cast<int32_t>(width));
-        if ((k < begin[run] || k >= begin[run + rows]) && atomic_load(flag) == 0) atomic_max(flag, 1);
+        if (k < begin[run] || k >= begin[run + rows]) raise_flag(flag);
       });
   if (misplaced.read() != 0) return nullptr;
   const auto length = [=] SPARSE_LAMBDA(int64_t run) { return run < runs ? begin[run + rows] - begin[run] : 0; };
