@@ -10,6 +10,7 @@
 #include "sparse/handle.h"
 #include "sparse/incomplete.h"
 #include "sparse/matrix.h"
+#include "sparse/memory.h"
 #include "sparse/plan.h"
 #include "sparse/sddmm.h"
 #include "sparse/spgeam.h"

@@ -1,0 +1,55 @@
+#include "sparse/memory.h"
+
+#include "core/entry.hpp"
+#include "core/handle.hpp"
+
+using namespace sparse;
+
+struct sparse_memory_s {
+  Context context;
+  Bytes bytes{};
+};
+
+namespace {
+
+/// A graph would allocate or release the memory again at each launch.
+const Context& uncaptured(const Context& context) {
+  if (is_capturing(context.stream)) fail(SPARSE_ERROR_NOT_SUPPORTED, "this call cannot be captured in a graph");
+  return context;
+}
+
+}  // namespace
+
+sparse_status sparse_memory_create(sparse_handle handle, int64_t bytes, sparse_memory* memory) {
+  return guard(__func__, [&] {
+    sparse_memory& result = deref(memory, "memory");
+    require_size(bytes, "bytes");
+    std::unique_ptr<sparse_memory_s> made(new sparse_memory_s{uncaptured(context_of(handle))});
+    made->context.workspace = nullptr;
+    made->bytes = Bytes(made->context, bytes);
+    result = made.release();
+  });
+}
+
+sparse_status sparse_memory_get_address(sparse_memory memory, void** address) {
+  return guard(__func__, [&] { deref(address, "address") = deref(memory, "memory").bytes.data(); });
+}
+
+sparse_status sparse_memory_destroy(sparse_memory memory) {
+  return guard(__func__, [&] {
+    if (memory == nullptr) return;
+    wait_for_device(memory->context.device.id);
+    memory->context.stream = nullptr;  // Its own may be gone.
+    delete memory;
+  });
+}
+
+sparse_status sparse_memory_destroy_in_stream(sparse_handle handle, sparse_memory memory) {
+  return guard(__func__, [&] {
+    const Context& context = uncaptured(context_of(handle));
+    if (memory == nullptr) return;
+    require(memory->context.device.id == context.device.id, "the memory is on another device than the handle");
+    memory->context.stream = context.stream;
+    delete memory;
+  });
+}
