@@ -11,7 +11,7 @@ namespace client::device {
 struct Info {
   std::string target;  ///< cuda, hip or host
   std::string name;
-  int multiprocessors;  ///< That the library plans for.
+  int multiprocessors;  ///< How many the library sizes its work for.
 
   bool is_gpu() const { return target != "host"; }
   /// Whether tests take their full sizes, which neither the host target nor a GPU under racecheck has the time for.

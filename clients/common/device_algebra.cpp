@@ -6,7 +6,7 @@
 namespace client {
 namespace {
 
-/// At least two, which are also the offsets and the index of a 1 x 1 matrix.
+/// 0, 1, 2 and so on. There are at least two, so that they also serve as the offsets and the index of a 1 x 1 matrix.
 DeviceArray counting(int64_t size) {
   std::vector<int64_t> indices(std::max<int64_t>(size, 2));
   std::iota(indices.begin(), indices.end(), 0);
@@ -15,44 +15,40 @@ DeviceArray counting(int64_t size) {
 
 }  // namespace
 
-Algebra::Vector::Vector(const DeviceArray& indices, const Values& values) : DeviceVector(SPARSE_F64, values) {
-  sparse_vector raw = nullptr;
-  check(sparse_vector_create(&raw, size(), size(), indices.data(), data(), SPARSE_I32, SPARSE_BASE_ZERO, SPARSE_F64));
-  sparse.reset(raw);
-}
+Algebra::Vector::Vector(const DeviceArray& indices, const Values& values)
+    : DeviceVector(SPARSE_F64, values),
+      dense(size(), as<double>()),
+      entries(size(), size(), indices.as<int32_t>(), as<double>()) {}
 
 Algebra::Scalar::Scalar(const Algebra& algebra, double value)
-    : Vector(algebra.indices_, constant_values(SPARSE_F64, 1, value)) {
-  void* indices = algebra.indices_.data();
-  sparse_matrix raw = nullptr;
-  check(sparse_matrix_create_csr(&raw, 1, 1, 1, indices, indices, data(), SPARSE_I32, SPARSE_I32, SPARSE_BASE_ZERO,
-                                 SPARSE_F64));
-  matrix.reset(raw);
-  check(sparse_matrix_set_structure(raw, SPARSE_TRIANGULAR, SPARSE_LOWER));
-  division = plan_solve(algebra.handle_, SPARSE_OP_NONE, raw);
+    : Vector(algebra.indices_, constant_values(SPARSE_F64, 1, value)),
+      matrix(sparse::csr(1, 1, 1, algebra.indices_.as<int32_t>(), algebra.indices_.as<int32_t>(), as<double>())) {
+  matrix.set_structure(SPARSE_TRIANGULAR);
+  division = sparse::plan_triangular_solve(algebra.handle_, matrix);
 }
 
-Algebra::Algebra(const Handle& handle, int64_t size) : handle_(handle.get()), size_(size), indices_(counting(size)) {
-  check(sparse_handle_set_scalar_mode(handle_, SPARSE_SCALARS_DEVICE));
-}
+Algebra::Algebra(const Handle& handle, int64_t size) : handle_(handle), size_(size), indices_(counting(size)) {}
 
 void Algebra::combine(const Scalar& a, const Vector& x, const Scalar& b, const Vector& y) const {
-  check(sparse_axpby(handle_, a.data(), x.sparse.get(), b.data(), y.dense(), SPARSE_F64));
+  sparse::axpby(handle_, a.on_device(), x.entries, b.on_device(), y.dense);
 }
 
 void Algebra::multiply(const DeviceMatrix& a, const Plan& plan, const Vector& x, const Vector& y) const {
-  check(sparse_spmv(handle_, SPARSE_OP_NONE, one.data(), a.descriptor.get(), x.dense(), zero.data(), y.dense(),
-                    SPARSE_F64, plan.get()));
+  sparse::spmv(handle_, one.on_device(), a.descriptor, x.dense, zero.on_device(), y.dense, plan);
+}
+
+void Algebra::solve(sparse_matrix a, const Plan& plan, const Vector& b, const Vector& x, sparse_op op) const {
+  sparse::triangular_solve(handle_, one.on_device(), a, b.dense, x.dense, plan, op);
 }
 
 void Algebra::dot(const Vector& x, const Vector& y, const Scalar& result) const {
-  check(sparse_dot(handle_, SPARSE_OP_NONE, x.sparse.get(), y.dense(), result.data(), SPARSE_F64));
+  sparse::dot(handle_, x.entries, y.dense, result.on_device());
 }
 
 void Algebra::divide(const Scalar& factor, const Scalar& numerator, const Scalar& denominator,
                      const Scalar& result) const {
-  check(sparse_triangular_solve(handle_, SPARSE_OP_NONE, SPARSE_OP_NONE, factor.data(), denominator.matrix.get(),
-                                numerator.dense(), result.dense(), denominator.division.get()));
+  sparse::triangular_solve(handle_, factor.on_device(), denominator.matrix, numerator.dense, result.dense,
+                           denominator.division);
 }
 
 }  // namespace client

@@ -12,22 +12,22 @@ class Algebra {
   struct Vector : DeviceVector {
     Vector(const DeviceArray& indices, const Values& values);
 
-    sparse_dense dense() const { return descriptor.get(); }
-
-    std::unique_ptr<sparse_vector_s, Destroy<sparse_vector_s, sparse_vector_destroy>> sparse;
+    sparse::Dense<double> dense;
+    sparse::Vector<double> entries;
   };
 
-  /// A vector of one element, which is also a 1 x 1 triangular matrix: that is how it divides.
+  /// A vector of one element. It is also a 1 x 1 triangular matrix, so a solve with it divides by it.
   struct Scalar : Vector {
     Scalar(const Algebra& algebra, double value);
 
     double get() const { return read().real[0]; }
+    sparse::OnDevice<double> on_device() const { return {as<double>()}; }
 
     Matrix matrix;
     Plan division;
   };
 
-  /// For vectors of `size` elements. Puts the handle's scalars on the device.
+  /// For vectors of `size` elements.
   Algebra(const Handle& handle, int64_t size);
 
   sparse_handle handle() const { return handle_; }
@@ -41,6 +41,8 @@ class Algebra {
   void add(const Vector& x, const Vector& y) const { combine(one, x, one, y); }
   /// y = A x
   void multiply(const DeviceMatrix& a, const Plan& plan, const Vector& x, const Vector& y) const;
+  /// Solves op(A) x = b for a triangular A.
+  void solve(sparse_matrix a, const Plan& plan, const Vector& b, const Vector& x, sparse_op op = SPARSE_OP_NONE) const;
   void dot(const Vector& x, const Vector& y, const Scalar& result) const;
   /// result = factor * numerator / denominator
   void divide(const Scalar& factor, const Scalar& numerator, const Scalar& denominator, const Scalar& result) const;

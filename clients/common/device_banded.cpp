@@ -13,10 +13,8 @@ DeviceBanded::DeviceBanded(sparse_type type, const reference::Banded& a, const D
 }
 
 Plan DeviceBanded::plan(const Handle& handle) const {
-  sparse_plan raw = nullptr;
-  check(diagonals.size() == 3 ? sparse_tridiagonal_plan(handle.get(), x.get(), flags, &raw)
-                              : sparse_pentadiagonal_plan(handle.get(), x.get(), &raw));
-  return Plan(raw);
+  return diagonals.size() == 3 ? sparse::plan_tridiagonal(handle, x.get(), flags)
+                               : sparse::plan_pentadiagonal(handle, x.get());
 }
 
 sparse_status DeviceBanded::solve(const Handle& handle, sparse_plan plan, sparse_dense b) const {

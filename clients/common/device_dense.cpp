@@ -30,12 +30,10 @@ void for_each_element(const DenseLayout& d, Visit visit) {
 DeviceDense::DeviceDense(sparse_type type, const DenseLayout& layout, const Values& values, Placement placement)
     : layout_(layout), array_(type, layout.span(), placement) {
   write(values);
-  sparse_dense raw = nullptr;
   // A batch of none still describes a matrix, which must have an address.
   void* data = layout.count == 0 ? &layout_ : array_.data();
-  check(sparse_dense_create_matrix(&raw, layout.rows, layout.cols, layout.ld(), data, layout.order, type));
-  descriptor_.reset(raw);
-  check(sparse_dense_set_batch(raw, layout.count, layout.stride()));
+  descriptor_ = Dense(sparse_dense_create_matrix, layout.rows, layout.cols, layout.ld(), data, layout.order, type);
+  descriptor_.set_batch(layout.count, layout.stride());
 }
 
 Array<std::byte> DeviceDense::lay_out(const Values& values) const {
@@ -66,10 +64,9 @@ bool DeviceDense::padding_intact() const {
 }
 
 FilledDense::FilledDense(sparse_type type, int64_t rows, int64_t cols, sparse_order order, int byte)
-    : array(type, rows * cols) {
-  sparse_dense made = nullptr;
-  check(sparse_dense_create_matrix(&made, rows, cols, DenseLayout{rows, cols, order}.ld(), array.data(), order, type));
-  descriptor.reset(made);
+    : array(type, rows * cols),
+      descriptor(sparse_dense_create_matrix, rows, cols, DenseLayout{rows, cols, order}.ld(), array.data(), order,
+                 type) {
   array.fill(byte);
 }
 

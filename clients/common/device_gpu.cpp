@@ -1,12 +1,12 @@
 // device.hpp for CUDA and HIP, whose runtimes differ only in their prefix.
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <future>
 #include <stdexcept>
 #include <vector>
 
 #include "common/device.hpp"
+#include "sparse/cpp/handle.hpp"
 
 #ifdef __HIP_PLATFORM_AMD__
 #include <hip/hip_runtime_api.h>
@@ -61,13 +61,10 @@ NativeStream native(const Stream& stream) { return static_cast<NativeStream>(str
 void select(int id) { check(VENDOR(SetDevice)(id)); }
 
 Info info() {
-  int id = 0;
-  check(VENDOR(GetDevice)(&id));
+  const sparse_device_info device = sparse::Handle().device();
   DeviceProperties properties{};
-  check(VENDOR(GetDeviceProperties)(&properties, id));
-  const char* share = std::getenv("SPARSE_MULTIPROCESSORS");
-  const int most = share != nullptr && *share != '\0' ? std::stoi(share) : INT32_MAX;
-  return {kTarget, properties.name, std::min(properties.multiProcessorCount, most)};
+  check(VENDOR(GetDeviceProperties)(&properties, device.id));
+  return {kTarget, properties.name, device.multiprocessors};
 }
 
 size_t free_bytes() {

@@ -42,54 +42,35 @@ DeviceMatrix::DeviceMatrix(const Stored& stored, sparse_type type, IndexFormat i
 }
 
 void DeviceMatrix::describe(const sparse_sizes& sizes) {
-  const sparse_type type = values.type();
-  const auto [offset_type, index_type, base] = format;
   const int64_t block_rows = std::max<int64_t>((rows + storage.block_rows - 1) / storage.block_rows, 1);
   const int64_t width = (sizes.indices - sizes.row_indices) / block_rows;
   void* o = offsets.data();
   void* r = row_indices.data();
   void* i = indices.data();
   void* v = values.data();
-  sparse_matrix m = nullptr;
+  const auto make = [&](auto create, auto... arguments) {
+    descriptor = Matrix(create, rows, cols, arguments..., format.columns, format.base, values.type());
+  };
   switch (storage.format) {
-    case Format::csr:
-      check(sparse_matrix_create_csr(&m, rows, cols, sizes.indices, o, i, v, offset_type, index_type, base, type));
-      break;
-    case Format::csc:
-      check(sparse_matrix_create_csc(&m, rows, cols, sizes.indices, o, i, v, offset_type, index_type, base, type));
-      break;
-    case Format::coo:
-      check(sparse_matrix_create_coo(&m, rows, cols, sizes.indices, r, i, v, index_type, base, type));
-      break;
-    case Format::coo_pairs:
-      check(sparse_matrix_create_coo_pairs(&m, rows, cols, sizes.indices / 2, i, v, index_type, base, type));
-      break;
-    case Format::ell: check(sparse_matrix_create_ell(&m, rows, cols, width, i, v, index_type, base, type)); break;
+    case Format::csr: return make(sparse_matrix_create_csr, sizes.indices, o, i, v, format.offsets);
+    case Format::csc: return make(sparse_matrix_create_csc, sizes.indices, o, i, v, format.offsets);
+    case Format::coo: return make(sparse_matrix_create_coo, sizes.indices, r, i, v);
+    case Format::coo_pairs: return make(sparse_matrix_create_coo_pairs, sizes.indices / 2, i, v);
+    case Format::ell: return make(sparse_matrix_create_ell, width, i, v);
     case Format::sliced_ell:
-      check(sparse_matrix_create_sliced_ell(&m, rows, cols, storage.slice_rows, sizes.indices, o, i, v, offset_type,
-                                            index_type, base, type));
-      break;
-    case Format::hyb:
-      check(sparse_matrix_create_hyb(&m, rows, cols, i ? width : storage.hyb_width, sizes.row_indices, r, i, v,
-                                     index_type, base, type));
-      break;
+      return make(sparse_matrix_create_sliced_ell, storage.slice_rows, sizes.indices, o, i, v, format.offsets);
+    case Format::hyb: return make(sparse_matrix_create_hyb, i ? width : storage.hyb_width, sizes.row_indices, r, i, v);
     case Format::bsr:
-      check(sparse_matrix_create_bsr(&m, rows, cols, sizes.indices, storage.block_rows, storage.block_cols,
-                                     storage.order, o, i, v, offset_type, index_type, base, type));
-      break;
-    case Format::blocked_ell:
-      check(sparse_matrix_create_blocked_ell(&m, rows, cols, storage.block_rows, width, i, v, index_type, base, type));
-      break;
-    case Format::dense: check(sparse_matrix_create_dense(&m, as_dense().get())); break;
+      return make(sparse_matrix_create_bsr, sizes.indices, storage.block_rows, storage.block_cols, storage.order, o, i,
+                  v, format.offsets);
+    case Format::blocked_ell: return make(sparse_matrix_create_blocked_ell, storage.block_rows, width, i, v);
+    case Format::dense: descriptor = Matrix(sparse_matrix_create_dense, as_dense());
   }
-  descriptor.reset(m);
 }
 
 Dense DeviceMatrix::as_dense() const {
-  sparse_dense dense = nullptr;
-  check(sparse_dense_create_matrix(&dense, rows, cols, storage.ld(rows, cols), values.data(), storage.order,
-                                   values.type()));
-  return Dense(dense);
+  return Dense(sparse_dense_create_matrix, rows, cols, storage.ld(rows, cols), values.data(), storage.order,
+               values.type());
 }
 
 void DeviceMatrix::attach(const sparse_sizes& sizes, Placement placement) {
@@ -103,8 +84,7 @@ void DeviceMatrix::attach(const sparse_sizes& sizes, Placement placement) {
 }
 
 Stored DeviceMatrix::read() const {
-  sparse_sizes used = sizes();
-  if (storage.format != Format::dense) check(sparse_matrix_get_size(descriptor.get(), nullptr, nullptr, &used));
+  const sparse_sizes used = storage.format == Format::dense ? sizes() : descriptor.sizes();
   return {storage,
           rows,
           cols,
@@ -120,11 +100,9 @@ bool DeviceMatrix::guards_intact() const {
 
 DeviceSparseVector::DeviceSparseVector(int64_t size, std::span<const int64_t> host_indices, const Values& host_values,
                                        sparse_type type, IndexFormat format, Placement placement)
-    : indices(format.columns, host_indices, format.base, placement), values(type, host_values, placement) {
-  sparse_vector raw = nullptr;
-  check(sparse_vector_create(&raw, size, indices.size(), indices.data(), values.data(), format.columns, format.base,
-                             type));
-  descriptor.reset(raw);
-}
+    : indices(format.columns, host_indices, format.base, placement),
+      values(type, host_values, placement),
+      descriptor(sparse_vector_create, size, indices.size(), indices.data(), values.data(), format.columns, format.base,
+                 type) {}
 
 }  // namespace client

@@ -11,26 +11,6 @@ constexpr std::byte kGuard{0xa5};
 
 }  // namespace
 
-Handle make_handle(const device::Stream& stream) {
-  sparse_handle raw = nullptr;
-  check(sparse_handle_create(&raw));
-  Handle handle(raw);
-  check(sparse_handle_set_stream(raw, stream.get()));
-  return handle;
-}
-
-std::string kernel_of(const Plan& plan) {
-  const char* name = nullptr;
-  check(sparse_plan_get_kernel(plan.get(), &name));
-  return name;
-}
-
-size_t bytes_of(const Plan& plan) {
-  size_t bytes = 0;
-  check(sparse_plan_get_bytes(plan.get(), &bytes));
-  return bytes;
-}
-
 DeviceArray::DeviceArray(sparse_type type, int64_t size, Placement placement)
     : type_(type),
       size_(size),
@@ -93,36 +73,11 @@ void Snapshot::restore() const {
 }
 
 DeviceVector::DeviceVector(sparse_type type, const Values& values, Placement placement)
-    : DeviceArray(type, values, placement) {
-  sparse_dense raw = nullptr;
-  check(sparse_dense_create_vector(&raw, size(), data(), type));
-  descriptor.reset(raw);
-}
+    : DeviceArray(type, values, placement), descriptor(sparse_dense_create_vector, size(), data(), type) {}
 
 Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceMatrix& a, const DeviceVector& x, const DeviceVector& y,
                sparse_type compute, uint32_t flags) {
-  sparse_plan raw = nullptr;
-  check(sparse_spmv_plan(handle.get(), op, a.descriptor.get(), x.descriptor.get(), y.descriptor.get(), compute, flags,
-                         &raw));
-  return Plan(raw);
-}
-
-Plan plan_solve(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_plan factorization) {
-  sparse_plan raw = nullptr;
-  check(sparse_triangular_solve_plan(handle, op, a, factorization, &raw));
-  return Plan(raw);
-}
-
-Plan plan_ilu0(sparse_handle handle, sparse_matrix a) {
-  sparse_plan raw = nullptr;
-  check(sparse_ilu0_plan(handle, a, &raw));
-  return Plan(raw);
-}
-
-Plan plan_ic0(sparse_handle handle, sparse_matrix a) {
-  sparse_plan raw = nullptr;
-  check(sparse_ic0_plan(handle, a, &raw));
-  return Plan(raw);
+  return Plan(sparse_spmv_plan, handle, op, a.descriptor, x.descriptor, y.descriptor, compute, flags);
 }
 
 void require_pivots(sparse_handle handle, sparse_plan plan, sparse_base base) {

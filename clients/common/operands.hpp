@@ -1,44 +1,33 @@
-// Owning forms of the library's objects, and operands in device memory with their descriptors.
+// Operands in device memory with their descriptors, whose types are known only at run time.
 #pragma once
 
-#include <memory>
 #include <stdexcept>
 #include <vector>
 
 #include "common/device.hpp"
 #include "common/elements.hpp"
 #include "common/stored.hpp"
-#include "sparse/sparse.h"
+#include "sparse/sparse.hpp"
 
 namespace client {
 
-struct LibraryError : std::runtime_error {
-  explicit LibraryError(sparse_status code) : std::runtime_error(sparse_last_error()), status(code) {}
-  sparse_status status;
-};
+using sparse::check;
+using sparse::Handle;
+using sparse::Plan;
+using sparse::plan_ic0;
+using sparse::plan_ilu0;
+using Dense = sparse::AnyDense;
+using Matrix = sparse::AnyMatrix;
+using LibraryError = sparse::Exception;
 
-inline void check(sparse_status status) {
-  if (status != SPARSE_SUCCESS) throw LibraryError(status);
-}
+inline Handle make_handle(const device::Stream& stream) { return Handle(stream.get()); }
+inline std::string kernel_of(const Plan& plan) { return plan.kernel(); }
+inline size_t bytes_of(const Plan& plan) { return plan.bytes(); }
 
-template <class T, sparse_status (*kDestroy)(T*)>
-struct Destroy {
-  void operator()(T* object) const { kDestroy(object); }
-};
-
-using Handle = std::unique_ptr<sparse_handle_s, Destroy<sparse_handle_s, sparse_handle_destroy>>;
-using Matrix = std::unique_ptr<sparse_matrix_s, Destroy<sparse_matrix_s, sparse_matrix_destroy>>;
-using Dense = std::unique_ptr<sparse_dense_s, Destroy<sparse_dense_s, sparse_dense_destroy>>;
-using Plan = std::unique_ptr<sparse_plan_s, Destroy<sparse_plan_s, sparse_plan_destroy>>;
-
-Handle make_handle(const device::Stream& stream);
-std::string kernel_of(const Plan& plan);
-size_t bytes_of(const Plan& plan);
-
-/// Where an array lies in its allocation. With no guard it ends with it, so that sanitizers see a read past its end.
+/// Where an array lies in its allocation. An unguarded one ends where that does, so sanitizers see a read past its end.
 struct Placement {
   bool misaligned = false;  ///< It has only the alignment of its elements.
-  bool guarded = false;     ///< Bytes on both sides must stay as they are.
+  bool guarded = false;     ///< It has guard bytes on both sides, which guards_intact checks.
 };
 
 class DeviceArray {
@@ -50,6 +39,10 @@ class DeviceArray {
 
   /// Null if the array is empty.
   void* data() const { return size_ == 0 ? nullptr : start() + before_; }
+  template <class T>
+  T* as() const {
+    return static_cast<T*>(data());
+  }
   sparse_type type() const { return type_; }
   int64_t size() const { return size_; }
   int64_t bytes() const { return size_ * element_info(type_).bytes(); }
@@ -114,7 +107,7 @@ struct DeviceSparseVector {
 
   DeviceArray indices;
   DeviceArray values;
-  std::unique_ptr<sparse_vector_s, Destroy<sparse_vector_s, sparse_vector_destroy>> descriptor;
+  sparse::AnyVector descriptor;
 };
 
 /// The contents of some arrays, to be put back after they are overwritten.
@@ -137,10 +130,10 @@ struct DeviceVector : DeviceArray {
 
 Plan plan_spmv(const Handle& handle, sparse_op op, const DeviceMatrix& a, const DeviceVector& x, const DeviceVector& y,
                sparse_type compute, uint32_t flags = 0);
-Plan plan_solve(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_plan factorization = nullptr);
-Plan plan_ilu0(sparse_handle handle, sparse_matrix a);
-Plan plan_ic0(sparse_handle handle, sparse_matrix a);
-/// Throws if the plan reports a pivot, naming its row as a file would.
+inline Plan plan_solve(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_plan factorization = nullptr) {
+  return sparse::plan_triangular_solve(handle, a, op, factorization);
+}
+/// Throws if the plan reports a bad pivot. The message counts rows from 1, as Matrix Market files do.
 void require_pivots(sparse_handle handle, sparse_plan plan, sparse_base base = SPARSE_BASE_ZERO);
 
 }  // namespace client

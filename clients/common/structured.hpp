@@ -5,12 +5,7 @@
 
 namespace client {
 
-using Structured = std::unique_ptr<sparse_structured_s, Destroy<sparse_structured_s, sparse_structured_destroy>>;
-
-inline Structured compress24(const Handle& handle, sparse_groups groups, sparse_dense dense) {
-  sparse_structured matrix = nullptr;
-  check(sparse_compress24(handle.get(), groups, dense, &matrix));
-  return Structured(matrix);
-}
+using sparse::compress24;
+using sparse::Structured;
 
 }  // namespace client

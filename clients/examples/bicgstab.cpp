@@ -6,31 +6,25 @@ namespace {
 
 /// One triangle of the factors.
 struct Factor {
-  Factor(const System& system, sparse_structure structure, sparse_fill fill, const Plan& factorization) {
-    const DeviceMatrix& f = system.factors;
-    sparse_matrix raw = nullptr;
-    check(sparse_matrix_create_csr(&raw, f.rows, f.cols, f.values.size(), f.offsets.data(), f.indices.data(),
-                                   f.values.data(), SPARSE_I32, SPARSE_I32, SPARSE_BASE_ZERO, SPARSE_F64));
-    matrix.reset(raw);
-    check(sparse_matrix_set_structure(raw, structure, fill));
-    plan = plan_solve(system.handle.get(), SPARSE_OP_NONE, raw, factorization.get());
+  Factor(const Handle& handle, const DeviceMatrix& f, sparse_structure structure, sparse_fill fill,
+         const Plan& factorization)
+      : matrix(sparse::csr(f.rows, f.cols, f.values.size(), f.offsets.as<int32_t>(), f.indices.as<int32_t>(),
+                           f.values.as<double>())) {
+    matrix.set_structure(structure, fill);
+    plan = sparse::plan_triangular_solve(handle, matrix, SPARSE_OP_NONE, factorization);
   }
 
-  void solve(const Algebra& algebra, const Vector& b, const Vector& x) const {
-    check(sparse_triangular_solve(algebra.handle(), SPARSE_OP_NONE, SPARSE_OP_NONE, algebra.one.data(), matrix.get(),
-                                  b.dense(), x.dense(), plan.get()));
-  }
-
-  Matrix matrix;
+  sparse::Matrix<double> matrix;
   Plan plan;
 };
 
 int solve(const System& system) {
-  const Plan factorization = plan_ilu0(system.handle.get(), system.factors.descriptor.get());
-  const Factor l(system, SPARSE_UNIT_TRIANGULAR, SPARSE_LOWER, factorization);
-  const Factor u(system, SPARSE_TRIANGULAR, SPARSE_UPPER, factorization);
-  check(sparse_ilu0(system.handle.get(), system.factors.descriptor.get(), nullptr, factorization.get()));
-  require_pivots(system.handle.get(), factorization.get());
+  const Handle& handle = system.handle;
+  const Plan factorization = sparse::plan_ilu0(handle, system.factors.descriptor);
+  const Factor l(handle, system.factors, SPARSE_UNIT_TRIANGULAR, SPARSE_LOWER, factorization);
+  const Factor u(handle, system.factors, SPARSE_TRIANGULAR, SPARSE_UPPER, factorization);
+  sparse::ilu0(handle, system.factors.descriptor, factorization);
+  require_pivots(handle, factorization);
 
   const Algebra& on = system.algebra;
   const Vector& shadow = system.b;
@@ -47,13 +41,13 @@ int solve(const System& system) {
   const Scalar scale = on.scalar();
   const Scalar tiny = on.scalar(1e-300);
 
-  /// z is `direction` preconditioned, and `image` is A z.
+  /// Applies the preconditioner to `direction`, which gives z, and sets `image` to A z.
   const auto search = [&](const Vector& direction, const Vector& image) {
-    l.solve(on, direction, z);
-    u.solve(on, z, z);
+    on.solve(l.matrix, l.plan, direction, z);
+    on.solve(u.matrix, u.plan, z, z);
     system.multiply(z, image);
   };
-  /// Moves x by `length` times z.
+  /// x += length z, and r -= length image
   const auto move = [&](const Scalar& length, const Vector& image) {
     on.combine(length, z, on.one, system.x);
     on.divide(on.minus_one, length, on.one, scale);

@@ -5,7 +5,7 @@ namespace client::example {
 namespace {
 
 int solve(const System& system) {
-  const Ic0 ic0(system.algebra, system.factors.descriptor.get());
+  const Ic0 ic0(system.algebra, system.factors.descriptor);
   const ConjugateGradients cg{system.algebra};
   return cg.solve(
       system.stream, [&] { system.multiply(cg.p, cg.z); }, [&] { ic0.apply(cg.r, cg.z); }, system.b, system.x);

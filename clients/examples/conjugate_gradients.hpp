@@ -11,21 +11,17 @@ class Ic0 {
   Ic0(const Algebra& algebra, sparse_matrix l) : algebra_(algebra), l_(l) {
     sparse_handle handle = algebra.handle();
     check(sparse_matrix_set_structure(l, SPARSE_TRIANGULAR, SPARSE_LOWER));
-    factorization_ = plan_ic0(handle, l);
-    forward_ = plan_solve(handle, SPARSE_OP_NONE, l, factorization_.get());
-    backward_ = plan_solve(handle, SPARSE_OP_TRANSPOSE, l, factorization_.get());
-    check(sparse_ic0(handle, l, 0, factorization_.get()));
-    require_pivots(handle, factorization_.get());
+    factorization_ = sparse::plan_ic0(handle, l);
+    forward_ = sparse::plan_triangular_solve(handle, l, SPARSE_OP_NONE, factorization_);
+    backward_ = sparse::plan_triangular_solve(handle, l, SPARSE_OP_TRANSPOSE, factorization_);
+    sparse::ic0(handle, l, factorization_);
+    require_pivots(handle, factorization_);
   }
 
   /// Solves L L^T z = r.
   void apply(const Vector& r, const Vector& z) const {
-    sparse_handle handle = algebra_.handle();
-    const void* one = algebra_.one.data();
-    check(
-        sparse_triangular_solve(handle, SPARSE_OP_NONE, SPARSE_OP_NONE, one, l_, r.dense(), z.dense(), forward_.get()));
-    check(sparse_triangular_solve(handle, SPARSE_OP_TRANSPOSE, SPARSE_OP_NONE, one, l_, z.dense(), z.dense(),
-                                  backward_.get()));
+    algebra_.solve(l_, forward_, r, z);
+    algebra_.solve(l_, backward_, z, z, SPARSE_OP_TRANSPOSE);
   }
 
  private:

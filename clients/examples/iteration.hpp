@@ -55,13 +55,13 @@ struct System {
   }
 
   device::Stream stream;
-  Handle handle = make_handle(stream);
+  Handle handle{stream.get()};
   DeviceMatrix a;
   DeviceMatrix factors;  ///< Starts as a copy of A.
   Algebra algebra;
   Vector b = algebra.zeros();
   Vector x = algebra.zeros();
-  Plan product = plan_spmv(handle, SPARSE_OP_NONE, a, x, b, SPARSE_F64);
+  Plan product = sparse::plan_spmv(handle, a.descriptor, x.dense, b.dense);
 };
 
 /// The body of main. solve(system) gives the iterations it took.

@@ -11,6 +11,12 @@ add_library(wrong-spmv MODULE bench/wrong_spmv.c)
 target_include_directories(wrong-spmv PRIVATE ${PROJECT_SOURCE_DIR}/library/include)
 add_dependencies(sparse-test sparse-bench example-bicgstab example-cg wrong-spmv)
 
+# sparse.hpp is tested in the oldest standard that it supports.
+file(GLOB cpp_sources CONFIGURE_DEPENDS cpp/*.cpp)
+add_executable(sparse-cpp-test ${cpp_sources})
+set_target_properties(sparse-cpp-test PROPERTIES CXX_STANDARD 17)
+target_link_libraries(sparse-cpp-test PRIVATE sparse_clients GTest::gtest_main)
+
 add_executable(sparse-platform-test
   platform/layer_kernels.cu
   platform/layer_test.cpp
@@ -20,7 +26,7 @@ if(SPARSE_TARGET STREQUAL host)
 endif()
 sparse_compile_kernels(sparse-platform-test)
 target_include_directories(sparse-platform-test PRIVATE ..)
-target_link_libraries(sparse-platform-test PRIVATE sparse_platform GTest::gtest_main)
+target_link_libraries(sparse-platform-test PRIVATE sparse_platform sparse::sparse GTest::gtest_main)
 
 # Labels: "gpu" needs one, and "huge" needs tens of gigabytes on it. On the host target, "wave64" marks the second run
 # of the kernels' tests, with 64 lanes to a wave and another order of blocks and threads.
@@ -54,6 +60,7 @@ add_kernel_group(structured sparse-test Structured*)
 add_kernel_group(spgemm sparse-test Spge*-SpgemmHuge.*)
 add_kernel_group(triangular sparse-test Triangular*)
 add_kernel_group(incomplete sparse-test Incomplete*)
+add_group(cpp sparse-cpp-test * ${device_label})
 add_group(soak sparse-test ApiSoak.* ${device_label})
 set_tests_properties(soak PROPERTIES RUN_SERIAL ON)
 add_group(bench sparse-test Bench.* ${device_label})

@@ -129,6 +129,7 @@ Calls::Calls()
 sparse_status Calls::make(const Call& call, int spoiled) {
   const sparse_status status = call.run(spoiled);
   check(sparse_plan_destroy(out_.plan));
+  check(sparse_memory_destroy(out_.memory));
   check(sparse_structured_destroy(out_.structured));
   check(sparse_vector_destroy(out_.vector));
   check(sparse_dense_destroy(out_.dense));
@@ -170,6 +171,9 @@ void Calls::add_descriptors() {
   CALL(sparse_dense_get_info, b_.get(), sized<sparse_dense_info>());
   CALL(sparse_vector_get_info, sparse_.descriptor.get(), sized<sparse_vector_info>());
   CALL(sparse_matrix_get_hint, a_.descriptor.get(), SPARSE_HINT_PLAN_BYTES, &out_.count);
+  CALL(sparse_memory_create, h, 64, &out_.memory);
+  CALL(sparse_memory_get_address, memory_.get(), &out_.address);
+  CALL(sparse_memory_destroy_in_stream, h, nullptr);
 
   // Describing reads no array, so the same three serve every format.
   sparse_matrix* made = &out_.matrix;

@@ -64,7 +64,8 @@ class Calls {
   DeviceVector spare_dense_;
 
   Plan product_plan_, solve_plan_, banded_plan_, convert_plan_;
-  std::unique_ptr<sparse_structured_s, Destroy<sparse_structured_s, sparse_structured_destroy>> compressed_;
+  sparse::Structured compressed_;
+  sparse::Memory memory_{handle_, 64};
 
   /// Where calls leave their answers.
   struct Answers {
@@ -74,6 +75,8 @@ class Calls {
     sparse_vector vector;
     sparse_plan plan;
     sparse_structured structured;
+    sparse_memory memory;
+    void* address;
     void* stream;
     sparse_scalar_mode mode;
     sparse_sizes sizes;

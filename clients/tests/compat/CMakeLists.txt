@@ -13,7 +13,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp sequences/*.cpp)
 add_executable(cusparse-test ${sources} ../../common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp)
 target_include_directories(cusparse-test PRIVATE ../.. ${PROJECT_SOURCE_DIR}/library/src ${PROJECT_SOURCE_DIR}/library/compat)
-target_link_libraries(cusparse-test PRIVATE sparse::cusparse sparse_runtime GTest::gtest_main ${CMAKE_DL_LIBS})
+target_link_libraries(cusparse-test PRIVATE sparse::cusparse sparse::sparse sparse_runtime GTest::gtest_main ${CMAKE_DL_LIBS})
 add_group(cusparse cusparse-test * ${device_label})
 set_tests_properties(cusparse PROPERTIES ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:sparse_cusparse>)
 add_test(NAME cusparse-exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh $<TARGET_FILE:sparse_cusparse>

@@ -118,7 +118,7 @@ class EnvironmentDeathTest : public testing::Test {
       Product(pattern, spec).run();
     } catch (const LibraryError& error) {
       std::fputs(error.what(), stderr);
-      std::_Exit(error.status);
+      std::_Exit(error.status());
     }
     std::_Exit(0);
   }

@@ -156,7 +156,7 @@ TEST(SpmmArguments, RunningOutOfMemoryLeaksNothing) {
         EXPECT_GT(failing, 1);
         allocator.failing_allocation = -1;
       } catch (const LibraryError& error) {
-        EXPECT_EQ(error.status, SPARSE_ERROR_OUT_OF_MEMORY);
+        EXPECT_EQ(error.status(), SPARSE_ERROR_OUT_OF_MEMORY);
         EXPECT_EQ(allocator.live_bytes(), 0U);
       }
       EXPECT_TRUE(product.matches_reference());

@@ -123,7 +123,7 @@ TEST_P(SpmvKernels, SurviveEachAllocationFailing) {
       product.plan();
       break;
     } catch (const LibraryError& error) {
-      ASSERT_TRUE(refused(error.status, SPARSE_ERROR_OUT_OF_MEMORY, "bytes of device memory"));
+      ASSERT_TRUE(refused(error.status(), SPARSE_ERROR_OUT_OF_MEMORY, "bytes of device memory"));
       ASSERT_EQ(allocator.live_bytes(), 0U);
     }
   EXPECT_EQ(bytes_of(product.plan()), allocator.live_bytes());

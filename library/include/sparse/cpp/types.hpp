@@ -12,6 +12,7 @@
 #include "sparse/sparse.h"
 
 namespace sparse {
+// The inline namespace keeps these names apart from the library's own, for code that includes both.
 inline namespace cpp {
 
 /** A failed call. what() is the library's message. */
