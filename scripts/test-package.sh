@@ -22,6 +22,17 @@ cmake --install "$build" --prefix "$work/installed" >/dev/null
 mv "$work/installed" "$work/moved"
 CXX=false test_examples found -DCMAKE_PREFIX_PATH="$work/moved"
 
+# The examples of 0.1.0 must build unchanged. A clone without that commit has none to try.
+first_release=fd193d2
+if git -C "$root" cat-file -e "$first_release^{commit}" 2>/dev/null; then
+  old=$work/first-release
+  git -C "$root" archive --prefix=first-release/ "$first_release" clients/{examples,common} | tar -C "$work" -x
+  examples=$old/clients/examples test_examples unchanged -DCMAKE_PREFIX_PATH="$work/moved"
+  c++ -std=c++20 -fsyntax-only -I"$work/moved/include" -I"$old/clients" "$old"/clients/examples/*.cpp
+else
+  echo "This clone lacks $first_release, so the examples of 0.1.0 were not tried."
+fi
+
 cpack --config "$build/CPackConfig.cmake" -B "$work"
 tar -tf "$work"/*.tar.gz | grep /sparse-config.cmake
 dpkg --extract "$work"/*.deb "$work/deb"
