@@ -156,6 +156,69 @@ TEST_F(CusparsePatterns, Pruning) {
   PRUNES(cusparseDprune, double)
 }
 
+/// Only the threshold, in the info, and the offsets carry over from the counting call.
+TEST_F(CusparsePatterns, PruningByPercentageReadsTheValuesAgain) {
+  auto* info = made(cusparseCreatePruneInfo, cusparseDestroyPruneInfo);
+  double* a = room(4);
+  double* c = room(2);
+  const auto check = [&](auto source, auto query, auto count, auto fill, const List& before, const List& after) {
+    const auto call = [&](auto function, auto middle, auto* last) {
+      return std::apply(function, std::tuple_cat(std::tuple(handle), source, std::tuple(50.0F, plain), middle,
+                                                 std::tuple(info, last)));
+    };
+    write(a, before);
+    OK(call(query, std::tuple(c, offsets, columns), &bytes));
+    void* work = buffer(bytes);
+    OK(call(count, std::tuple(offsets, &total), work));
+    write(a, after);
+    spoil(work, bytes);
+    OK(call(fill, std::tuple(c, offsets, columns), work));
+    EXPECT_TRUE(made_csr(c, {0, 1, 2}, {1, 0}, {7, 8}));
+  };
+  check(std::tuple(2, 2, a, 2), cusparseDpruneDense2csrByPercentage_bufferSizeExt,
+        cusparseDpruneDense2csrNnzByPercentage, cusparseDpruneDense2csrByPercentage, {5, 1, 2, 6}, {1, 8, 7, 2});
+  check(std::tuple(2, 2, 4, plain, a, ints({0, 2, 4}), ints({0, 1, 0, 1})),
+        cusparseDpruneCsr2csrByPercentage_bufferSizeExt, cusparseDpruneCsr2csrNnzByPercentage,
+        cusparseDpruneCsr2csrByPercentage, {5, 1, 2, 6}, {1, 7, 8, 2});
+}
+
+/// Of n magnitudes, the ceil(n p / 100)th smallest goes, with all that equal it.
+TEST_F(CusparsePatterns, PercentagesWithTiesAndExtremes) {
+  auto* info = made(cusparseCreatePruneInfo, cusparseDestroyPruneInfo);
+  const double* a = array({-3, 1e300, 1 + 0x1p-52, 3, 5e-324, 1, 0, -1e-300});
+  for (const auto& [percentage, kept] : {std::pair(0.0F, 7), {25, 6}, {50, 4}, {51, 3}, {75, 1}, {100, 0}}) {
+    OK(cusparseDpruneDense2csrByPercentage_bufferSizeExt(handle, 2, 4, a, 2, percentage, plain, nullptr, offsets,
+                                                         nullptr, info, &bytes));
+    OK(cusparseDpruneDense2csrNnzByPercentage(handle, 2, 4, a, 2, percentage, plain, offsets, &total, info,
+                                              buffer(bytes)));
+    EXPECT_EQ(total, kept) << percentage;
+  }
+}
+
+/// The conversion follows the buffer's latest analysis, whichever handle and descriptors that had, and reads the
+/// values.
+TEST_F(CusparsePatterns, DenseToSparseFollowsTheLatestAnalysis) {
+  constexpr auto kAlgorithm = CUSPARSE_DENSETOSPARSE_ALG_DEFAULT;
+  double* a = room(4);
+  double* c = room(4);
+  auto* from = dense(2, 2, a);
+  auto* other_handle = made(cusparseCreate, cusparseDestroy);
+  OK(cusparseDenseToSparse_bufferSize(handle, from, csr(2, 2, 0, offsets, nullptr, nullptr), kAlgorithm, &bytes));
+  void* work = buffer(bytes);
+  for (const List& first : {List{0, 0, 0, 0}, {0, 0, 1, 0}, {1, 0, 0, 1}, {1, 1, 1, 1}}) {
+    write(a, first);
+    OK(cusparseDenseToSparse_analysis(handle, from, csr(2, 2, 0, offsets, nullptr, nullptr), kAlgorithm, work));
+    write(a, {0, 2, 3, 0});
+    auto* to = csr(2, 2, 0, offsets, nullptr, nullptr);
+    OK(cusparseDenseToSparse_analysis(other_handle, dense(2, 2, a), to, kAlgorithm, work));
+    write(a, {0, 4, 5, 0});
+    write(c, {9, 9, 9, 9});
+    OK(cusparseCsrSetPointers(to, offsets, columns, c));
+    OK(cusparseDenseToSparse_convert(handle, from, to, kAlgorithm, work));
+    EXPECT_TRUE(made_csr(c, {0, 1, 2}, {1, 0}, {5, 4, 9, 9}));
+  }
+}
+
 TEST_F(CusparsePatterns, CoordinatesAndColumns) {
   OK(cusparseXcsr2coo(handle, ints({1, 3, 3, 5}), 4, 3, columns, CUSPARSE_INDEX_BASE_ONE));
   OK(cusparseXcoo2csr(handle, columns, 4, 4, offsets, CUSPARSE_INDEX_BASE_ONE));

@@ -53,12 +53,14 @@ class Pruning {
   Pruning(Context handle, const DenseMatrix& a, void* buffer);
   Pruning(Context handle, const SparseMatrix& a, void* buffer);
 
-  size_t bytes(sparse_prune_mode mode) const;
-  void count(sparse_prune_mode mode, double amount, Descriptor result, int* offsets, int* total) const;
-  void fill(sparse_prune_mode mode, double amount, Descriptor result, const Arrays& arrays) const;
+  size_t bytes() const;
+  /// The magnitude at or below which this percentage of the entries lies. Waits for the stream.
+  double percentile(double percentage) const;
+  void count(double threshold, Descriptor result, int* offsets, int* total) const;
+  void fill(double threshold, Descriptor result, const Arrays& arrays) const;
 
  private:
-  Maker maker(sparse_prune_mode mode, double amount) const;
+  Matrix source() const;
 
   Context handle_;
   std::optional<DenseMatrix> dense_;
@@ -116,7 +118,9 @@ struct bsrilu02Info : compat::Ilu0 {};
 struct csric02Info : compat::Ic0 {};
 struct bsric02Info : compat::Ic0 {};
 struct cusparseColorInfo {};
-struct pruneInfo {};
+struct pruneInfo {
+  double threshold = -1;  ///< Refused as negative until a counting call sets it.
+};
 
 struct csru2csrInfo {
   /// Where each sorted entry was.

@@ -6,7 +6,7 @@ namespace compat {
 
 int blocks_bytes(Context handle, int64_t rows, int block_rows) {
   require(rows >= 0 && block_rows > 0, "a size is out of range");
-  return to_int(sum_bytes(handle, (rows + block_rows - 1) / block_rows, 0));
+  return to_int(sum_buffer(handle, nullptr, (rows + block_rows - 1) / block_rows, 0, 0).bytes);
 }
 
 void count_blocks(Context handle, SparseMatrix a, const SparseMatrix& c, int* total, void* buffer) {
@@ -166,11 +166,11 @@ Status cusparseXcsrgeam2Nnz(Context handle, int m, int n, cusparseMatDescr_t of_
                                     general(csr(m, n, nnz_a, of_a, pattern(offsets_a, columns_a)), of_a), nullptr,
                                     general(csr(m, n, nnz_b, of_b, pattern(offsets_b, columns_b)), of_b));
     SparseMatrix c = csr(m, n, 0, of_c, pattern(offsets_c));
-    const Buffer room{buffer, sum_bytes(handle, m, int64_t{nnz_a} + nnz_b)};
+    const Buffer room = sum_buffer(handle, buffer, m, nnz_a, nnz_b);
     const Call call(handle, room);
     if (total == nullptr || call.has_device_scalars()) return sum.count_in_stream(call, c, total);
     // The plan is not kept, since the patterns may change before the sum is made.
-    count_sum(handle, call, sum, c, room);
+    count_sum(handle, sum, c, room);
     *total = to_int(c.nnz);
   });
 }

@@ -1,7 +1,9 @@
-// What the routines that prune do, whatever their type. By a threshold they need no plan. By a percentage the counting
-// call waits, and leaves a plan in the buffer for the one that fills.
+// The type-independent part of the prune* routines. Pruning by a percentage is pruning by a threshold that the counting
+// call finds and, as in cuSPARSE, leaves in the pruneInfo.
+#include <bit>
+#include <cmath>
+
 #include "cusparse/legacy.hpp"
-#include "translate/bounds.hpp"
 
 namespace compat {
 
@@ -13,30 +15,40 @@ Pruning::Pruning(Context handle, const DenseMatrix& a, void* buffer)
 
 Pruning::Pruning(Context handle, const SparseMatrix& a, void* buffer) : handle_(handle), a_(a), buffer_(buffer) {}
 
-Maker Pruning::maker(sparse_prune_mode mode, double amount) const {
-  return Maker::pruning(dense_ ? dense_->describe_matrix() : a_.describe(), mode, amount);
-}
+Matrix Pruning::source() const { return dense_ ? dense_->describe_matrix() : a_.describe(); }
 
-size_t Pruning::bytes(sparse_prune_mode mode) const {
-  if (mode == SPARSE_PRUNE_PERCENTAGE && !dense_) return bound::sort(a_, a_.rows) + 8 * a_.nnz;
+size_t Pruning::bytes() const {
   Placeholders placeholder;
-  const Pruning dry =
-      dense_ ? Pruning(handle_, placeholder(*dense_), nullptr) : Pruning(handle_, placeholder(a_), nullptr);
-  return (mode == SPARSE_PRUNE_PERCENTAGE ? bound::kFixed : 0) +
-         dry.maker(SPARSE_PRUNE_THRESHOLD, 0).measure(handle_, a_);
+  Matrix a = dense_ ? placeholder(*dense_).describe_matrix() : placeholder(a_).describe();
+  return Maker::pruning(std::move(a), 0).measure(handle_, a_);
 }
 
-void Pruning::count(sparse_prune_mode mode, double amount, Descriptor result, int* offsets, int* total) const {
-  const Call call(handle_, {buffer_, bytes(mode)});
-  SparseMatrix c = csr_like(a_, result, {a_.type, nullptr, offsets, nullptr});
-  if (mode == SPARSE_PRUNE_THRESHOLD) return maker(mode, amount).count_in_stream(call, c, total);
-  handle_->counted.keep({buffer_, a_.values}, maker(mode, amount).count(call, c));
-  if (total != nullptr) call.write_scalar(total, to_int(c.nnz));
+double Pruning::percentile(double percentage) const {
+  require(percentage >= 0 && percentage <= 100, "the percentage is not between 0 and 100");
+  const Call call(handle_, {buffer_, bytes()});
+  const Matrix a = source();
+  if (!dense_) check(sparse_matrix_check(call.get(), a.get()));
+  const auto entries = static_cast<double>(count_above(call, a, -1));
+  const double dropped = std::max(std::ceil(entries * percentage / 100), 1.0);
+  // Non-negative doubles are ordered as their bits are, so bisect on those, down to the last bit of A's mantissa.
+  const int last_bit = a_.type == SPARSE_F64 ? 0 : a_.type == SPARSE_F32 ? 52 - 23 : 52 - 10;
+  uint64_t bits = 0;
+  for (int bit = 62; bit >= last_bit && entries > 0; --bit) {
+    const auto trial = std::bit_cast<double>(bits | uint64_t{1} << bit);
+    if (!std::isnan(trial) && entries - static_cast<double>(count_above(call, a, std::nextafter(trial, 0))) < dropped)
+      bits = std::bit_cast<uint64_t>(trial);
+  }
+  return std::bit_cast<double>(bits);
 }
 
-void Pruning::fill(sparse_prune_mode mode, double amount, Descriptor result, const Arrays& arrays) const {
-  const Call call(handle_, {buffer_, bytes(mode)});
-  maker(mode, amount).fill(call, csr_like(a_, result, arrays), handle_->counted.take({buffer_, a_.values}).get());
+void Pruning::count(double threshold, Descriptor result, int* offsets, int* total) const {
+  Maker::pruning(source(), threshold)
+      .count_in_stream(Call(handle_, {buffer_, bytes()}), csr_like(a_, result, {a_.type, nullptr, offsets, nullptr}),
+                       total);
+}
+
+void Pruning::fill(double threshold, Descriptor result, const Arrays& arrays) const {
+  Maker::pruning(source(), threshold).fill(Call(handle_, {buffer_, bytes()}), csr_like(a_, result, arrays));
 }
 
 }  // namespace compat

@@ -5,21 +5,11 @@ using namespace compat;
 
 namespace {
 
-/// With a plan or without, it holds a bit for each element.
+/// Room for a bit mask of the nonzeros and its prefix sums, which DenseToSparse needs with or without a plan.
 size_t from_dense_bytes(Context handle, const DenseMatrix& a) {
-  return Maker::converting(Placeholders()(a))
-      .measure(handle, {CONSTANT(FORMAT_CSR),
-                        a.type,
-                        a.rows,
-                        a.cols,
-                        0,
-                        nullptr,
-                        nullptr,
-                        nullptr,
-                        SPARSE_BASE_ZERO,
-                        {},
-                        SPARSE_I64,
-                        SPARSE_I64});
+  SparseMatrix widest{CONSTANT(FORMAT_CSR), a.type, a.rows, a.cols, 0, nullptr, nullptr, nullptr};
+  widest.offset_type = widest.index_type = SPARSE_I64;
+  return Maker::converting(Placeholders()(a)).measure(handle, widest);
 }
 
 }  // namespace
@@ -52,7 +42,7 @@ Status API(DenseToSparse_analysis)(API(Handle_t) handle, API(ConstDnMatDescr_t) 
   return guard(__func__, [&] {
     if (deref(b).format == CONSTANT(FORMAT_BLOCKED_ELL)) return;
     const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
-    handle->counted.keep({buffer, a->values}, Maker::converting(*a).count(call, *b));
+    a->analysis.keep(buffer, Maker::converting(*a).count(call, *b));
   });
 }
 
@@ -63,6 +53,6 @@ Status API(DenseToSparse_convert)(API(Handle_t) handle, API(ConstDnMatDescr_t) a
       return check(
           sparse_sample(Call(handle).get(), deref(a).describe().get(), INT64_MIN, INT64_MAX, b->describe().get()));
     const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
-    Maker::converting(*a).fill(call, *b, handle->counted.take({buffer, a->values}).get());
+    Maker::converting(*a).fill(call, *b, a->analysis.plan_for(call.stream(), buffer).get());
   });
 }

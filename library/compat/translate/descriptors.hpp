@@ -104,7 +104,11 @@ Status set_values(const char* function, Descriptor* descriptor, const void* valu
 }  // namespace compat
 
 struct API(DnVecDescr) : compat::DenseMatrix {};
-struct API(DnMatDescr) : compat::DenseMatrix {};
+struct API(DnMatDescr) : compat::DenseMatrix {
+  /// DenseToSparse's plan, whose device data is in the caller's buffer. It is kept here since CuPy passes the analysis
+  /// and the conversion different sparse descriptors.
+  mutable compat::Preprocessed analysis{};
+};
 struct API(SpVecDescr) : compat::SparseVector {};
 struct API(SpMatDescr) : compat::SparseMatrix {
   mutable compat::Preprocessed preprocessed{};

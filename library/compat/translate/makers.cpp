@@ -34,13 +34,13 @@ Maker Maker::converting(Matrix a) {
           }};
 }
 
-Maker Maker::pruning(Matrix a, sparse_prune_mode mode, double amount) {
+Maker Maker::pruning(Matrix a, double threshold) {
   const Shared from = std::move(a);
   return {[=](sparse_handle h, sparse_matrix to, sparse_plan* plan) {
-            return sparse_prune_plan(h, from.get(), mode, amount, to, plan);
+            return sparse_prune_plan(h, from.get(), SPARSE_PRUNE_THRESHOLD, threshold, to, plan);
           },
           [=](sparse_handle h, sparse_matrix to, uint32_t flags, sparse_plan plan) {
-            return sparse_prune(h, from.get(), mode, amount, to, flags, plan);
+            return sparse_prune(h, from.get(), SPARSE_PRUNE_THRESHOLD, threshold, to, flags, plan);
           }};
 }
 
@@ -94,23 +94,30 @@ size_t Maker::measure(Context handle, const SparseMatrix& result) const {
   return Call::measure(handle, [&](const Call& call) { count_in_stream(call, counted, nullptr); });
 }
 
-size_t sum_bytes(Context handle, int64_t rows, int64_t entries) {
-  const SparseMatrix a = Placeholders()({CONSTANT(FORMAT_CSR), SPARSE_F32, rows, 1,
-                                         std::min<int64_t>((entries + 1) / 2, INT32_MAX), nullptr, nullptr, nullptr});
-  return Maker::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr, a, nullptr, a).measure(handle, a);
+int64_t count_above(const Call& call, const Matrix& a, double threshold) {
+  int64_t count = 0;
+  check(sparse_handle_set_scalar_mode(call.get(), SPARSE_SCALARS_HOST));
+  check(sparse_count_stored(call.get(), SPARSE_OP_NONE, a.get(), threshold, nullptr, SPARSE_I64, &count));
+  return count;
 }
 
-Plan count_sum(Context handle, const Call& planning, const Maker& sum, SparseMatrix& result, Buffer buffer) {
+Buffer sum_buffer(Context handle, void* memory, int64_t rows, int64_t nnz_a, int64_t nnz_b) {
+  const int64_t mean = std::min<int64_t>((nnz_a + nnz_b + 1) / 2, INT32_MAX);
+  const SparseMatrix a = Placeholders()({CONSTANT(FORMAT_CSR), SPARSE_F32, rows, 1, mean, nullptr, nullptr, nullptr});
+  return {memory, Maker::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr, a, nullptr, a).measure(handle, a)};
+}
+
+void count_sum(Context handle, const Maker& sum, SparseMatrix& result, Buffer buffer, Plan* kept) {
+  if (kept != nullptr) *kept = {};
   try {
-    return sum.count(planning, result);
+    Plan plan = sum.count(Call(handle, kept != nullptr ? Buffer{} : buffer), result);
+    if (kept != nullptr) *kept = std::move(plan);
   } catch (const Failure& failure) {
     if (failure.status != CONSTANT(STATUS_ALLOC_FAILED)) throw;
+    const Call call(handle, buffer);
+    sum.count_in_stream(call, result, nullptr);
+    result.nnz = count_above(call, lines_of(result), -1);
   }
-  const Call call(handle, buffer);
-  sum.count_in_stream(call, result, nullptr);
-  check(sparse_handle_set_scalar_mode(call.get(), SPARSE_SCALARS_HOST));
-  check(sparse_count_stored(call.get(), SPARSE_OP_NONE, lines_of(result).get(), -1, nullptr, SPARSE_I64, &result.nnz));
-  return nullptr;
 }
 
 }  // namespace compat

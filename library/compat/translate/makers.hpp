@@ -11,7 +11,7 @@ class Maker {
  public:
   static Maker converting(const SparseMatrix& a);
   static Maker converting(const DenseMatrix& a);
-  static Maker pruning(Matrix a, sparse_prune_mode mode, double amount);
+  static Maker pruning(Matrix a, double threshold);
   static Maker adding(sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& a, const void* beta,
                       const SparseMatrix& b);
 
@@ -39,9 +39,13 @@ class Maker {
   Run run_;
 };
 
-/// The buffer of both calls of a sum whose operands have so many entries together.
-size_t sum_bytes(Context handle, int64_t rows, int64_t entries);
-/// The first call: by a plan if `planning` has memory for one, and otherwise in the buffer.
-Plan count_sum(Context handle, const Call& planning, const Maker& sum, SparseMatrix& result, Buffer buffer);
+/// The number of stored entries whose magnitude is above the threshold. Waits, and sets the call to host scalars.
+int64_t count_above(const Call& call, const Matrix& a, double threshold);
+
+/// The caller's buffer for either phase of a sparse sum, with the size that the size query gives.
+Buffer sum_buffer(Context handle, void* memory, int64_t rows, int64_t nnz_a, int64_t nnz_b);
+/// The count phase of a sum. Waits for the stream. It makes a plan if there is memory for one: a temporary one that may
+/// use the buffer, or for `kept` one in the pool.
+void count_sum(Context handle, const Maker& sum, SparseMatrix& result, Buffer buffer, Plan* kept = nullptr);
 
 }  // namespace compat

@@ -37,9 +37,10 @@ Preprocessed::SharedPlan Preprocessed::plan_for(void* stream, const void* buffer
   return plan_;
 }
 
-void Preprocessed::forget() {
+void Preprocessed::keep(const void* buffer, Plan plan) {
   const std::scoped_lock lock(mutex_);
-  plan_ = nullptr;
+  buffer_ = buffer;
+  plan_ = std::move(plan);
   is_wanted_ = false;
 }
 

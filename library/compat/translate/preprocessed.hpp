@@ -27,8 +27,10 @@ class Preprocessed {
   void start(void* stream, const void* buffer, When when, const MakePlan& make);
   /// The plan for a product, or null. One that is being captured gets none: the graph would keep it through a later
   /// preprocess of another pattern.
-  SharedPlan plan_for(void* stream, const void* buffer, const MakePlan& make);
-  void forget();
+  SharedPlan plan_for(void* stream, const void* buffer, const MakePlan& make = {});
+  /// Stores a plan that has already been made.
+  void keep(const void* buffer, Plan plan);
+  void forget() { keep(nullptr, {}); }
 
  private:
   sparse_status make_if_idle(void* stream, const MakePlan& make);

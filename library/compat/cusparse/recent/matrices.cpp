@@ -90,8 +90,8 @@ Status destroy_sum(Sum* sum) { return destroy("cusparseSpGEAM_destroyDescr", sum
 Status size_sum(Handle handle, Op, Op, const void*, Output a, const void*, Output b, Output c, cudaDataType compute,
                 int, Sum*, size_t* bytes) {
   return guard("cusparseSpGEAM_bufferSize", [&] {
-    deref(bytes) =
-        Scalars::bytes_for(kValueType(compute)) + sum_bytes(handle, deref(c).rows, deref(a).nnz + deref(b).nnz);
+    deref(bytes) = Scalars::bytes_for(kValueType(compute)) +
+                   sum_buffer(handle, nullptr, deref(c).rows, deref(a).nnz, deref(b).nnz).bytes;
   });
 }
 
@@ -99,8 +99,7 @@ Status count_entries(Handle handle, Op op_a, Op op_b, const void*, Output a, con
                      cudaDataType, int, Sum* sum, void* buffer) {
   return guard("cusparseSpGEAM_nnz", [&] {
     const Maker maker = Maker::adding(kOp(op_a), kOp(op_b), nullptr, deref(a), nullptr, deref(b));
-    deref(sum).plan =
-        count_sum(handle, Call(handle), maker, deref(c), {buffer, sum_bytes(handle, deref(c).rows, a->nnz + b->nnz)});
+    count_sum(handle, maker, deref(c), sum_buffer(handle, buffer, deref(c).rows, a->nnz, b->nnz), &deref(sum).plan);
   });
 }
 
@@ -111,7 +110,7 @@ Status add(Handle handle, Op op_a, Op op_b, const void* alpha, Output a, const v
       throw Failure("a sum computes in its matrices' type", CUSPARSE_STATUS_NOT_SUPPORTED);
     Buffer room = Buffer::as_measured(buffer);
     const Scalars scalars(handle, room, kValueType(compute), alpha, beta);
-    const Call call(handle, {room.memory, sum_bytes(handle, c->rows, deref(a).nnz + deref(b).nnz)});
+    const Call call(handle, sum_buffer(handle, room.memory, c->rows, deref(a).nnz, deref(b).nnz));
     // A graph leaves the plan unused, so that it reads the patterns each time.
     sparse_plan plan = sparse::is_capturing(call.stream()) ? nullptr : deref(sum).plan.get();
     Maker::adding(kOp(op_a), kOp(op_b), scalars.alpha, *a, scalars.beta, *b).fill(call, *c, plan);

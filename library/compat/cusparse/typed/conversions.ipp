@@ -23,7 +23,7 @@ Status TYPED(csr2csr_compress)(Context handle, int m, int n, cusparseMatDescr_t 
                                int* columns_c, int* offsets_c, VALUE tolerance) {
   return guard(__func__, [&] {
     Pruning(handle, csr(m, n, nnz, descriptor, {VALUE_TYPE, values, offsets, columns}), nullptr)
-        .fill(SPARSE_PRUNE_THRESHOLD, real_part(tolerance), descriptor, {VALUE_TYPE, values_c, offsets_c, columns_c});
+        .fill(real_part(tolerance), descriptor, {VALUE_TYPE, values_c, offsets_c, columns_c});
   });
 }
 

@@ -61,7 +61,7 @@ Status TYPED(csrgeam2_bufferSizeExt)(Context handle, int m, int, const VALUE*, c
                                      const VALUE*, const int*, const int*, const VALUE*, cusparseMatDescr_t, int nnz_b,
                                      const VALUE*, const int*, const int*, cusparseMatDescr_t, const VALUE*, const int*,
                                      const int*, size_t* bytes) {
-  return guard(__func__, [&] { deref(bytes) = sum_bytes(handle, m, int64_t{nnz_a} + nnz_b); });
+  return guard(__func__, [&] { deref(bytes) = sum_buffer(handle, nullptr, m, nnz_a, nnz_b).bytes; });
 }
 
 Status TYPED(csrgeam2)(Context handle, int m, int n, const VALUE* alpha, cusparseMatDescr_t of_a, int nnz_a,
@@ -73,7 +73,7 @@ Status TYPED(csrgeam2)(Context handle, int m, int n, const VALUE* alpha, cuspars
     const SparseMatrix a = general(csr(m, n, nnz_a, of_a, {VALUE_TYPE, values_a, offsets_a, columns_a}), of_a);
     const SparseMatrix b = general(csr(m, n, nnz_b, of_b, {VALUE_TYPE, values_b, offsets_b, columns_b}), of_b);
     Maker::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, alpha, a, beta, b)
-        .fill(Call(handle, {buffer, sum_bytes(handle, m, int64_t{nnz_a} + nnz_b)}),
+        .fill(Call(handle, sum_buffer(handle, buffer, m, nnz_a, nnz_b)),
               csr(m, n, 0, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}));
   });
 }

@@ -3,7 +3,7 @@
 Status TYPED(pruneDense2csr_bufferSizeExt)(Context handle, int m, int n, const VALUE*, int ld, const VALUE*,
                                            cusparseMatDescr_t, const VALUE*, const int*, const int*, size_t* bytes) {
   return guard(__func__, [&] {
-    deref(bytes) = Pruning(handle, DenseMatrix{VALUE_TYPE, nullptr, m, n, ld}, nullptr).bytes(SPARSE_PRUNE_THRESHOLD);
+    deref(bytes) = Pruning(handle, DenseMatrix{VALUE_TYPE, nullptr, m, n, ld}, nullptr).bytes();
   });
 }
 
@@ -11,7 +11,7 @@ Status TYPED(pruneDense2csrNnz)(Context handle, int m, int n, const VALUE* value
                                 cusparseMatDescr_t of_c, int* offsets_c, int* total, void* buffer) {
   return guard(__func__, [&] {
     Pruning(handle, DenseMatrix{VALUE_TYPE, values, m, n, ld}, buffer)
-        .count(SPARSE_PRUNE_THRESHOLD, real_part(Call(handle).read_scalar(threshold)), of_c, offsets_c, total);
+        .count(real_part(Call(handle).read_scalar(threshold)), of_c, offsets_c, total);
   });
 }
 
@@ -20,8 +20,7 @@ Status TYPED(pruneDense2csr)(Context handle, int m, int n, const VALUE* values, 
                              void* buffer) {
   return guard(__func__, [&] {
     Pruning(handle, DenseMatrix{VALUE_TYPE, values, m, n, ld}, buffer)
-        .fill(SPARSE_PRUNE_THRESHOLD, real_part(Call(handle).read_scalar(threshold)), of_c,
-              {VALUE_TYPE, values_c, offsets_c, columns_c});
+        .fill(real_part(Call(handle).read_scalar(threshold)), of_c, {VALUE_TYPE, values_c, offsets_c, columns_c});
   });
 }
 
@@ -29,25 +28,26 @@ Status TYPED(pruneDense2csrByPercentage_bufferSizeExt)(Context handle, int m, in
                                                        cusparseMatDescr_t, const VALUE*, const int*, const int*,
                                                        pruneInfo_t, size_t* bytes) {
   return guard(__func__, [&] {
-    deref(bytes) = Pruning(handle, DenseMatrix{VALUE_TYPE, nullptr, m, n, ld}, nullptr).bytes(SPARSE_PRUNE_PERCENTAGE);
+    deref(bytes) = Pruning(handle, DenseMatrix{VALUE_TYPE, nullptr, m, n, ld}, nullptr).bytes();
   });
 }
 
 Status TYPED(pruneDense2csrNnzByPercentage)(Context handle, int m, int n, const VALUE* values, int ld, float percentage,
-                                            cusparseMatDescr_t of_c, int* offsets_c, int* total, pruneInfo_t,
+                                            cusparseMatDescr_t of_c, int* offsets_c, int* total, pruneInfo_t info,
                                             void* buffer) {
   return guard(__func__, [&] {
-    Pruning(handle, DenseMatrix{VALUE_TYPE, values, m, n, ld}, buffer)
-        .count(SPARSE_PRUNE_PERCENTAGE, percentage, of_c, offsets_c, total);
+    const Pruning pruning(handle, DenseMatrix{VALUE_TYPE, values, m, n, ld}, buffer);
+    deref(info).threshold = pruning.percentile(percentage);
+    pruning.count(info->threshold, of_c, offsets_c, total);
   });
 }
 
-Status TYPED(pruneDense2csrByPercentage)(Context handle, int m, int n, const VALUE* values, int ld, float percentage,
+Status TYPED(pruneDense2csrByPercentage)(Context handle, int m, int n, const VALUE* values, int ld, float,
                                          cusparseMatDescr_t of_c, VALUE* values_c, const int* offsets_c, int* columns_c,
-                                         pruneInfo_t, void* buffer) {
+                                         pruneInfo_t info, void* buffer) {
   return guard(__func__, [&] {
     Pruning(handle, DenseMatrix{VALUE_TYPE, values, m, n, ld}, buffer)
-        .fill(SPARSE_PRUNE_PERCENTAGE, percentage, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c});
+        .fill(deref(info).threshold, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c});
   });
 }
 
@@ -55,8 +55,7 @@ Status TYPED(pruneCsr2csr_bufferSizeExt)(Context handle, int m, int n, int nnz, 
                                          const int*, const int*, const VALUE*, cusparseMatDescr_t, const VALUE*,
                                          const int*, const int*, size_t* bytes) {
   return guard(__func__, [&] {
-    deref(bytes) = Pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, nullptr, nullptr, nullptr}), nullptr)
-                       .bytes(SPARSE_PRUNE_THRESHOLD);
+    deref(bytes) = Pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, nullptr, nullptr, nullptr}), nullptr).bytes();
   });
 }
 
@@ -65,7 +64,7 @@ Status TYPED(pruneCsr2csrNnz)(Context handle, int m, int n, int nnz, cusparseMat
                               int* offsets_c, int* total, void* buffer) {
   return guard(__func__, [&] {
     Pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, values, offsets, columns}), buffer)
-        .count(SPARSE_PRUNE_THRESHOLD, real_part(Call(handle).read_scalar(threshold)), of_c, offsets_c, total);
+        .count(real_part(Call(handle).read_scalar(threshold)), of_c, offsets_c, total);
   });
 }
 
@@ -74,8 +73,7 @@ Status TYPED(pruneCsr2csr)(Context handle, int m, int n, int nnz, cusparseMatDes
                            VALUE* values_c, const int* offsets_c, int* columns_c, void* buffer) {
   return guard(__func__, [&] {
     Pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, values, offsets, columns}), buffer)
-        .fill(SPARSE_PRUNE_THRESHOLD, real_part(Call(handle).read_scalar(threshold)), of_c,
-              {VALUE_TYPE, values_c, offsets_c, columns_c});
+        .fill(real_part(Call(handle).read_scalar(threshold)), of_c, {VALUE_TYPE, values_c, offsets_c, columns_c});
   });
 }
 
@@ -83,27 +81,27 @@ Status TYPED(pruneCsr2csrByPercentage_bufferSizeExt)(Context handle, int m, int 
                                                      const VALUE*, const int*, const int*, float, cusparseMatDescr_t,
                                                      const VALUE*, const int*, const int*, pruneInfo_t, size_t* bytes) {
   return guard(__func__, [&] {
-    deref(bytes) = Pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, nullptr, nullptr, nullptr}), nullptr)
-                       .bytes(SPARSE_PRUNE_PERCENTAGE);
+    deref(bytes) = Pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, nullptr, nullptr, nullptr}), nullptr).bytes();
   });
 }
 
 Status TYPED(pruneCsr2csrNnzByPercentage)(Context handle, int m, int n, int nnz, cusparseMatDescr_t of_a,
                                           const VALUE* values, const int* offsets, const int* columns, float percentage,
-                                          cusparseMatDescr_t of_c, int* offsets_c, int* total, pruneInfo_t,
+                                          cusparseMatDescr_t of_c, int* offsets_c, int* total, pruneInfo_t info,
                                           void* buffer) {
   return guard(__func__, [&] {
-    Pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, values, offsets, columns}), buffer)
-        .count(SPARSE_PRUNE_PERCENTAGE, percentage, of_c, offsets_c, total);
+    const Pruning pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, values, offsets, columns}), buffer);
+    deref(info).threshold = pruning.percentile(percentage);
+    pruning.count(info->threshold, of_c, offsets_c, total);
   });
 }
 
 Status TYPED(pruneCsr2csrByPercentage)(Context handle, int m, int n, int nnz, cusparseMatDescr_t of_a,
-                                       const VALUE* values, const int* offsets, const int* columns, float percentage,
+                                       const VALUE* values, const int* offsets, const int* columns, float,
                                        cusparseMatDescr_t of_c, VALUE* values_c, const int* offsets_c, int* columns_c,
-                                       pruneInfo_t, void* buffer) {
+                                       pruneInfo_t info, void* buffer) {
   return guard(__func__, [&] {
     Pruning(handle, csr(m, n, nnz, of_a, {VALUE_TYPE, values, offsets, columns}), buffer)
-        .fill(SPARSE_PRUNE_PERCENTAGE, percentage, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c});
+        .fill(deref(info).threshold, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c});
   });
 }
