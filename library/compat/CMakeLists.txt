@@ -1,4 +1,4 @@
-# The vendors' APIs over libsparse's. They lie in a folder of their own, where nothing finds them by accident.
+# cuSPARSE's and hipSPARSE's APIs, implemented on libsparse. They go in lib/compat, so that no program loads them by accident.
 
 function(sparse_add_compat vendor)
   add_library(sparse_${vendor} SHARED ${ARGN}
@@ -7,13 +7,13 @@ function(sparse_add_compat vendor)
     translate/dense_descriptors.cpp
     translate/descriptors.cpp
     translate/handle.cpp
-    translate/makers.cpp
     translate/preprocessed.cpp
     translate/products.cpp
     translate/scalars.cpp
     translate/solves.cpp
     translate/sparse_descriptors.cpp
     translate/spgemm.cpp
+    translate/two_phase.cpp
     translate/vectors.cpp)
   add_library(sparse::${vendor} ALIAS sparse_${vendor})
   target_include_directories(sparse_${vendor} PRIVATE . ${vendor})

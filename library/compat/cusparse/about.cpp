@@ -11,14 +11,14 @@ namespace {
 
 constexpr int kVersion[] = {12, 9, 8};
 
-/// Of cuSPARSE's five levels, two have messages here: failures, and the name of each call.
+/// Of cuSPARSE's five log levels only two have messages here: errors, and the trace of API calls.
 class Logger {
  public:
   static constexpr int kErrors = 1;
   static constexpr int kCalls = 5;
 
   static Logger& get() {
-    static Logger& logger = *new Logger;  // Clients call in while the program exits.
+    static Logger& logger = *new Logger;  // Leaked, since clients make calls during exit.
     return logger;
   }
 
@@ -96,7 +96,7 @@ Status cusparseLoggerForceDisable() {
   return guard(__func__, [] { Logger::get().disabled = true; });
 }
 
-// These link the caller's operators into a kernel at run time, which libsparse never does.
+// SpMMOp links the caller's operators into a kernel at run time, which libsparse does not support.
 
 Status cusparseSpMMOp_createPlan(cusparseHandle_t, cusparseSpMMOpPlan_t*, cusparseOperation_t, cusparseOperation_t,
                                  cusparseConstSpMatDescr_t, cusparseConstDnMatDescr_t, cusparseDnMatDescr_t,

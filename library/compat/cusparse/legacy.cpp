@@ -1,4 +1,4 @@
-// The typed routines' descriptor, and their arguments as matrices.
+// The legacy routines' cusparseMatDescr and info objects, and their arguments gathered into matrices.
 #include "cusparse/legacy.hpp"
 
 namespace compat {

@@ -1,9 +1,10 @@
-// What cuSPARSE's typed routines share: their descriptor, their info objects, and their loose arguments as matrices.
+// Shared by cuSPARSE's legacy routines, which have S, D, C and Z variants: cusparseMatDescr, the info objects, and
+// functions that gather a routine's separate sizes and arrays into a SparseMatrix.
 #pragma once
 
-#include "translate/makers.hpp"
 #include "translate/pooled.hpp"
 #include "translate/solves.hpp"
+#include "translate/two_phase.hpp"
 
 struct cusparseMatDescr {
   cusparseMatrixType_t type = CUSPARSE_MATRIX_TYPE_GENERAL;
@@ -19,7 +20,7 @@ using Direction = cusparseDirection_t;
 using Op = cusparseOperation_t;
 using Policy = cusparseSolvePolicy_t;
 
-inline constexpr Names<Direction, sparse_order, 2> kDirection{
+inline constexpr EnumMap<Direction, sparse_order, 2> kDirection{
     {{CUSPARSE_DIRECTION_ROW, SPARSE_ORDER_ROW}, {CUSPARSE_DIRECTION_COLUMN, SPARSE_ORDER_COLUMN}},
     "unknown direction"};
 
@@ -35,19 +36,20 @@ SparseMatrix csr(int rows, int cols, int nnz, Descriptor descriptor, const Array
 /// `rows` and `cols` count blocks.
 SparseMatrix bsr(Direction direction, int rows, int cols, int blocks, Descriptor descriptor, const Arrays& arrays,
                  int block_rows, int block_cols);
-/// The blocks that cover a matrix of the other's shape.
+/// A result with no entries yet, and with `other`'s rows and columns.
 SparseMatrix bsr_like(const SparseMatrix& other, Direction direction, Descriptor descriptor, const Arrays& arrays,
                       int block_rows, int block_cols);
 SparseMatrix csr_like(const SparseMatrix& other, Descriptor descriptor, const Arrays& arrays);
 
-/// A product takes only a general matrix.
+/// Returns `a`, or throws unless the matrix type is general, as products and sums require.
 SparseMatrix general(const SparseMatrix& a, Descriptor descriptor);
 
-/// The first call of a conversion to BSR. If it waits for its count, it checks A too. A's size may be unknown, and 0.
+/// The count phase of a conversion to BSR. With a total on the host it waits, and so also validates A. a.nnz is 0 where
+/// the routine is not given it.
 void count_blocks(Context handle, SparseMatrix a, const SparseMatrix& c, int* total, void* buffer);
 int blocks_bytes(Context handle, int64_t rows, int block_rows);
 
-/// The routines that prune, with A as a dense or a CSR matrix.
+/// The prune* routines, for a dense or CSR matrix A.
 class Pruning {
  public:
   Pruning(Context handle, const DenseMatrix& a, void* buffer);
@@ -74,7 +76,7 @@ class Factorization {
 
   void analyse(Context handle, const SparseMatrix& a);
   void factor(Context handle, const SparseMatrix& a);
-  /// Reads the tolerance and the value now if they are on the host. On the device, each factorisation reads them.
+  /// numericBoost. A host tolerance and value are read now; device ones by each factorisation.
   void set_boost(Context handle, bool on, const double* tolerance, const void* value, sparse_type type);
 
   sparse_plan plan() const { return plan_.get(); }
@@ -123,7 +125,7 @@ struct pruneInfo {
 };
 
 struct csru2csrInfo {
-  /// Where each sorted entry was.
+  /// The original position of each sorted entry.
   std::unique_ptr<void, compat::ReleaseAfterUse> permutation;
   int count = -1;
 

@@ -1,4 +1,4 @@
-// The routines that change a matrix's form and have no typed variants: sorting, transposing, and counting a result.
+// The legacy routines that work on patterns, and so have no S, D, C or Z variant: sorts, transposition and *Nnz.
 #include "cusparse/legacy.hpp"
 #include "translate/bounds.hpp"
 
@@ -15,7 +15,7 @@ void count_blocks(Context handle, SparseMatrix a, const SparseMatrix& c, int* to
     if (a.nnz == 0) a.nnz = call.read(&deref(static_cast<const int*>(a.offsets)) + a.rows / a.block.rows) - a.base;
     check(sparse_matrix_check(call.get(), a.describe().get()));
   }
-  Maker::converting(a).count_in_stream(call, c, total);
+  TwoPhase::converting(a).count_in_stream(call, c, total);
 }
 
 }  // namespace compat
@@ -48,12 +48,12 @@ void csru2csrInfo::unsort(Context handle, const SparseMatrix& a, void* buffer) c
 
 namespace {
 
-/// The caller's permutation moves with the entries, as their values.
+/// A matrix whose values are the caller's permutation, so that sorting it permutes that too.
 SparseMatrix to_sort(cusparseFormat_t format, int m, int n, int nnz, const int* major = nullptr,
                      const int* minor = nullptr, const int* permutation = nullptr,
                      sparse_base base = SPARSE_BASE_ZERO) {
   require(std::min({m, n, nnz}) >= 0, "a size is negative");
-  const int64_t room = format == CUSPARSE_FORMAT_COO ? 1 : 0;  // COO is not told the base.
+  const int64_t room = format == CUSPARSE_FORMAT_COO ? 1 : 0;  // coosort has no base argument, so allow either.
   return {format, SPARSE_I32, m + room, n + room, nnz, major, minor, permutation, base};
 }
 
@@ -72,7 +72,7 @@ size_t transposition_bytes(int m, int n, int nnz) {
   return bound::transposition(to_sort(CUSPARSE_FORMAT_CSR, m, n, nnz));
 }
 
-/// The counting calls are not told the type of the values.
+/// The *Nnz routines have no value type, so any will do.
 Arrays pattern(const int* offsets, const int* columns = nullptr) { return {SPARSE_F64, nullptr, offsets, columns}; }
 
 }  // namespace
@@ -162,14 +162,14 @@ Status cusparseXcsrgeam2Nnz(Context handle, int m, int n, cusparseMatDescr_t of_
                             const int* columns_a, cusparseMatDescr_t of_b, int nnz_b, const int* offsets_b,
                             const int* columns_b, cusparseMatDescr_t of_c, int* offsets_c, int* total, void* buffer) {
   return guard(__func__, [&] {
-    const Maker sum = Maker::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr,
-                                    general(csr(m, n, nnz_a, of_a, pattern(offsets_a, columns_a)), of_a), nullptr,
-                                    general(csr(m, n, nnz_b, of_b, pattern(offsets_b, columns_b)), of_b));
+    const TwoPhase sum = TwoPhase::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr,
+                                          general(csr(m, n, nnz_a, of_a, pattern(offsets_a, columns_a)), of_a), nullptr,
+                                          general(csr(m, n, nnz_b, of_b, pattern(offsets_b, columns_b)), of_b));
     SparseMatrix c = csr(m, n, 0, of_c, pattern(offsets_c));
     const Buffer room = sum_buffer(handle, buffer, m, nnz_a, nnz_b);
     const Call call(handle, room);
     if (total == nullptr || call.has_device_scalars()) return sum.count_in_stream(call, c, total);
-    // The plan is not kept, since the patterns may change before the sum is made.
+    // No plan is kept, since the patterns may change before csrgeam2.
     count_sum(handle, sum, c, room);
     *total = to_int(c.nnz);
   });

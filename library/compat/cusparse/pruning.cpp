@@ -20,7 +20,7 @@ Matrix Pruning::source() const { return dense_ ? dense_->describe_matrix() : a_.
 size_t Pruning::bytes() const {
   Placeholders placeholder;
   Matrix a = dense_ ? placeholder(*dense_).describe_matrix() : placeholder(a_).describe();
-  return Maker::pruning(std::move(a), 0).measure(handle_, a_);
+  return TwoPhase::pruning(std::move(a), 0).measure(handle_, a_);
 }
 
 double Pruning::percentile(double percentage) const {
@@ -42,13 +42,13 @@ double Pruning::percentile(double percentage) const {
 }
 
 void Pruning::count(double threshold, Descriptor result, int* offsets, int* total) const {
-  Maker::pruning(source(), threshold)
+  TwoPhase::pruning(source(), threshold)
       .count_in_stream(Call(handle_, {buffer_, bytes()}), csr_like(a_, result, {a_.type, nullptr, offsets, nullptr}),
                        total);
 }
 
 void Pruning::fill(double threshold, Descriptor result, const Arrays& arrays) const {
-  Maker::pruning(source(), threshold).fill(Call(handle_, {buffer_, bytes()}), csr_like(a_, result, arrays));
+  TwoPhase::pruning(source(), threshold).fill(Call(handle_, {buffer_, bytes()}), csr_like(a_, result, arrays));
 }
 
 }  // namespace compat

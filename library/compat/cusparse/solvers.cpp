@@ -1,4 +1,4 @@
-// What the typed solvers do, whatever their type.
+// The type-independent part of ILU0, IC0 and the banded solvers.
 #include <array>
 #include <vector>
 
@@ -16,7 +16,7 @@ void Factorization::factor(Context handle, const SparseMatrix& a) {
   require(plan_ != nullptr, "the factorisation has not been analysed");
   const Matrix matrix = a.describe();
   const Call call(handle);
-  // The call may name a copy of the pattern that was analysed. Only another type or shape needs a new analysis.
+  // The caller may pass other arrays with the analysed pattern. Only another type or shape needs a new analysis.
   const sparse_status status = sparse_plan_move_to_copy(call.get(), plan(), matrix.get());
   status == SPARSE_ERROR_PLAN_MISMATCH ? analyse(handle, a) : check(status);
   check(cholesky_       ? sparse_ic0(call.get(), matrix.get(), 0, plan())

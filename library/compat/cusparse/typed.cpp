@@ -1,7 +1,8 @@
-// The routines that have a form for each type. Each is defined once, in typed/, in terms of these:
+// Instantiates the S, D, C, Z and H variants of the legacy routines. Each is written once, in typed/, with these
+// macros:
 //
-//   TYPED(name)   its name in this form
-//   VALUE, REAL   the C types of a value and of its parts
+//   TYPED(name)   the variant's name, such as cusparseSname
+//   VALUE, REAL   the C types of a value and of its real part
 //   VALUE_TYPE    that type as libsparse names it
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-// The names that translate/ is compiled with to be cuSPARSE.
+// Specialises translate/ for cuSPARSE.
 #pragma once
 
 #define DISABLE_CUSPARSE_DEPRECATED
@@ -20,7 +20,7 @@ inline constexpr int kAttributes = 4;
 /// Whether a generic solve uses the values that its analysis saw, rather than the matrix's present ones.
 inline constexpr bool kSolvesKeepValues = true;
 
-/// For cuSPARSE's logger: a call, or with a message its failure.
+/// Reports a call to cuSPARSE's logger, or its failure if `message` is not null.
 void log_call(const char* function, const char* message);
 
 }  // namespace compat

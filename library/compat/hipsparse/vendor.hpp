@@ -1,4 +1,4 @@
-// The names that translate/ is compiled with to be hipSPARSE.
+// Specialises translate/ for hipSPARSE. cusparse/vendor.hpp explains each name.
 #pragma once
 
 #include "hipsparse/hipsparse.h"

@@ -34,7 +34,7 @@ size_t Call::measure(Context handle, const std::function<void(const Call&)>& run
   run(call);
   size_t bytes = 0;
   check(sparse_handle_get_workspace_needed(call.get(), &bytes));
-  // A dry run leaves out what waits for the stream: SPARSE_CHECK, and reading a result. Each takes one word.
+  // A dry run skips the steps that wait: validation under SPARSE_CHECK, and reading a result back. Allow each a word.
   return bytes + 2 * Buffer::kAlignment;
 }
 

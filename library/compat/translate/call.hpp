@@ -1,4 +1,4 @@
-// The state of one call: the handle's settings as they were when it began, and the caller's buffer.
+// The state of one API call: a private clone of the handle, with the caller's buffer as its workspace.
 #pragma once
 
 #include <functional>
@@ -9,20 +9,21 @@
 
 namespace compat {
 
-/// The caller's buffer, with the size that was asked for. The library uses it first, and takes what does not fit from
-/// its pool, unless a graph is being captured. With a null buffer it has only the pool.
+/// The caller's buffer, with the size that the size query gave. libsparse allocates from it first, and then from its
+/// memory pool, except during graph capture. With a null buffer it uses only the pool.
 struct Buffer {
   void* memory = nullptr;
   size_t bytes = 0;
 
-  /// For a call whose size query was a dry run of it, and so took the same memory that it will.
+  /// For a call whose size query was a dry run of that same call. The allocations are sure to fit, so the size is not
+  /// worked out again.
   static Buffer as_measured(void* memory) { return {memory, size_t{1} << 56}; }
-  /// For a routine that has no buffer, and must not allocate in a graph.
+  /// For a routine with no buffer argument. Unlike a null buffer, it forbids allocation during graph capture.
   static Buffer empty();
 
-  /// What `take` uses of a buffer that starts anywhere.
+  /// The bytes that take(bytes) consumes, with its padding for alignment.
   static constexpr size_t to_take(size_t bytes) { return bytes + kAlignment; }
-  /// Sets so many bytes apart from what the library may use.
+  /// Splits an aligned range off the front of the buffer.
   void* take(size_t wanted);
 
   static constexpr size_t kAlignment = 256;
@@ -32,17 +33,17 @@ class Call {
  public:
   explicit Call(Context handle, Buffer buffer = {});
 
-  /// The buffer that run(call) needs. It runs dry, so its arrays should be placeholders.
+  /// The buffer size that run(call) needs, found by a dry run. No kernel is launched, so `run` can use Placeholders.
   static size_t measure(Context handle, const std::function<void(const Call&)>& run);
 
   sparse_handle get() const { return handle_.get(); }
   void* stream() const { return stream_; }
   bool has_device_scalars() const;
 
-  /// On the device, in the stream's order.
+  /// An asynchronous copy on the call's stream.
   void copy(void* to, const void* from, size_t bytes) const { sparse::copy_bytes(stream(), to, from, bytes); }
 
-  /// From the device. Waits for the stream.
+  /// Reads a value from device memory. Waits for the stream.
   template <class T>
   T read(const T* from) const {
     T value{};
@@ -50,14 +51,14 @@ class Call {
     return value;
   }
 
-  // To and from wherever the pointer mode says. On the device, both wait for the stream.
+  // Read or write a scalar argument, on the host or the device by the pointer mode. On the device, both wait.
   template <class T>
   T read_scalar(const T* from) const {
     return has_device_scalars() ? read(from) : deref(from);
   }
   void write_scalar(int* to, int value) const;
 
-  /// Whether a scalar is known to be zero without waiting.
+  /// Whether a scalar is on the host and zero.
   bool is_zero(const void* scalar, sparse_type type) const;
 
  private:
@@ -65,7 +66,8 @@ class Call {
   void* stream_;
 };
 
-/// Addresses for a size query, whose own may be null or all the same. They are aligned, apart, and never read.
+/// Fake array addresses for a size query, in which the caller's may be null or all equal. They are aligned, do not
+/// overlap, and are never dereferenced.
 class Placeholders {
  public:
   void* next();

@@ -1,5 +1,5 @@
 // Conversions to and from dense matrices. Blocked ELL's pattern is the caller's choice, so only its values are filled.
-#include "translate/makers.hpp"
+#include "translate/two_phase.hpp"
 
 using namespace compat;
 
@@ -9,17 +9,18 @@ namespace {
 size_t from_dense_bytes(Context handle, const DenseMatrix& a) {
   SparseMatrix widest{CONSTANT(FORMAT_CSR), a.type, a.rows, a.cols, 0, nullptr, nullptr, nullptr};
   widest.offset_type = widest.index_type = SPARSE_I64;
-  return Maker::converting(Placeholders()(a)).measure(handle, widest);
+  return TwoPhase::converting(Placeholders()(a)).measure(handle, widest);
 }
 
 }  // namespace
 
 Status API(SparseToDense_bufferSize)(API(Handle_t), API(ConstSpMatDescr_t), API(DnMatDescr_t), API(SparseToDenseAlg_t),
                                      size_t* bytes) {
-  return token_size(__func__, bytes);
+  return min_buffer_size(__func__, bytes);
 }
 
-/// The library's usual way checks the indices and writes each element once, but it waits and may need its pool.
+/// sparse_convert's default path checks the indices and writes each element once, but it waits and may allocate. So it
+/// is used only if the stream is idle and there is memory.
 Status API(SparseToDense)(API(Handle_t) handle, API(ConstSpMatDescr_t) a, API(DnMatDescr_t) b, API(SparseToDenseAlg_t),
                           void*) {
   return guard(__func__, [&] {
@@ -42,7 +43,7 @@ Status API(DenseToSparse_analysis)(API(Handle_t) handle, API(ConstDnMatDescr_t) 
   return guard(__func__, [&] {
     if (deref(b).format == CONSTANT(FORMAT_BLOCKED_ELL)) return;
     const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
-    a->analysis.keep(buffer, Maker::converting(*a).count(call, *b));
+    a->analysis.keep(buffer, TwoPhase::converting(*a).count(call, *b));
   });
 }
 
@@ -53,6 +54,6 @@ Status API(DenseToSparse_convert)(API(Handle_t) handle, API(ConstDnMatDescr_t) a
       return check(
           sparse_sample(Call(handle).get(), deref(a).describe().get(), INT64_MIN, INT64_MAX, b->describe().get()));
     const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
-    Maker::converting(*a).fill(call, *b, a->analysis.plan_for(call.stream(), buffer).get());
+    TwoPhase::converting(*a).fill(call, *b, a->analysis.plan_for(call.stream(), buffer).get());
   });
 }

@@ -1,4 +1,4 @@
-// The functions that make, read and change vectors and dense matrices. A plain form is its const form, writable.
+// Create, Get and Set for vectors and dense matrices. Each non-const entry point forwards to its Const variant.
 #include "translate/descriptors.hpp"
 
 using namespace compat;

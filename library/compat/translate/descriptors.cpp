@@ -3,7 +3,7 @@
 namespace compat {
 namespace {
 
-/// The library takes every array as writable, and writes only results.
+/// libsparse's descriptors take non-const pointers, but only results are written.
 void* array(const void* p) { return const_cast<void*>(p); }
 
 }  // namespace

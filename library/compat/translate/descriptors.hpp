@@ -1,5 +1,5 @@
-// The vendor's descriptors. They hold plain values, since clients attach arrays and change sizes in any order; the
-// library's own are made from them for each call.
+// The vendor's descriptors. They are plain structs, since clients attach arrays and change sizes in any order, through
+// states that libsparse would refuse. Each call makes libsparse's descriptors from them with describe().
 #pragma once
 
 #include <array>
@@ -20,11 +20,11 @@ struct DenseMatrix {
   int64_t stride = 0;
 
   Dense describe() const;
-  /// As the source or the result of a conversion.
+  /// As a matrix in the dense format, for conversions.
   Matrix describe_matrix() const;
-  /// So many of its rows, or columns, from `first` on.
+  /// A view of `size` rows, or columns, starting at `first`.
   DenseMatrix part(bool of_rows, int64_t first, int64_t size) const;
-  /// From its first element to its last.
+  /// The bytes from its first element to the end of its last, with the gaps between.
   size_t span_bytes() const;
 };
 
@@ -49,42 +49,42 @@ struct BlockShape {
 struct SparseMatrix {
   API(Format_t) format;
   sparse_type type;
-  int64_t rows;  ///< Single rows, whatever the blocks.
+  int64_t rows;  ///< In elements, also for blocked formats.
   int64_t cols;
-  int64_t nnz;          ///< For BSR, blocks.
-  const void* offsets;  ///< For COO, the rows.
+  int64_t nnz;          ///< For BSR, the number of blocks.
+  const void* offsets;  ///< For COO, the row indices.
   const void* indices;
   const void* values;
   sparse_base base = SPARSE_BASE_ZERO;
   BlockShape block{};
   sparse_type offset_type = SPARSE_I32;
   sparse_type index_type = SPARSE_I32;
-  int64_t width = 0;  ///< Blocked ELL's columns, or the rows of a slice.
-  int64_t slots = 0;  ///< Of sliced ELL.
+  int64_t width = 0;  ///< Blocked ELL's stored columns, or sliced ELL's slice height.
+  int64_t slots = 0;  ///< Sliced ELL's stored values, with padding.
   int count = 1;
   int64_t offsets_stride = 0;
   int64_t indices_stride = 0;
   int64_t values_stride = 0;
   sparse_structure diagonal = SPARSE_TRIANGULAR;
   sparse_fill fill = SPARSE_LOWER;
-  /// cuSPARSE's two attributes, as it numbers them: general, symmetric or Hermitian; and stored in full, as the lower
-  /// triangle or as the upper.
+  /// cuSPARSE's attributes, by its numbers. Symmetry: 0 general, 1 symmetric, 2 Hermitian. Storage: 0 full, 1 lower
+  /// triangle, 2 upper triangle.
   int symmetry = 0;
   int storage = 0;
 
   Matrix describe() const;
-  /// Only solves heed the fill mode and the diagonal.
+  /// With the fill mode and diagonal type, which only solves use.
   Matrix describe_triangle() const;
-  /// Only SpMV and SpMM heed the symmetry and the storage.
+  /// With the symmetry and storage attributes, which only SpMV and SpMM use.
   Matrix describe_factor() const;
-  /// As a result that has no entries yet.
+  /// A copy with its offsets but no entries: a result before its arrays are allocated.
   SparseMatrix emptied() const;
   int64_t value_count() const;
-  /// Of the offsets, the indices and the values.
+  /// The sizes of the offsets, indices and values arrays.
   std::array<size_t, 3> array_bytes() const;
 };
 
-// For the functions that make, read and change descriptors.
+// Helpers for the Create, Get and Set entry points.
 
 template <class T>
 const T** readonly(T** p) {
@@ -112,10 +112,10 @@ struct API(DnMatDescr) : compat::DenseMatrix {
 struct API(SpVecDescr) : compat::SparseVector {};
 struct API(SpMatDescr) : compat::SparseMatrix {
   mutable compat::Preprocessed preprocessed{};
-  /// Owns nothing. It lets an object that refers to the descriptor learn that it has been destroyed.
+  /// Non-owning. SpMVOp keeps a weak_ptr to it, to know whether the descriptor is still alive.
   std::shared_ptr<const compat::SparseMatrix> self{this, [](auto*) {}};
 
-  /// New arrays may hold another pattern.
+  /// Sets the arrays, and drops the plan, since they may hold another pattern.
   void attach(const void* major, const void* minor, const void* entries) {
     offsets = major;
     indices = minor;

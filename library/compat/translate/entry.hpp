@@ -1,7 +1,7 @@
-// What every entry shares: statuses, the vendor's enumerations, and owners for the library's objects.
+// Shared by all the C entry points: error handling, and the mapping of the vendor's enumerations to libsparse's.
 //
-// translate/ is the vendors' generic API, written once. It is compiled for each with its vendor.hpp, in which
-// API(SpMV) is cusparseSpMV or hipsparseSpMV.
+// translate/ implements the generic API that cuSPARSE and hipSPARSE have in common. It is compiled once for each
+// vendor, whose vendor.hpp defines API(SpMV) as cusparseSpMV or hipsparseSpMV.
 #pragma once
 
 #include <cstring>
@@ -38,7 +38,7 @@ inline void check(sparse_status status) {
   if (status != SPARSE_SUCCESS) throw Failure(sparse_last_error(), status_for(status));
 }
 
-/// For a call that has an alternative: whether it succeeded. Any failure but the one that is expected throws.
+/// For a call that has a fallback: true on success, false on the `expected` error. Any other error throws.
 inline bool succeeds_unless(sparse_status expected, sparse_status status) {
   if (status != expected) check(status);
   return status == SPARSE_SUCCESS;
@@ -60,7 +60,7 @@ T& deref(T* pointer) {
   return *pointer;
 }
 
-/// Runs the body of the C function named `function`.
+/// Runs the body of a C entry point, logs the call, and turns any exception into a status.
 template <class Body>
 Status guard(const char* function, Body body) noexcept {
   try {
@@ -78,7 +78,7 @@ Status guard(const char* function, Body body) noexcept {
   }
 }
 
-/// The whole of a function that makes an object, and of one that destroys it.
+/// The bodies of the Create and Destroy entry points of opaque objects.
 template <class Object>
 Status create(const char* function, Object** object) {
   return guard(function, [&] {
@@ -91,13 +91,13 @@ Status destroy(const char* function, const Object* object) {
   return guard(function, [&] { delete object; });
 }
 
-/// What a routine that takes nothing from its buffer asks for. Some clients read 0 as a failure.
-inline constexpr int kTokenBytes = 128;
+/// The buffer size reported by routines that use no buffer. It is not 0, which some clients treat as a failure.
+inline constexpr int kMinBufferBytes = 128;
 
-/// The whole of such a size query.
+/// The body of such a routine's size query.
 template <class Size>
-Status token_size(const char* function, Size* bytes) noexcept {
-  return guard(function, [&] { deref(bytes) = kTokenBytes; });
+Status min_buffer_size(const char* function, Size* bytes) noexcept {
+  return guard(function, [&] { deref(bytes) = kMinBufferBytes; });
 }
 
 template <class T, sparse_status (*kDestroy)(T*)>
@@ -120,9 +120,9 @@ Owned own(Make make) {
   return Owned(raw);
 }
 
-/// Pairs of the vendor's values and ours.
+/// A two-way map between one of the vendor's enumerations and libsparse's. An unknown value throws.
 template <class Theirs, class Ours, size_t kCount>
-struct Names {
+struct EnumMap {
   std::pair<int, Ours> pairs[kCount];
   const char* unknown;
   Status status = CONSTANT(STATUS_INVALID_VALUE);
@@ -143,35 +143,35 @@ struct Names {
 };
 
 /// CUDA and HIP number their data types alike, but old versions of HIP name only some.
-inline constexpr Names<DataType, sparse_type, 8> kValueType{{{0, SPARSE_F32},
-                                                             {1, SPARSE_F64},
-                                                             {4, SPARSE_C32},
-                                                             {5, SPARSE_C64},
-                                                             {2, SPARSE_F16},
-                                                             {14, SPARSE_BF16},
-                                                             {3, SPARSE_I8},
-                                                             {10, SPARSE_I32}},
-                                                            "the data type is not supported",
-                                                            CONSTANT(STATUS_NOT_SUPPORTED)};
-inline constexpr Names<API(IndexType_t), sparse_type, 2> kIndexType{
+inline constexpr EnumMap<DataType, sparse_type, 8> kValueType{{{0, SPARSE_F32},
+                                                               {1, SPARSE_F64},
+                                                               {4, SPARSE_C32},
+                                                               {5, SPARSE_C64},
+                                                               {2, SPARSE_F16},
+                                                               {14, SPARSE_BF16},
+                                                               {3, SPARSE_I8},
+                                                               {10, SPARSE_I32}},
+                                                              "the data type is not supported",
+                                                              CONSTANT(STATUS_NOT_SUPPORTED)};
+inline constexpr EnumMap<API(IndexType_t), sparse_type, 2> kIndexType{
     {{CONSTANT(INDEX_32I), SPARSE_I32}, {CONSTANT(INDEX_64I), SPARSE_I64}},
     "the index type is not supported",
     CONSTANT(STATUS_NOT_SUPPORTED)};
-inline constexpr Names<API(IndexBase_t), sparse_base, 2> kBase{
+inline constexpr EnumMap<API(IndexBase_t), sparse_base, 2> kBase{
     {{CONSTANT(INDEX_BASE_ZERO), SPARSE_BASE_ZERO}, {CONSTANT(INDEX_BASE_ONE), SPARSE_BASE_ONE}}, "unknown index base"};
-inline constexpr Names<API(Order_t), sparse_order, 2> kOrder{
+inline constexpr EnumMap<API(Order_t), sparse_order, 2> kOrder{
     {{CONSTANT(ORDER_ROW), SPARSE_ORDER_ROW}, {CONSTANT(ORDER_COL), SPARSE_ORDER_COLUMN}}, "unknown order"};
-inline constexpr Names<API(Operation_t), sparse_op, 3> kOp{
+inline constexpr EnumMap<API(Operation_t), sparse_op, 3> kOp{
     {{CONSTANT(OPERATION_NON_TRANSPOSE), SPARSE_OP_NONE},
      {CONSTANT(OPERATION_TRANSPOSE), SPARSE_OP_TRANSPOSE},
      {CONSTANT(OPERATION_CONJUGATE_TRANSPOSE), SPARSE_OP_CONJUGATE_TRANSPOSE}},
     "unknown operation"};
-inline constexpr Names<API(FillMode_t), sparse_fill, 2> kFill{
+inline constexpr EnumMap<API(FillMode_t), sparse_fill, 2> kFill{
     {{CONSTANT(FILL_MODE_LOWER), SPARSE_LOWER}, {CONSTANT(FILL_MODE_UPPER), SPARSE_UPPER}}, "unknown fill mode"};
-inline constexpr Names<API(DiagType_t), sparse_structure, 2> kDiagonal{
+inline constexpr EnumMap<API(DiagType_t), sparse_structure, 2> kDiagonal{
     {{CONSTANT(DIAG_TYPE_NON_UNIT), SPARSE_TRIANGULAR}, {CONSTANT(DIAG_TYPE_UNIT), SPARSE_UNIT_TRIANGULAR}},
     "unknown diagonal type"};
-inline constexpr Names<API(PointerMode_t), sparse_scalar_mode, 2> kPointerMode{
+inline constexpr EnumMap<API(PointerMode_t), sparse_scalar_mode, 2> kPointerMode{
     {{CONSTANT(POINTER_MODE_HOST), SPARSE_SCALARS_HOST}, {CONSTANT(POINTER_MODE_DEVICE), SPARSE_SCALARS_DEVICE}},
     "unknown pointer mode"};
 
@@ -180,7 +180,8 @@ constexpr size_t bytes_of(sparse_type type) {
   return kBytes[type];
 }
 
-/// An enumerator as a number. It may be one that only a later header has, which is undefined to read as its own type.
+/// Reads an enum argument as an int. The caller may pass an enumerator from a newer header, which is out of range for
+/// this header's type, so reading it as that type would be undefined behaviour.
 template <class Enum>
 int number_of(const Enum& value) {
   static_assert(sizeof(Enum) == sizeof(int));

@@ -1,4 +1,4 @@
-// The functions of the handle, and the names of statuses.
+// The handle's entry points, and the names of statuses.
 #include "translate/call.hpp"
 
 using namespace compat;

@@ -1,4 +1,5 @@
-// The vendor's handle. Threads may share one, so a call never changes it: see call.hpp.
+// The vendor's handle, which holds only the stream and the pointer mode. Threads may share one, so each operation works
+// on a clone: see Call in call.hpp.
 #pragma once
 
 #include "translate/entry.hpp"
@@ -17,7 +18,7 @@ namespace compat {
 
 using Context = API(Handle_t);
 
-/// For a call that needs no buffer.
+/// The libsparse handle behind it, for getting and setting those settings.
 inline sparse_handle native(Context handle) { return deref(handle).settings.get(); }
 
 inline void* stream_of(Context handle) {

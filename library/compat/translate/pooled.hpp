@@ -6,7 +6,7 @@
 
 namespace compat {
 
-/// The deleter says when it is released.
+/// Stream-ordered allocation. `release` is one of the deleters below.
 template <class Release>
 std::unique_ptr<void, Release> allocate(void* stream, size_t bytes, Release release) {
   void* memory = bytes > 0 ? sparse::pool_allocate(sparse::current_device_id(), bytes, stream) : nullptr;
@@ -21,7 +21,7 @@ struct ReleaseInStream {
   void operator()(void* memory) const { sparse::pool_release(memory, stream); }
 };
 
-/// For memory that later calls use, each of which must tell the lifetime.
+/// For memory that outlives its call. Each use must call lifetime.note_use, so that it is freed after the last.
 struct ReleaseAfterUse {
   sparse::Lifetime lifetime;
 

@@ -7,8 +7,8 @@
 namespace compat {
 namespace {
 
-/// A solver queues a vector update just before each product, so its stream is seldom idle but soon will be. The first
-/// few tries allow it this long.
+/// An iterative solver queues a short kernel just before each product, so its stream is seldom idle but soon will be.
+/// The first few attempts poll it for this long.
 constexpr std::chrono::milliseconds kPatience{1};
 constexpr int kPatientTries = 3;
 

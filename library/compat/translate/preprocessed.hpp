@@ -1,7 +1,7 @@
-// What a preprocess call leaves in a matrix's descriptor.
+// The plan that a preprocess call leaves in a matrix's descriptor.
 //
-// Making a plan waits for the stream, and the vendors' preprocess does not. So the plan is made by the first call, this
-// or a later product, that finds the stream idle. It lives in the library's pool, and is only ever a gain in speed.
+// Planning waits for the stream, and the vendors' preprocess does not. So planning is put off until a call, the
+// preprocess or a later product, finds the stream idle. The plan only affects speed: products also run without it.
 #pragma once
 
 #include <functional>
@@ -18,15 +18,16 @@ class Preprocessed {
 
   enum class When {
     never,
-    now,        ///< The vendor waits too.
-    when_idle,  ///< Now, if the stream is.
-    if_reused   ///< Once the stream is idle, from the second product on.
+    now,        ///< In the preprocess, where the vendor's waits too.
+    when_idle,  ///< In the first call that finds the stream idle.
+    if_reused   ///< Likewise, but not before the second product.
   };
 
-  /// As in the vendors' libraries, the pattern is from now on fixed for calls with this buffer, and for no others.
+  /// The preprocess call. As in the vendors' libraries, the caller promises a fixed pattern only for calls that pass
+  /// this same buffer.
   void start(void* stream, const void* buffer, When when, const MakePlan& make);
-  /// The plan for a product, or null. One that is being captured gets none: the graph would keep it through a later
-  /// preprocess of another pattern.
+  /// The plan for a call with this buffer, or null. During graph capture it is null, since the graph would go on using
+  /// the plan after another pattern had been preprocessed.
   SharedPlan plan_for(void* stream, const void* buffer, const MakePlan& make = {});
   /// Stores a plan that has already been made.
   void keep(const void* buffer, Plan plan);
@@ -42,7 +43,7 @@ class Preprocessed {
   bool is_wanted_ = false;
   int calls_to_skip_ = 0;
   int patient_tries_ = 0;
-  /// A graph holds a preprocess, so the pattern may change at any time without the descriptor's knowing.
+  /// A preprocess was captured. Any replay may then follow a change of pattern, unseen here, so never plan again.
   bool is_in_graph_ = false;
 };
 

@@ -8,8 +8,9 @@
 namespace compat {
 namespace {
 
-/// SpMM and SDDMM are fastest with copies of their dense operands, which may be huge. They ask for no more than this,
-/// and without the pool make do with it: SpMM takes a few columns at a time, and SDDMM reads its operands in place.
+/// SpMM and SDDMM are fastest with repacked copies of their dense operands, which may be huge, so their size queries
+/// are capped at this. If the pool cannot supply the rest, SpMM works on slabs of a few columns, and SDDMM reads its
+/// operands in place.
 constexpr size_t kMostAsked = 32 << 20;
 
 Matrix describe_sparse(const Product& p) {
@@ -36,7 +37,7 @@ sparse_status launch(const Call& call, const Product& p, sparse_plan plan) {
   }
 }
 
-/// The scratch of the whole product with no plan.
+/// The scratch size of the unplanned product, with no cap.
 size_t measure(Context handle, Product p) {
   Placeholders placeholder;
   p.alpha = p.beta = Placeholders::scalar();
@@ -46,21 +47,21 @@ size_t measure(Context handle, Product p) {
   return Call::measure(handle, [&](const Call& call) { check(launch(call, p, nullptr)); });
 }
 
-/// SpMM for some of the columns of C.
+/// The SpMM that computes `width` columns of C, starting at `first`.
 Product slab_of(Product p, int64_t first, int64_t width) {
   p.first = p.first.part(p.op_b != SPARSE_OP_NONE, first, width);
   p.second = p.second.part(false, first, width);
   return p;
 }
 
-/// The widest slab whose scratch is at most this, or else one column.
+/// The widest power-of-two slab whose scratch fits in `bytes`, but at least one column.
 int64_t slab_width(Context handle, const Product& p, size_t bytes) {
   auto width = static_cast<int64_t>(std::bit_floor<uint64_t>(std::max<int64_t>(p.second.cols - 1, 1)));
   while (width > 1 && measure(handle, slab_of(p, 0, width)) > bytes) width /= 2;
   return width;
 }
 
-/// With each slab half as wide as the last where too few columns are left, and so needing no more.
+/// Near the last column the width is halved until it fits, which never needs more scratch.
 void run_in_slabs(Context handle, const Product& p, Buffer buffer) {
   int64_t width = slab_width(handle, p, std::min(buffer.bytes, kMostAsked));
   const Call call(handle, buffer);
@@ -70,7 +71,7 @@ void run_in_slabs(Context handle, const Product& p, Buffer buffer) {
   }
 }
 
-/// What the library may use of the buffer.
+/// The size query's answer, less the room for 16-bit scalars.
 size_t workspace_bytes(Context handle, const Product& p) {
   const size_t whole = measure(handle, p);
   if (whole <= kMostAsked || p.operation == Operation::spmv) return whole;
@@ -155,7 +156,7 @@ Product spmm(Op op_a, Op op_b, const void* alpha, API(ConstSpMatDescr_t) a, API(
   return p;
 }
 
-/// PyTorch preprocesses before every product, so a plan would seldom pay.
+/// PyTorch preprocesses before every SDDMM, so plan only once the descriptor is reused.
 Product sddmm(Op op_a, Op op_b, const void* alpha, API(ConstDnMatDescr_t) a, API(ConstDnMatDescr_t) b, const void* beta,
               API(SpMatDescr_t) c, DataType compute) {
   return {Operation::sddmm,

@@ -17,10 +17,10 @@ struct Product {
   DenseMatrix first;   ///< x, SpMM's B or SDDMM's A.
   DenseMatrix second;  ///< y, SpMM's C or SDDMM's B.
   sparse_type compute;
-  /// Which kernel runs can follow from when a plan is made. So an algorithm that promises the same bits on every run
-  /// has one either at once or never.
+  /// A planned product may use another kernel, and so round differently. Deterministic algorithms therefore plan either
+  /// in the preprocess or never.
   Preprocessed::When planning = Preprocessed::When::when_idle;
-  bool has_ordered_rows = false;  ///< It is COO, and the algorithm is repeatable for entries in order of row.
+  bool has_ordered_rows = false;  ///< COO_ALG2: deterministic, given entries sorted by row.
 
   static Product spmv(API(Operation_t) op, const void* alpha, const SparseMatrix& a, const DenseMatrix& x,
                       const void* beta, const DenseMatrix& y, DataType compute, int algorithm);
@@ -29,9 +29,9 @@ struct Product {
   sparse_status plan(Context handle, sparse_plan* made) const;
 
   void preprocess(Context handle, const API(SpMatDescr) & owner, const void* buffer) const;
-  /// With the plan that the descriptor has for this buffer, if any.
+  /// Runs the product with the descriptor's plan for this buffer, if it has one.
   void multiply(Context handle, const API(SpMatDescr) & owner, void* buffer) const;
-  /// The plan may be null.
+  /// Runs the product with this plan, which may be null.
   void run(Context handle, Buffer buffer, sparse_plan plan) const;
 };
 

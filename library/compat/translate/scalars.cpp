@@ -11,9 +11,9 @@ float widened(sparse_type type, const void* scalar) {
   return type == SPARSE_F16 ? std::bit_cast<_Float16>(bits) : std::bit_cast<float>(uint32_t{bits} << 16);
 }
 
-/// On the device a scalar is widened as the product of a 1 x 1 matrix of one with it.
+/// This library has no kernels of its own, so a device scalar is widened by a mixed-precision SpMV with the matrix [1].
 struct Widening {
-  int32_t offsets[2];  ///< The first is the column too.
+  int32_t offsets[2];  ///< offsets[0] doubles as the column index.
   uint16_t one;
   float results[2];
 };
@@ -40,7 +40,7 @@ const float* widen_on_device(const Call& call, Widening* room, sparse_type type,
 Scalars::Scalars(Context handle, Buffer& buffer, sparse_type compute, const void* given_alpha, const void* given_beta)
     : alpha(given_alpha), beta(given_beta) {
   static_assert(sizeof(Widening) <= kRoom);
-  if (!is_short(compute)) return;
+  if (!is_16_bit(compute)) return;
   const Call call(handle);
   const float* wide = on_host_.data();
   if (call.has_device_scalars()) {

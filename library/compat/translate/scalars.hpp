@@ -1,5 +1,5 @@
-// The vendors take 16-bit scalars where the compute type is a 16-bit one. The library sums those values in f32, and
-// takes its scalars in that type.
+// With an f16 or bf16 compute type the vendors take alpha and beta in that type. libsparse accumulates in f32 and takes
+// f32 scalars, so they must be widened.
 #pragma once
 
 #include <array>
@@ -8,14 +8,14 @@
 
 namespace compat {
 
-constexpr bool is_short(sparse_type type) { return type == SPARSE_F16 || type == SPARSE_BF16; }
-constexpr sparse_type arithmetic_for(sparse_type compute) { return is_short(compute) ? SPARSE_F32 : compute; }
+constexpr bool is_16_bit(sparse_type type) { return type == SPARSE_F16 || type == SPARSE_BF16; }
+constexpr sparse_type arithmetic_for(sparse_type compute) { return is_16_bit(compute) ? SPARSE_F32 : compute; }
 
-/// A call's alpha and beta as the library takes them, wherever the pointer mode says. It never waits.
+/// A call's alpha and beta for libsparse: widened if need be, on the host or device by the pointer mode. Never waits.
 class Scalars {
  public:
-  /// What the constructor takes from the buffer.
-  static constexpr size_t bytes_for(sparse_type compute) { return is_short(compute) ? Buffer::to_take(kRoom) : 0; }
+  /// The bytes that the constructor takes from the buffer.
+  static constexpr size_t bytes_for(sparse_type compute) { return is_16_bit(compute) ? Buffer::to_take(kRoom) : 0; }
 
   Scalars(Context handle, Buffer& buffer, sparse_type compute, const void* given_alpha, const void* given_beta);
   Scalars(const Scalars&) = delete;

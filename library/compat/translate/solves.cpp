@@ -6,7 +6,7 @@
 namespace compat {
 namespace {
 
-/// Whether op(B) and X have each element in the same place, counted from their starts.
+/// Whether op(B) and X have the same memory layout, so that a solve in place needs no copy.
 bool are_alike(sparse_op op, const DenseMatrix& b, const DenseMatrix& x) {
   return b.ld == x.ld && (b.order == x.order) == (op == SPARSE_OP_NONE);
 }
@@ -34,7 +34,7 @@ void Solver::solve(Context handle, sparse_op op_a, sparse_op op_b, const void* a
   SparseMatrix a = analysed();
   a.values = given.values;
   const Call call(handle, Buffer::empty());
-  // The call may name a copy of the pattern that was analysed.
+  // The caller may pass other arrays that hold the analysed pattern.
   a.offsets = given.offsets;
   a.indices = given.indices;
   const Matrix matrix = a.describe_triangle();
@@ -61,7 +61,7 @@ void GenericSolver::analyse(Context handle, sparse_op op, const SparseMatrix& a,
   solver_.analyse(handle, op, a, buffer);
   if (!kSolvesKeepValues) return;
   update(handle, a.values, false);
-  sparse::wait_for(stream_of(handle));  // So that the solves can go on any stream.
+  sparse::wait_for(stream_of(handle));  // The solves may run on other streams.
 }
 
 void GenericSolver::solve(Context handle, sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& given,
@@ -96,7 +96,7 @@ const SparseMatrix& in_type(API(ConstSpMatDescr_t) a, DataType compute) {
   return *a;
 }
 
-/// A size query may not know the arrays, so there is room for a copy of B whenever a solve in place would need one.
+/// A size query cannot tell whether X will alias B, so it reserves a copy of B whenever their layouts differ.
 size_t spare_bytes(Op op_b, API(ConstDnMatDescr_t) b, API(DnMatDescr_t) x) {
   return b == nullptr || x == nullptr || are_alike(kOp(op_b), *b, *x) ? 0 : b->span_bytes();
 }

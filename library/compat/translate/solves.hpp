@@ -7,14 +7,14 @@
 
 namespace compat {
 
-/// For the typed routines, whose buffer others may use between calls. The plan is in the library's pool, and each solve
-/// reads the values that it is given.
+/// A solve's plan. The legacy routines use it directly: clients share their buffer between calls, so the plan is in
+/// libsparse's pool, and each solve reads the values passed to it.
 class Solver {
  public:
   /// Keeps A's fill mode and diagonal as they are now, since one descriptor may serve several solvers.
   void analyse(Context handle, sparse_op op, const SparseMatrix& a, Buffer buffer = {});
-  /// Takes only the arrays from `given`. `spare` is room for a copy of B, which a solve in place into another layout
-  /// needs.
+  /// Uses `given`'s arrays, with the analysed shape and attributes. `spare` is room for a copy of B, needed when X
+  /// aliases B but has another layout.
   void solve(Context handle, sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& given,
              DenseMatrix b, const DenseMatrix& x, Buffer spare = {});
 
@@ -35,7 +35,7 @@ class GenericSolver {
   void analyse(Context handle, sparse_op op, const SparseMatrix& a, size_t spare_bytes, void* memory);
   void solve(Context handle, sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& given,
              const DenseMatrix& b, const DenseMatrix& x);
-  /// From now on solves use the copy, in which these values replace all or only the diagonal.
+  /// Copies these values, or just this diagonal, into the buffer. Later solves use that copy.
   void update(Context handle, const void* values, bool diagonal);
 
  private:

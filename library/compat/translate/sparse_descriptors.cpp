@@ -1,4 +1,4 @@
-// The functions that make, read and change sparse matrices. A plain form is its const form, writable.
+// Create, Get and Set for sparse matrices. Each non-const entry point forwards to its Const variant.
 #include <algorithm>
 #include <bit>
 
@@ -22,11 +22,14 @@ int64_t times(int64_t a, int64_t b) {
   return product;
 }
 
-void make(API(ConstSpMatDescr_t) * matrix, const SparseMatrix& a) {
+void make(API(ConstSpMatDescr_t) * matrix, API(Format_t) format, int64_t rows, int64_t cols, int64_t nnz,
+          const void* major, const void* minor, const void* values, IndexType offset_type, IndexType index_type,
+          IndexBase base, DataType type, BlockShape block = {}, int64_t width = 0, int64_t slots = 0) {
   auto& result = deref(matrix);
-  require(std::min({a.rows, a.cols, a.nnz, a.width, a.slots}) >= 0, "a size is negative");
-  require(a.block.rows > 0 && a.block.cols > 0, "a block has no elements");
-  result = new API(SpMatDescr){a};
+  require(std::min({rows, cols, nnz, width, slots}) >= 0, "a size is negative");
+  require(block.rows > 0 && block.cols > 0, "a block has no elements");
+  result = new API(SpMatDescr){{format, kValueType(type), rows, cols, nnz, major, minor, values, kBase(base), block,
+                                kIndexType(offset_type), kIndexType(index_type), width, slots}};
 }
 
 template <class Descriptor>
@@ -58,7 +61,7 @@ void set_batch(SparseMatrix& a, int count, int64_t offsets_stride, int64_t indic
   a.values_stride = values_stride;
 }
 
-/// After the fill mode and the diagonal come the storage and the symmetry, which older headers do not name.
+/// Attributes 0 and 1 are the fill mode and diagonal type. Older headers do not name 2, storage, and 3, symmetry.
 constexpr int kStorageAttribute = 2;
 
 template <class Value, class Data>
@@ -74,18 +77,7 @@ Status API(CreateConstCsr)(API(ConstSpMatDescr_t) * matrix, int64_t rows, int64_
                            const void* offsets, const void* columns, const void* values, IndexType offset_type,
                            IndexType index_type, IndexBase base, DataType type) {
   return guard(__func__, [&] {
-    make(matrix, {kCsr,
-                  kValueType(type),
-                  rows,
-                  cols,
-                  nnz,
-                  offsets,
-                  columns,
-                  values,
-                  kBase(base),
-                  {},
-                  kIndexType(offset_type),
-                  kIndexType(index_type)});
+    make(matrix, kCsr, rows, cols, nnz, offsets, columns, values, offset_type, index_type, base, type);
   });
 }
 
@@ -99,18 +91,7 @@ Status API(CreateConstCsc)(API(ConstSpMatDescr_t) * matrix, int64_t rows, int64_
                            const void* offsets, const void* row_indices, const void* values, IndexType offset_type,
                            IndexType index_type, IndexBase base, DataType type) {
   return guard(__func__, [&] {
-    make(matrix, {kCsc,
-                  kValueType(type),
-                  rows,
-                  cols,
-                  nnz,
-                  offsets,
-                  row_indices,
-                  values,
-                  kBase(base),
-                  {},
-                  kIndexType(offset_type),
-                  kIndexType(index_type)});
+    make(matrix, kCsc, rows, cols, nnz, offsets, row_indices, values, offset_type, index_type, base, type);
   });
 }
 
@@ -125,18 +106,7 @@ Status API(CreateConstCoo)(API(ConstSpMatDescr_t) * matrix, int64_t rows, int64_
                            const void* row_indices, const void* columns, const void* values, IndexType index_type,
                            IndexBase base, DataType type) {
   return guard(__func__, [&] {
-    make(matrix, {kCoo,
-                  kValueType(type),
-                  rows,
-                  cols,
-                  nnz,
-                  row_indices,
-                  columns,
-                  values,
-                  kBase(base),
-                  {},
-                  kIndexType(index_type),
-                  kIndexType(index_type)});
+    make(matrix, kCoo, rows, cols, nnz, row_indices, columns, values, index_type, index_type, base, type);
   });
 }
 
@@ -150,18 +120,8 @@ Status API(CreateConstBsr)(API(ConstSpMatDescr_t) * matrix, int64_t rows, int64_
                            const void* values, IndexType offset_type, IndexType index_type, IndexBase base,
                            DataType type, API(Order_t) order) {
   return guard(__func__, [&] {
-    make(matrix, {kBsr,
-                  kValueType(type),
-                  times(rows, block_rows),
-                  times(cols, block_cols),
-                  blocks,
-                  offsets,
-                  columns,
-                  values,
-                  kBase(base),
-                  {block_rows, block_cols, kOrder(order)},
-                  kIndexType(offset_type),
-                  kIndexType(index_type)});
+    make(matrix, kBsr, times(rows, block_rows), times(cols, block_cols), blocks, offsets, columns, values, offset_type,
+         index_type, base, type, {block_rows, block_cols, kOrder(order)});
   });
 }
 
@@ -177,19 +137,8 @@ Status API(CreateConstBlockedEll)(API(ConstSpMatDescr_t) * matrix, int64_t rows,
                                   IndexBase base, DataType type) {
   return guard(__func__, [&] {
     require(block_size > 0 && ell_cols % block_size == 0, "the stored columns are not whole blocks");
-    make(matrix, {kBlockedEll,
-                  kValueType(type),
-                  rows,
-                  cols,
-                  times(rows, ell_cols),
-                  nullptr,
-                  columns,
-                  values,
-                  kBase(base),
-                  {block_size, block_size},
-                  kIndexType(index_type),
-                  kIndexType(index_type),
-                  ell_cols});
+    make(matrix, kBlockedEll, rows, cols, times(rows, ell_cols), nullptr, columns, values, index_type, index_type, base,
+         type, {block_size, block_size}, ell_cols);
   });
 }
 
@@ -205,20 +154,8 @@ Status API(CreateConstSlicedEll)(API(ConstSpMatDescr_t) * matrix, int64_t rows, 
                                  const void* values, IndexType offset_type, IndexType index_type, IndexBase base,
                                  DataType type) {
   return guard(__func__, [&] {
-    make(matrix, {kSlicedEll,
-                  kValueType(type),
-                  rows,
-                  cols,
-                  nnz,
-                  offsets,
-                  columns,
-                  values,
-                  kBase(base),
-                  {},
-                  kIndexType(offset_type),
-                  kIndexType(index_type),
-                  slice_rows,
-                  slots});
+    make(matrix, kSlicedEll, rows, cols, nnz, offsets, columns, values, offset_type, index_type, base, type, {},
+         slice_rows, slots);
   });
 }
 
@@ -337,7 +274,7 @@ Status API(CooSetStridedBatch)(API(SpMatDescr_t) matrix, int count, int64_t stri
   return guard(__func__, [&] { set_batch(in_format(matrix, kCoo), count, 0, stride, stride); });
 }
 
-/// CSC has no function of its own.
+/// It takes CSC too, since there is no CscSetStridedBatch.
 Status API(CsrSetStridedBatch)(API(SpMatDescr_t) matrix, int count, int64_t offsets_stride, int64_t entries_stride) {
   return guard(__func__, [&] {
     set_batch(in_format(matrix, deref(matrix).format == kCsc ? kCsc : kCsr), count, offsets_stride, entries_stride,

@@ -1,9 +1,9 @@
-// SpGEMM. Most of the vendors' steps are called twice: with no buffer for its size, and then with the buffer to do the
-// work. The step that must leave C's size behind makes the plan, and the later ones run it.
+// SpGEMM. Most of the vendors' steps are called twice: with a null buffer for its size, then with the buffer to do the
+// work. The step that gives C's nnz (compute, or SpGEMMreuse_nnz) makes the plan, and the later steps run it.
 //
-// The vendors read the operands in that step, and never again. So it copies them to its buffer, and the plan, which is
-// in that buffer too, is made for the copies. They are nearly always smaller than the product. SpGEMMreuse copies only
-// the patterns, as it reads the values in each later call.
+// After that step the vendors no longer read A and B, so the caller may change them. It therefore copies them into its
+// buffer and plans, in the same buffer, for the copies, which are nearly always smaller than the product. SpGEMMreuse
+// copies only the patterns, as each later call reads the values.
 #include <optional>
 
 #include "translate/bounds.hpp"
@@ -18,22 +18,22 @@ using Algorithm = API(SpGEMMAlg_t);
 using Input = API(ConstSpMatDescr_t);
 using Output = API(SpMatDescr_t);
 
-/// Whether this is the call that asks for the size of a buffer that the step does not use.
+/// For a buffer that is not used: if it is null, answers the size query and returns true.
 bool answers_size(size_t* bytes, const void* buffer) {
-  if (buffer == nullptr) deref(bytes) = kTokenBytes;
+  if (buffer == nullptr) deref(bytes) = kMinBufferBytes;
   return buffer == nullptr;
 }
 
 constexpr size_t kScalarBytes = Scalars::bytes_for(SPARSE_F16);
 
-/// How many of a matrix's arrays.
+/// Which of an operand's arrays are copied. The value is their number.
 enum class Copied { patterns = 2, patterns_and_values = 3 };
 
 struct Factors {
   Factors(Op left_op, Op right_op, Input left, Input right)
       : op_a(kOp(left_op)), op_b(kOp(right_op)), a(deref(left)), b(deref(right)) {}
 
-  /// For the copies and the plan. A size query may not know the arrays, so it allows for their all being different.
+  /// The size of the copies and the plan. A size query cannot tell whether A and B share arrays, so it assumes not.
   size_t buffer_bytes(Copied copied) const {
     size_t bytes = Buffer::to_take(kScalarBytes) + bound::product(a, b);
     for (const SparseMatrix& factor : {a, b}) {
@@ -67,7 +67,7 @@ struct Factors {
   SparseMatrix b;
 };
 
-/// The work that was estimated, which is counted only if the caller asks.
+/// What workEstimation was given, so that getNumProducts can count the products on demand.
 struct Estimate {
   Call call;
   Factors factors;
@@ -75,7 +75,7 @@ struct Estimate {
 
 class Analysis {
  public:
-  /// Sets C's size.
+  /// Copies the operands, plans, and sets C's nnz.
   Analysis(Context handle, const Factors& given, Copied copied, Buffer buffer, SparseMatrix& c)
       : factors_(given), for_scalars_{buffer.take(kScalarBytes), kScalarBytes} {
     factors_.move_to(buffer, Call(handle), copied);
@@ -92,14 +92,14 @@ class Analysis {
     multiply(handle, factors_, nullptr, nullptr, c, SPARSE_PATTERN_ONLY);
   }
 
-  /// C = alpha A B + beta C for the copies.
+  /// C = alpha A B + beta C, from the copied operands.
   void write(Context handle, const void* alpha, const void* beta, sparse_type compute, const SparseMatrix& c) const {
     const bool adds = !Call(handle).is_zero(beta, compute);
     if (adds) write_pattern(handle, c);
     multiply_scaled(handle, factors_, alpha, beta, compute, c, adds ? SPARSE_VALUES_ONLY : 0);
   }
 
-  /// The same for the values of matrices that have the copies' patterns, and a C that has its own.
+  /// The same from `given`'s values and the copied patterns. C's pattern must already be written.
   void write_values(Context handle, const Factors& given, const void* alpha, const void* beta, sparse_type compute,
                     const SparseMatrix& c) const {
     const auto with_pattern = [](SparseMatrix matrix, const SparseMatrix& of) {
@@ -123,7 +123,7 @@ class Analysis {
     multiply(handle, factors, scalars.alpha, Call(handle).is_zero(beta, compute) ? nullptr : scalars.beta, c, flags);
   }
 
-  /// With a beta, the product is added to C.
+  /// If beta is not null, beta C is added.
   void multiply(Context handle, const Factors& f, const void* alpha, const void* beta, const SparseMatrix& c,
                 uint32_t flags) const {
     const Matrix result = c.describe();
@@ -202,7 +202,7 @@ Status API(SpGEMMreuse_workEstimation)(API(Handle_t) handle, Op op_a, Op op_b, I
   return guard(__func__, [&] { deref(product).start(handle, {op_a, op_b, a, b}, bytes, buffer); });
 }
 
-/// Of its three buffers, only the last must outlive the copy.
+/// Only buffer4 is used, as only it is sure to outlive SpGEMMreuse_copy.
 Status API(SpGEMMreuse_nnz)(API(Handle_t) handle, Op op_a, Op op_b, Input a, Input b, Output c, Algorithm,
                             API(SpGEMMDescr_t) product, size_t* bytes2, void* buffer2, size_t* bytes3, void* buffer3,
                             size_t* bytes4, void* buffer4) {

@@ -5,7 +5,7 @@ using namespace compat;
 
 namespace {
 
-/// With the result on the device.
+/// A dot product whose result is in device memory.
 void dot(const Call& call, API(Operation_t) op, const SparseVector& x, const DenseMatrix& y, void* result,
          sparse_type compute) {
   check(sparse_handle_set_scalar_mode(call.get(), SPARSE_SCALARS_DEVICE));
@@ -51,7 +51,7 @@ Status API(SpVV_bufferSize)(API(Handle_t) handle, API(Operation_t) op, API(Const
   });
 }
 
-/// A result on the host goes by way of the buffer, so that a graph can hold its copy.
+/// A host result is computed into the buffer and then copied asynchronously, so that the call can be captured.
 Status API(SpVV)(API(Handle_t) handle, API(Operation_t) op, API(ConstSpVecDescr_t) x, API(ConstDnVecDescr_t) y,
                  void* result, DataType compute, void* memory) {
   return guard(__func__, [&] {

@@ -1,6 +1,6 @@
-// The 27 functions that cuSPARSE has gained since 12.6, as 12.9 declares them. The toolkit's header may have all of
-// them, some or none, so here they have names of their own in C++, and cuSPARSE's only in the symbol table. Their new
-// enumerations are ints.
+// The 27 functions added to cuSPARSE after 12.6, as 12.9 declares them. The toolkit's header may declare all, some or
+// none. To avoid conflicts, they have other C++ names here, and asm labels give them cuSPARSE's symbols. Their new
+// enumerations are passed as ints.
 #pragma once
 
 #define DISABLE_CUSPARSE_DEPRECATED
@@ -20,12 +20,12 @@ using OutputVector = cusparseDnVecDescr_t;
 
 // Matrices
 
-/// In the order of the function that made the matrix. COO's first array is its rows, and Blocked ELL has only two.
+/// A matrix's arrays, in the order of its Create function. COO's first is the row indices; Blocked ELL has only two.
 struct Pointers {
   cusparseFormat_t format;
   void* arrays[8];
 };
-/// Likewise. BSR's count blocks.
+/// Its sizes, in that order too. BSR's are in blocks.
 struct Sizes {
   cusparseFormat_t format;
   int64_t sizes[8];
@@ -78,7 +78,7 @@ Status preprocess_spmv(Handle handle, const void* alpha, Input a, InputVector x,
 Status spmv(Handle handle, const void* alpha, Input a, InputVector x, const void* beta, InputVector y, OutputVector z,
             cudaDataType compute, SpmvOptions* options) EXPORTED_AS(SpMVGeneric);
 
-// The same with an analysis of A, and then a plan that may add an epilogue
+// SpMVOp: the same product, with an analysis of A and then a plan, which may add an epilogue
 
 struct SpmvAnalysis;
 struct SpmvPlan;

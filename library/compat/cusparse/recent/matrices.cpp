@@ -1,12 +1,12 @@
 // The sizes and arrays of a matrix in any format, conversions, and sums.
 #include "cusparse/recent/api.hpp"
 #include "translate/bounds.hpp"
-#include "translate/makers.hpp"
 #include "translate/scalars.hpp"
+#include "translate/two_phase.hpp"
 
 namespace compat::recent {
 
-/// A conversion keeps its entries, so it needs no analysis to know its size.
+/// Empty: a conversion among CSR, CSC and COO keeps nnz, so its analysis has nothing to store.
 struct Conversion {};
 
 struct Sum {
@@ -98,8 +98,8 @@ Status size_sum(Handle handle, Op, Op, const void*, Output a, const void*, Outpu
 Status count_entries(Handle handle, Op op_a, Op op_b, const void*, Output a, const void*, Output b, Output c,
                      cudaDataType, int, Sum* sum, void* buffer) {
   return guard("cusparseSpGEAM_nnz", [&] {
-    const Maker maker = Maker::adding(kOp(op_a), kOp(op_b), nullptr, deref(a), nullptr, deref(b));
-    count_sum(handle, maker, deref(c), sum_buffer(handle, buffer, deref(c).rows, a->nnz, b->nnz), &deref(sum).plan);
+    const TwoPhase phases = TwoPhase::adding(kOp(op_a), kOp(op_b), nullptr, deref(a), nullptr, deref(b));
+    count_sum(handle, phases, deref(c), sum_buffer(handle, buffer, deref(c).rows, a->nnz, b->nnz), &deref(sum).plan);
   });
 }
 
@@ -111,9 +111,9 @@ Status add(Handle handle, Op op_a, Op op_b, const void* alpha, Output a, const v
     Buffer room = Buffer::as_measured(buffer);
     const Scalars scalars(handle, room, kValueType(compute), alpha, beta);
     const Call call(handle, sum_buffer(handle, room.memory, c->rows, deref(a).nnz, deref(b).nnz));
-    // A graph leaves the plan unused, so that it reads the patterns each time.
+    // A captured call does not use the plan, since the patterns may change between replays.
     sparse_plan plan = sparse::is_capturing(call.stream()) ? nullptr : deref(sum).plan.get();
-    Maker::adding(kOp(op_a), kOp(op_b), scalars.alpha, *a, scalars.beta, *b).fill(call, *c, plan);
+    TwoPhase::adding(kOp(op_a), kOp(op_b), scalars.alpha, *a, scalars.beta, *b).fill(call, *c, plan);
   });
 }
 

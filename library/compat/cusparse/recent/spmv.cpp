@@ -1,4 +1,4 @@
-// z = alpha op(A) x + beta y, in its two protocols. Where z is not y, it starts as a copy of y.
+// SpMVGeneric and SpMVOp: z = alpha op(A) x + beta y. If z is not y, y is copied to z, which is then updated in place.
 #include <cstring>
 
 #include "cusparse/recent/api.hpp"
@@ -14,7 +14,7 @@ struct SpmvOptions {
 
 struct SpmvAnalysis {
   Product product;
-  /// The descriptor whose values it uses, as long as that lives; for one algorithm, none.
+  /// The descriptor from which each call takes its values pointer, while it lives. Null for kFixedValuesAlgorithm.
   std::weak_ptr<const SparseMatrix> followed;
   void* buffer;
   std::shared_ptr<sparse_plan_s> plan;  ///< Null if the pool had no room.
@@ -39,7 +39,7 @@ Product product_of(const void* alpha, Input a, InputVector x, const void* beta, 
   return Product::spmv(deref(options).op, alpha, deref(a), deref(x), beta, deref(z), compute, options->algorithm);
 }
 
-/// Checks the product's arguments first, so that a refused call writes nothing.
+/// Copies y to z. A dry run validates the arguments first, so that a refused call writes nothing.
 void start_from(Handle handle, const Product& p, InputVector y) {
   const DenseMatrix& z = p.second;
   const Call call(handle);

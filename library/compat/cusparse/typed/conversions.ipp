@@ -37,8 +37,9 @@ Status TYPED(csr2gebsr)(Context handle, Direction direction, int m, int n, cuspa
                         int* offsets_c, int* columns_c, int block_rows, int block_cols, void*) {
   return guard(__func__, [&] {
     const SparseMatrix a = csr(m, n, 0, of_a, {VALUE_TYPE, values, offsets, columns});
-    Maker::converting(a).fill(Call(handle), bsr_like(a, direction, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c},
-                                                     block_rows, block_cols));
+    TwoPhase::converting(a).fill(
+        Call(handle),
+        bsr_like(a, direction, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}, block_rows, block_cols));
   });
 }
 
@@ -55,7 +56,7 @@ Status TYPED(gebsr2csr)(Context handle, Direction direction, int mb, int nb, cus
   return guard(__func__, [&] {
     const SparseMatrix a =
         bsr(direction, mb, nb, 0, of_a, {VALUE_TYPE, values, offsets, columns}, block_rows, block_cols);
-    Maker::converting(a).fill(Call(handle), csr_like(a, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}));
+    TwoPhase::converting(a).fill(Call(handle), csr_like(a, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}));
   });
 }
 
@@ -77,7 +78,7 @@ Status TYPED(gebsr2gebsr)(Context handle, Direction direction, int mb, int nb, i
                           int cols_c, void*) {
   return guard(__func__, [&] {
     const SparseMatrix a = bsr(direction, mb, nb, blocks, of_a, {VALUE_TYPE, values, offsets, columns}, rows_a, cols_a);
-    Maker::converting(a).fill(
+    TwoPhase::converting(a).fill(
         Call(handle), bsr_like(a, direction, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}, rows_c, cols_c));
   });
 }
@@ -87,7 +88,7 @@ Status TYPED(gebsr2gebsc_bufferSize)(Context, int mb, int nb, int blocks, const 
   return guard(__func__, [&] { deref(bytes) = bound::block_transposition(mb, nb, blocks, block_rows, block_cols); });
 }
 
-/// Blocks move whole, so the result is the transpose's BSR with its blocks stored the other way.
+/// A's BSC is the BSR of its transpose, with the other order within each block.
 Status TYPED(gebsr2gebsc)(Context handle, int mb, int nb, int blocks, const VALUE* values, const int* offsets,
                           const int* columns, int block_rows, int block_cols, VALUE* to_values, int* to_rows,
                           int* to_offsets, cusparseAction_t action, cusparseIndexBase_t base, void* buffer) {

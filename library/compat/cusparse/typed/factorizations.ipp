@@ -2,7 +2,7 @@
 
 Status TYPED(csrilu02_bufferSize)(Context, int, int, cusparseMatDescr_t, VALUE*, const int*, const int*, csrilu02Info_t,
                                   int* bytes) {
-  return token_size(__func__, bytes);
+  return min_buffer_size(__func__, bytes);
 }
 
 Status TYPED(csrilu02_numericBoost)(Context handle, csrilu02Info_t info, int on, double* tolerance, VALUE* value) {
@@ -25,7 +25,7 @@ Status TYPED(csrilu02)(Context handle, int m, int nnz, cusparseMatDescr_t descri
 
 Status TYPED(bsrilu02_bufferSize)(Context, Direction, int, int, cusparseMatDescr_t, VALUE*, const int*, const int*, int,
                                   bsrilu02Info_t, int* bytes) {
-  return token_size(__func__, bytes);
+  return min_buffer_size(__func__, bytes);
 }
 
 Status TYPED(bsrilu02_numericBoost)(Context handle, bsrilu02Info_t info, int on, double* tolerance, VALUE* value) {
@@ -52,7 +52,7 @@ Status TYPED(bsrilu02)(Context handle, Direction direction, int mb, int blocks, 
 
 Status TYPED(csric02_bufferSize)(Context, int, int, cusparseMatDescr_t, VALUE*, const int*, const int*, csric02Info_t,
                                  int* bytes) {
-  return token_size(__func__, bytes);
+  return min_buffer_size(__func__, bytes);
 }
 
 Status TYPED(csric02_analysis)(Context handle, int m, int nnz, cusparseMatDescr_t descriptor, const VALUE* values,
@@ -71,7 +71,7 @@ Status TYPED(csric02)(Context handle, int m, int nnz, cusparseMatDescr_t descrip
 
 Status TYPED(bsric02_bufferSize)(Context, Direction, int, int, cusparseMatDescr_t, VALUE*, const int*, const int*, int,
                                  bsric02Info_t, int* bytes) {
-  return token_size(__func__, bytes);
+  return min_buffer_size(__func__, bytes);
 }
 
 Status TYPED(bsric02_analysis)(Context handle, Direction direction, int mb, int blocks, cusparseMatDescr_t descriptor,
@@ -92,7 +92,7 @@ Status TYPED(bsric02)(Context handle, Direction direction, int mb, int blocks, c
   });
 }
 
-/// Every row gets a colour that it shares with no neighbour, whatever fraction is asked for.
+/// It always colours every row, whatever fraction is asked for.
 Status TYPED(csrcolor)(Context handle, int m, int nnz, cusparseMatDescr_t descriptor, const VALUE* values,
                        const int* offsets, const int* columns, const REAL*, int* count, int* colors, int* order,
                        cusparseColorInfo_t) {

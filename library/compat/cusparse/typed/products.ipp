@@ -72,7 +72,7 @@ Status TYPED(csrgeam2)(Context handle, int m, int n, const VALUE* alpha, cuspars
   return guard(__func__, [&] {
     const SparseMatrix a = general(csr(m, n, nnz_a, of_a, {VALUE_TYPE, values_a, offsets_a, columns_a}), of_a);
     const SparseMatrix b = general(csr(m, n, nnz_b, of_b, {VALUE_TYPE, values_b, offsets_b, columns_b}), of_b);
-    Maker::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, alpha, a, beta, b)
+    TwoPhase::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, alpha, a, beta, b)
         .fill(Call(handle, sum_buffer(handle, buffer, m, nnz_a, nnz_b)),
               csr(m, n, 0, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}));
   });

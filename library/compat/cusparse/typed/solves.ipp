@@ -2,7 +2,7 @@
 
 Status TYPED(bsrsv2_bufferSize)(Context, Direction, Op, int, int, cusparseMatDescr_t, VALUE*, const int*, const int*,
                                 int, bsrsv2Info_t, int* bytes) {
-  return token_size(__func__, bytes);
+  return min_buffer_size(__func__, bytes);
 }
 
 Status TYPED(bsrsv2_analysis)(Context handle, Direction direction, Op op, int mb, int blocks,
@@ -26,7 +26,7 @@ Status TYPED(bsrsv2_solve)(Context handle, Direction direction, Op op, int mb, i
 
 Status TYPED(bsrsm2_bufferSize)(Context, Direction, Op, Op, int, int, int, cusparseMatDescr_t, VALUE*, const int*,
                                 const int*, int, bsrsm2Info_t, int* bytes) {
-  return token_size(__func__, bytes);
+  return min_buffer_size(__func__, bytes);
 }
 
 Status TYPED(bsrsm2_analysis)(Context handle, Direction direction, Op op, Op, int mb, int, int blocks,
@@ -38,7 +38,7 @@ Status TYPED(bsrsm2_analysis)(Context handle, Direction direction, Op op, Op, in
   });
 }
 
-/// Its second op applies to both B and X.
+/// `dense_op` applies to both B and X.
 Status TYPED(bsrsm2_solve)(Context handle, Direction direction, Op op, Op dense_op, int mb, int n, int blocks,
                            const VALUE* alpha, cusparseMatDescr_t descriptor, const VALUE* values, const int* offsets,
                            const int* columns, int side, bsrsm2Info_t info, const VALUE* b, int ldb, VALUE* x, int ldx,

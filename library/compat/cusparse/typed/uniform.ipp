@@ -1,4 +1,4 @@
-// The routines that all four uniform types have. It ends that type's definitions.
+// The routines that exist for all of S, D, C and Z. It undefines the macros, ready for the next type.
 #include "cusparse/typed/banded.ipp"
 #include "cusparse/typed/conversions.ipp"
 #include "cusparse/typed/factorizations.ipp"

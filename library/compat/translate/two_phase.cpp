@@ -1,4 +1,4 @@
-#include "translate/makers.hpp"
+#include "translate/two_phase.hpp"
 
 namespace compat {
 namespace {
@@ -11,7 +11,7 @@ int64_t entries_of(sparse_plan plan) {
   return sizes.indices;
 }
 
-/// Its offsets as those of CSR, whatever it has in place of rows and entries.
+/// A CSR view of the matrix's offsets, for counting its entries, or in BSR its blocks.
 Matrix lines_of(const SparseMatrix& a) {
   SparseMatrix lines = a.emptied();
   lines.format = CONSTANT(FORMAT_CSR);
@@ -21,10 +21,10 @@ Matrix lines_of(const SparseMatrix& a) {
 
 }  // namespace
 
-Maker Maker::converting(const SparseMatrix& a) { return converting(a.describe()); }
-Maker Maker::converting(const DenseMatrix& a) { return converting(a.describe_matrix()); }
+TwoPhase TwoPhase::converting(const SparseMatrix& a) { return converting(a.describe()); }
+TwoPhase TwoPhase::converting(const DenseMatrix& a) { return converting(a.describe_matrix()); }
 
-Maker Maker::converting(Matrix a) {
+TwoPhase TwoPhase::converting(Matrix a) {
   const Shared from = std::move(a);
   return {[=](sparse_handle h, sparse_matrix to, sparse_plan* plan) {
             return sparse_convert_plan(h, SPARSE_OP_NONE, from.get(), to, 0, plan);
@@ -34,7 +34,7 @@ Maker Maker::converting(Matrix a) {
           }};
 }
 
-Maker Maker::pruning(Matrix a, double threshold) {
+TwoPhase TwoPhase::pruning(Matrix a, double threshold) {
   const Shared from = std::move(a);
   return {[=](sparse_handle h, sparse_matrix to, sparse_plan* plan) {
             return sparse_prune_plan(h, from.get(), SPARSE_PRUNE_THRESHOLD, threshold, to, plan);
@@ -44,8 +44,8 @@ Maker Maker::pruning(Matrix a, double threshold) {
           }};
 }
 
-Maker Maker::adding(sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& a, const void* beta,
-                    const SparseMatrix& b) {
+TwoPhase TwoPhase::adding(sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& a, const void* beta,
+                          const SparseMatrix& b) {
   const Shared left = a.describe();
   const Shared right = b.describe();
   return {[=](sparse_handle h, sparse_matrix to, sparse_plan* plan) {
@@ -56,11 +56,11 @@ Maker Maker::adding(sparse_op op_a, sparse_op op_b, const void* alpha, const Spa
           }};
 }
 
-Plan Maker::plan_for(const Call& call, const SparseMatrix& result) const {
+Plan TwoPhase::plan_for(const Call& call, const SparseMatrix& result) const {
   return own<Plan>([&](sparse_plan* made) { return make_plan_(call.get(), result.emptied().describe().get(), made); });
 }
 
-Plan Maker::count(const Call& call, SparseMatrix& result) const {
+Plan TwoPhase::count(const Call& call, SparseMatrix& result) const {
   Plan plan = plan_for(call, result);
   if (result.offsets != nullptr && result.format != CONSTANT(FORMAT_COO))
     check(run_(call.get(), result.emptied().describe().get(), SPARSE_OFFSETS_ONLY, plan.get()));
@@ -69,14 +69,14 @@ Plan Maker::count(const Call& call, SparseMatrix& result) const {
   return plan;
 }
 
-void Maker::count_in_stream(const Call& call, const SparseMatrix& result, int* total) const {
+void TwoPhase::count_in_stream(const Call& call, const SparseMatrix& result, int* total) const {
   if (result.rows > 0 || result.offsets != nullptr)
     check(run_(call.get(), result.emptied().describe().get(), SPARSE_OFFSETS_ONLY | SPARSE_NO_WAIT, nullptr));
   if (total != nullptr)
     check(sparse_count_stored(call.get(), SPARSE_OP_NONE, lines_of(result).get(), -1, nullptr, SPARSE_I32, total));
 }
 
-void Maker::fill(const Call& call, SparseMatrix result, sparse_plan plan) const {
+void TwoPhase::fill(const Call& call, SparseMatrix result, sparse_plan plan) const {
   const auto run_planned = [&](sparse_plan with) {
     result.nnz = entries_of(with);
     return run_(call.get(), result.describe().get(), 0, with);
@@ -88,9 +88,9 @@ void Maker::fill(const Call& call, SparseMatrix result, sparse_plan plan) const 
   check(run_planned(plan_for(call, result).get()));
 }
 
-size_t Maker::measure(Context handle, const SparseMatrix& result) const {
+size_t TwoPhase::measure(Context handle, const SparseMatrix& result) const {
   SparseMatrix counted = result.emptied();
-  counted.offsets = &counted;  // Nothing runs, so any address that is not null serves.
+  counted.offsets = &counted;  // A dry run needs only an address that is not null.
   return Call::measure(handle, [&](const Call& call) { count_in_stream(call, counted, nullptr); });
 }
 
@@ -104,10 +104,10 @@ int64_t count_above(const Call& call, const Matrix& a, double threshold) {
 Buffer sum_buffer(Context handle, void* memory, int64_t rows, int64_t nnz_a, int64_t nnz_b) {
   const int64_t mean = std::min<int64_t>((nnz_a + nnz_b + 1) / 2, INT32_MAX);
   const SparseMatrix a = Placeholders()({CONSTANT(FORMAT_CSR), SPARSE_F32, rows, 1, mean, nullptr, nullptr, nullptr});
-  return {memory, Maker::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr, a, nullptr, a).measure(handle, a)};
+  return {memory, TwoPhase::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr, a, nullptr, a).measure(handle, a)};
 }
 
-void count_sum(Context handle, const Maker& sum, SparseMatrix& result, Buffer buffer, Plan* kept) {
+void count_sum(Context handle, const TwoPhase& sum, SparseMatrix& result, Buffer buffer, Plan* kept) {
   if (kept != nullptr) *kept = {};
   try {
     Plan plan = sum.count(Call(handle, kept != nullptr ? Buffer{} : buffer), result);
