@@ -272,7 +272,10 @@ def compare(options: argparse.Namespace) -> int:
         print(f"compare-client: {problem}", file=sys.stderr)
     if options.log:
         for title, names in ("only ours", only_ours), ("both", both):
-            options.log.writelines(f"== {title}: {name}\n{ours.results[name].message}\n\n" for name in names)
+            for name in names:
+                print(f"== {title}: {name}\n{ours.results[name].message}\n", file=options.log)
+                if title == "both":  # It may have failed there for another reason.
+                    print(f"-- on cuSPARSE:\n{theirs[name].message}\n", file=options.log)
         options.log.close()
     return 2 if problems else 1 if only_ours else 0
 
@@ -294,7 +297,7 @@ def main() -> int:
     add("-j", "--jobs", type=int, default=4, help="tests at a time [4]")
     add("--timeout", type=float, default=120, metavar="SECONDS", help="a test that takes longer has failed [120]")
     add("--time-limit", type=float, default=86400, metavar="SECONDS", help="for each library; no test starts later")
-    add("--log", type=argparse.FileType("w"), metavar="FILE", help="for the failures' messages on the drop-in")
+    add("--log", type=argparse.FileType("w"), metavar="FILE", help="for the failures' messages on each library")
     add("folder", type=existing, help="where the tests are, and are run")
     add("arguments", nargs=argparse.REMAINDER, help="for pytest")
     options = parser.parse_args()
