@@ -79,7 +79,7 @@ class Factorization {
   /// numericBoost. A host tolerance and value are read now; device ones by each factorisation.
   void set_boost(Context handle, bool on, const double* tolerance, const void* value, sparse_type type);
 
-  sparse_plan plan() const { return plan_.get(); }
+  sparse_plan plan() const { return plan_; }
 
  private:
   bool cholesky_;

@@ -13,7 +13,7 @@ void count_blocks(Context handle, SparseMatrix a, const SparseMatrix& c, int* to
   const Call call(handle, {buffer, static_cast<size_t>(blocks_bytes(handle, c.rows, static_cast<int>(c.block.rows)))});
   if (total != nullptr && !call.has_device_scalars() && a.rows > 0) {
     if (a.nnz == 0) a.nnz = call.read(&deref(static_cast<const int*>(a.offsets)) + a.rows / a.block.rows) - a.base;
-    check(sparse_matrix_check(call.get(), a.describe().get()));
+    check(sparse_matrix_check(call, a.describe()));
   }
   TwoPhase::converting(a).count_in_stream(call, c, total);
 }
@@ -29,7 +29,7 @@ void csru2csrInfo::sort(Context handle, const SparseMatrix& a, void* buffer) {
   const Matrix matrix = a.describe();
   if (count != a.nnz) permutation = allocate(call.stream(), a.nnz * sizeof(int), ReleaseAfterUse{});
   count = static_cast<int>(a.nnz);
-  check(sparse_sort(call.get(), matrix.get(), SPARSE_RAW_INDICES, permutation.get()));
+  check(sparse_sort(call, matrix, SPARSE_RAW_INDICES, permutation.get()));
   permutation.get_deleter().lifetime.note_use(call.stream());
 }
 
@@ -41,7 +41,7 @@ void csru2csrInfo::unsort(Context handle, const SparseMatrix& a, void* buffer) c
     const Vector sorted = SparseVector{type, copy, permutation.get(), count, count}.describe();
     const Dense original = DenseMatrix{type, array, count}.describe();
     call.copy(copy, array, count * bytes_of(type));
-    check(sparse_scatter(call.get(), sorted.get(), original.get()));
+    check(sparse_scatter(call, sorted, original));
   }
   permutation.get_deleter().lifetime.note_use(call.stream());
 }
@@ -64,8 +64,7 @@ size_t sort_bytes(const SparseMatrix& a) {
 }
 
 void sort(Context handle, const SparseMatrix& a, void* buffer, uint32_t flags = 0) {
-  check(sparse_sort(Call(handle, {buffer, sort_bytes(a)}).get(), a.describe().get(), flags | SPARSE_RAW_INDICES,
-                    nullptr));
+  check(sparse_sort(Call(handle, {buffer, sort_bytes(a)}), a.describe(), flags | SPARSE_RAW_INDICES, nullptr));
 }
 
 size_t transposition_bytes(int m, int n, int nnz) {
@@ -79,7 +78,7 @@ Arrays pattern(const int* offsets, const int* columns = nullptr) { return {SPARS
 
 Status cusparseCreateIdentityPermutation(Context handle, int size, int* permutation) {
   return guard(__func__, [&] {
-    check(sparse_offsets_to_indices(Call(handle).get(), size, size, nullptr, permutation, SPARSE_I32, SPARSE_I32,
+    check(sparse_offsets_to_indices(Call(handle), size, size, nullptr, permutation, SPARSE_I32, SPARSE_I32,
                                     SPARSE_BASE_ZERO));
   });
 }
@@ -87,15 +86,15 @@ Status cusparseCreateIdentityPermutation(Context handle, int size, int* permutat
 Status cusparseXcoo2csr(Context handle, const int* rows, int nnz, int m, int* offsets, cusparseIndexBase_t base) {
   return guard(__func__, [&] {
     if (m != 0 || offsets != nullptr)
-      check(sparse_indices_to_offsets(Call(handle).get(), m, nnz, rows, offsets, SPARSE_I32, SPARSE_I32, kBase(base)));
+      check(sparse_indices_to_offsets(Call(handle), m, nnz, rows, offsets, SPARSE_I32, SPARSE_I32, kBase(base)));
   });
 }
 
 Status cusparseXcsr2coo(Context handle, const int* offsets, int nnz, int m, int* rows, cusparseIndexBase_t base) {
   return guard(__func__, [&] {
     if (nnz != 0)
-      check(sparse_offsets_to_indices(Call(handle).get(), m, nnz, &deref(offsets), rows, SPARSE_I32, SPARSE_I32,
-                                      kBase(base)));
+      check(
+          sparse_offsets_to_indices(Call(handle), m, nnz, &deref(offsets), rows, SPARSE_I32, SPARSE_I32, kBase(base)));
   });
 }
 
@@ -152,9 +151,8 @@ Status cusparseCsr2cscEx2(Context handle, int m, int n, int nnz, const void* val
         value_type == CUDA_C_16F || value_type == CUDA_C_16BF ? SPARSE_I32 : kValueType(value_type);
     const SparseMatrix from{CUSPARSE_FORMAT_CSR, type, m, n, nnz, offsets, columns, values, kBase(base)};
     const SparseMatrix to{CUSPARSE_FORMAT_CSC, type, m, n, nnz, to_offsets, to_rows, to_values, kBase(base)};
-    check(sparse_convert(Call(handle, {buffer, transposition_bytes(m, n, nnz)}).get(), SPARSE_OP_NONE,
-                         from.describe().get(), to.describe().get(),
-                         action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
+    check(sparse_convert(Call(handle, {buffer, transposition_bytes(m, n, nnz)}), SPARSE_OP_NONE, from.describe(),
+                         to.describe(), action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
   });
 }
 

@@ -27,7 +27,7 @@ double Pruning::percentile(double percentage) const {
   require(percentage >= 0 && percentage <= 100, "the percentage is not between 0 and 100");
   const Call call(handle_, {buffer_, bytes()});
   const Matrix a = source();
-  if (!dense_) check(sparse_matrix_check(call.get(), a.get()));
+  if (!dense_) check(sparse_matrix_check(call, a));
   const auto entries = static_cast<double>(count_above(call, a, -1));
   const double dropped = std::max(std::ceil(entries * percentage / 100), 1.0);
   // Non-negative doubles are ordered as their bits are, so bisect on those, down to the last bit of A's mantissa.

@@ -7,9 +7,7 @@
 namespace compat {
 
 void Factorization::analyse(Context handle, const SparseMatrix& a) {
-  plan_ = own<Plan>([&](sparse_plan* made) {
-    return (cholesky_ ? sparse_ic0_plan : sparse_ilu0_plan)(Call(handle).get(), a.describe().get(), made);
-  });
+  plan_ = Plan(cholesky_ ? sparse_ic0_plan : sparse_ilu0_plan, Call(handle), a.describe());
 }
 
 void Factorization::factor(Context handle, const SparseMatrix& a) {
@@ -17,11 +15,11 @@ void Factorization::factor(Context handle, const SparseMatrix& a) {
   const Matrix matrix = a.describe();
   const Call call(handle);
   // The caller may pass other arrays with the analysed pattern. Only another type or shape needs a new analysis.
-  const sparse_status status = sparse_plan_move_to_copy(call.get(), plan(), matrix.get());
+  const sparse_status status = sparse_plan_move_to_copy(call, plan(), matrix);
   status == SPARSE_ERROR_PLAN_MISMATCH ? analyse(handle, a) : check(status);
-  check(cholesky_       ? sparse_ic0(call.get(), matrix.get(), 0, plan())
-        : device_value_ ? sparse_ilu0_device_boost(call.get(), matrix.get(), device_tolerance_, device_value_, plan())
-                        : sparse_ilu0(call.get(), matrix.get(), &options_, plan()));
+  check(cholesky_       ? sparse_ic0(call, matrix, 0, plan())
+        : device_value_ ? sparse_ilu0_device_boost(call, matrix, device_tolerance_, device_value_, plan())
+                        : sparse_ilu0(call, matrix, &options_, plan()));
 }
 
 void Factorization::set_boost(Context handle, bool on, const double* tolerance, const void* value, sparse_type type) {
@@ -68,10 +66,8 @@ void solve_banded(const Call& call, Banded system, const std::vector<const void*
   }
   system.unknowns.values = unknowns;
   const Dense x = system.unknowns.describe();
-  check(d.size() == 3 ? sparse_tridiagonal(call.get(), d[0].get(), d[1].get(), d[2].get(), x.get(), x.get(),
-                                           system.flags, nullptr)
-                      : sparse_pentadiagonal(call.get(), d[0].get(), d[1].get(), d[2].get(), d[3].get(), d[4].get(),
-                                             x.get(), x.get(), nullptr));
+  check(d.size() == 3 ? sparse_tridiagonal(call, d[0], d[1], d[2], x, x, system.flags, nullptr)
+                      : sparse_pentadiagonal(call, d[0], d[1], d[2], d[3], d[4], x, x, nullptr));
 }
 
 }  // namespace
@@ -97,7 +93,7 @@ Status zero_pivot(const char* function, Context handle, const Info* info, int* p
   int64_t row = -1;
   const Status status = guard(function, [&] {
     const Call call(handle);
-    if (deref(info).plan() != nullptr) check(sparse_plan_get_pivot(call.get(), info->plan(), &row, nullptr));
+    if (deref(info).plan() != nullptr) check(sparse_plan_get_pivot(call, info->plan(), &row, nullptr));
     call.write_scalar(position, static_cast<int>(row));
   });
   return status == CUSPARSE_STATUS_SUCCESS && row >= 0 ? CUSPARSE_STATUS_ZERO_PIVOT : status;

@@ -24,8 +24,8 @@ void gemvi(const Call& call, Op op, const void* alpha, const DenseMatrix& a, Spa
            void* y) {
   const bool plain = kOp(op) == SPARSE_OP_NONE;
   x.size = plain ? a.cols : a.rows;
-  check(sparse_gemvi(call.get(), kOp(op), alpha, a.describe().get(), x.describe().get(), beta,
-                     DenseMatrix{a.type, y, plain ? a.rows : a.cols}.describe().get(), a.type));
+  check(sparse_gemvi(call, kOp(op), alpha, a.describe(), x.describe(), beta,
+                     DenseMatrix{a.type, y, plain ? a.rows : a.cols}.describe(), a.type));
 }
 
 int gemvi_bytes(Context handle, Op op, const DenseMatrix& a, int nnz) {

@@ -22,26 +22,16 @@ void* Buffer::take(size_t wanted) {
   return start + -reinterpret_cast<uintptr_t>(start) % kAlignment;
 }
 
-Call::Call(Context handle, Buffer buffer)
-    : handle_(own<NativeHandle>([&](sparse_handle* made) { return sparse_handle_clone(native(handle), made); })),
-      stream_(stream_of(handle)) {
-  if (buffer.memory != nullptr) check(sparse_handle_set_workspace(get(), buffer.memory, buffer.bytes));
+Call::Call(Context handle, Buffer buffer) : Handle(deref(handle).clone()) {
+  if (buffer.memory != nullptr) set_workspace(buffer.memory, buffer.bytes);
 }
 
 size_t Call::measure(Context handle, const std::function<void(const Call&)>& run) {
   const Call call(handle, Buffer::as_measured(pointer(kPlaceholderSpacing / 2)));
-  check(sparse_handle_set_dry_run(call.get(), 1));
+  call.set_dry_run(true);
   run(call);
-  size_t bytes = 0;
-  check(sparse_handle_get_workspace_needed(call.get(), &bytes));
   // A dry run skips the steps that wait: validation under SPARSE_CHECK, and reading a result back. Allow each a word.
-  return bytes + 2 * Buffer::kAlignment;
-}
-
-bool Call::has_device_scalars() const {
-  sparse_scalar_mode mode{};
-  check(sparse_handle_get_scalar_mode(get(), &mode));
-  return mode == SPARSE_SCALARS_DEVICE;
+  return call.workspace_needed() + 2 * Buffer::kAlignment;
 }
 
 void Call::write_scalar(int* to, int value) const {

@@ -5,9 +5,13 @@
 
 #include "platform/runtime.hpp"
 #include "translate/descriptors.hpp"
-#include "translate/handle.hpp"
+
+/// The vendor's handle: just the stream and the pointer mode. Threads may share one, so operations never change it.
+struct API(Context) : sparse::Handle {};
 
 namespace compat {
+
+using Context = API(Handle_t);
 
 /// The caller's buffer, with the size that the size query gave. libsparse allocates from it first, and then from its
 /// memory pool, except during graph capture. With a null buffer it uses only the pool.
@@ -29,16 +33,14 @@ struct Buffer {
   static constexpr size_t kAlignment = 256;
 };
 
-class Call {
+class Call : public sparse::Handle {
  public:
   explicit Call(Context handle, Buffer buffer = {});
 
   /// The buffer size that run(call) needs, found by a dry run. No kernel is launched, so `run` can use Placeholders.
   static size_t measure(Context handle, const std::function<void(const Call&)>& run);
 
-  sparse_handle get() const { return handle_.get(); }
-  void* stream() const { return stream_; }
-  bool has_device_scalars() const;
+  bool has_device_scalars() const { return scalar_mode() == SPARSE_SCALARS_DEVICE; }
 
   /// An asynchronous copy on the call's stream.
   void copy(void* to, const void* from, size_t bytes) const { sparse::copy_bytes(stream(), to, from, bytes); }
@@ -60,10 +62,6 @@ class Call {
 
   /// Whether a scalar is on the host and zero.
   bool is_zero(const void* scalar, sparse_type type) const;
-
- private:
-  NativeHandle handle_;
-  void* stream_;
 };
 
 /// Fake array addresses for a size query, in which the caller's may be null or all equal. They are aligned, do not

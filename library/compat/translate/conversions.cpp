@@ -26,7 +26,7 @@ Status API(SparseToDense)(API(Handle_t) handle, API(ConstSpMatDescr_t) a, API(Dn
   return guard(__func__, [&] {
     const Call call(handle);
     const auto convert = [&, from = deref(a).describe(), to = deref(b).describe_matrix()](uint32_t flags) {
-      return sparse_convert(call.get(), SPARSE_OP_NONE, from.get(), to.get(), flags, nullptr);
+      return sparse_convert(call, SPARSE_OP_NONE, from, to, flags, nullptr);
     };
     if (!sparse::is_idle(call.stream()) || !succeeds_unless(SPARSE_ERROR_OUT_OF_MEMORY, convert(0)))
       check(convert(SPARSE_NO_WAIT));
@@ -51,8 +51,7 @@ Status API(DenseToSparse_convert)(API(Handle_t) handle, API(ConstDnMatDescr_t) a
                                   API(DenseToSparseAlg_t), void* buffer) {
   return guard(__func__, [&] {
     if (deref(b).format == CONSTANT(FORMAT_BLOCKED_ELL))
-      return check(
-          sparse_sample(Call(handle).get(), deref(a).describe().get(), INT64_MIN, INT64_MAX, b->describe().get()));
+      return check(sparse_sample(Call(handle), deref(a).describe(), INT64_MIN, INT64_MAX, b->describe()));
     const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
     TwoPhase::converting(*a).fill(call, *b, a->analysis.plan_for(call.stream(), buffer).get());
   });

@@ -9,15 +9,12 @@ void* array(const void* p) { return const_cast<void*>(p); }
 }  // namespace
 
 Dense DenseMatrix::describe() const {
-  auto dense = own<Dense>(
-      [&](auto* made) { return sparse_dense_create_matrix(made, rows, cols, ld, array(values), order, type); });
-  if (count != 1) check(sparse_dense_set_batch(dense.get(), count, stride));
+  Dense dense(sparse_dense_create_matrix, rows, cols, ld, array(values), order, type);
+  if (count != 1) dense.set_batch(count, stride);
   return dense;
 }
 
-Matrix DenseMatrix::describe_matrix() const {
-  return own<Matrix>([&](auto* made) { return sparse_matrix_create_dense(made, describe().get()); });
-}
+Matrix DenseMatrix::describe_matrix() const { return Matrix(sparse_matrix_create_dense, describe()); }
 
 DenseMatrix DenseMatrix::part(bool of_rows, int64_t first, int64_t size) const {
   DenseMatrix result = *this;
@@ -33,49 +30,47 @@ size_t DenseMatrix::span_bytes() const {
 }
 
 Vector SparseVector::describe() const {
-  return own<Vector>([&](auto* made) {
-    return sparse_vector_create(made, size, nnz, array(indices), array(values), index_type, base, type);
-  });
+  return Vector(sparse_vector_create, size, nnz, array(indices), array(values), index_type, base, type);
 }
 
 Matrix SparseMatrix::describe() const {
   void* o = array(offsets);
   void* i = array(indices);
   void* v = array(values);
-  auto matrix = own<Matrix>([&](auto* made) {
+  Matrix matrix = [&] {
     switch (format) {
       case CONSTANT(FORMAT_CSR):
-        return sparse_matrix_create_csr(made, rows, cols, nnz, o, i, v, offset_type, index_type, base, type);
+        return Matrix(sparse_matrix_create_csr, rows, cols, nnz, o, i, v, offset_type, index_type, base, type);
       case CONSTANT(FORMAT_CSC):
-        return sparse_matrix_create_csc(made, rows, cols, nnz, o, i, v, offset_type, index_type, base, type);
+        return Matrix(sparse_matrix_create_csc, rows, cols, nnz, o, i, v, offset_type, index_type, base, type);
       case CONSTANT(FORMAT_COO):
-        return sparse_matrix_create_coo(made, rows, cols, nnz, o, i, v, index_type, base, type);
+        return Matrix(sparse_matrix_create_coo, rows, cols, nnz, o, i, v, index_type, base, type);
       case CONSTANT(FORMAT_BSR):
-        return sparse_matrix_create_bsr(made, rows, cols, nnz, block.rows, block.cols, block.order, o, i, v,
-                                        offset_type, index_type, base, type);
+        return Matrix(sparse_matrix_create_bsr, rows, cols, nnz, block.rows, block.cols, block.order, o, i, v,
+                      offset_type, index_type, base, type);
       case CONSTANT(FORMAT_BLOCKED_ELL):
-        return sparse_matrix_create_blocked_ell(made, rows, cols, block.rows, width / block.cols, i, v, index_type,
-                                                base, type);
+        return Matrix(sparse_matrix_create_blocked_ell, rows, cols, block.rows, width / block.cols, i, v, index_type,
+                      base, type);
       default:
-        return sparse_matrix_create_sliced_ell(made, rows, cols, width, slots, o, i, v, offset_type, index_type, base,
-                                               type);
+        return Matrix(sparse_matrix_create_sliced_ell, rows, cols, width, slots, o, i, v, offset_type, index_type, base,
+                      type);
     }
-  });
-  if (count != 1) check(sparse_matrix_set_batch(matrix.get(), count, offsets_stride, indices_stride, values_stride));
+  }();
+  if (count != 1) matrix.set_batch(count, offsets_stride, indices_stride, values_stride);
   return matrix;
 }
 
 Matrix SparseMatrix::describe_triangle() const {
   Matrix matrix = describe();
-  check(sparse_matrix_set_structure(matrix.get(), diagonal, fill));
+  matrix.set_structure(diagonal, fill);
   return matrix;
 }
 
 Matrix SparseMatrix::describe_factor() const {
   Matrix matrix = describe();
   if (symmetry != 0 && storage != 0) {
-    check(sparse_matrix_set_structure(matrix.get(), symmetry == 1 ? SPARSE_SYMMETRIC : SPARSE_HERMITIAN,
-                                      storage == 1 ? SPARSE_LOWER : SPARSE_UPPER));
+    matrix.set_structure(symmetry == 1 ? SPARSE_SYMMETRIC : SPARSE_HERMITIAN,
+                         storage == 1 ? SPARSE_LOWER : SPARSE_UPPER);
   }
   return matrix;
 }
@@ -93,8 +88,7 @@ int64_t SparseMatrix::value_count() const {
 }
 
 std::array<size_t, 3> SparseMatrix::array_bytes() const {
-  sparse_sizes sizes{};
-  check(sparse_matrix_get_size(describe().get(), nullptr, nullptr, &sizes));
+  const sparse_sizes sizes = describe().sizes();
   return {(sizes.offsets + sizes.row_indices) * bytes_of(offset_type), sizes.indices * bytes_of(index_type),
           sizes.values * bytes_of(type)};
 }

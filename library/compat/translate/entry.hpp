@@ -10,13 +10,19 @@
 #include <utility>
 
 #include "platform/error.hpp"
-#include "sparse/sparse.h"
+#include "sparse/sparse.hpp"
 #include "vendor.hpp"
 
 namespace compat {
 
+using sparse::check;
+using sparse::Plan;
+using Dense = sparse::AnyDense;
+using Matrix = sparse::AnyMatrix;
+using Vector = sparse::AnyVector;
 using Status = API(Status_t);
 
+/// An argument that this layer refuses. libsparse's own errors are sparse::Exceptions.
 struct Failure : std::runtime_error {
   explicit Failure(const char* message, Status code = CONSTANT(STATUS_INVALID_VALUE))
       : std::runtime_error(message), status(code) {}
@@ -32,10 +38,6 @@ constexpr Status status_for(sparse_status status) {
     case SPARSE_ERROR_INTERNAL: return CONSTANT(STATUS_INTERNAL_ERROR);
     default: return CONSTANT(STATUS_INVALID_VALUE);
   }
-}
-
-inline void check(sparse_status status) {
-  if (status != SPARSE_SUCCESS) throw Failure(sparse_last_error(), status_for(status));
 }
 
 /// For a call that has a fallback: true on success, false on the `expected` error. Any other error throws.
@@ -70,6 +72,9 @@ Status guard(const char* function, Body body) noexcept {
   } catch (const Failure& failure) {
     log_call(function, failure.what());
     return failure.status;
+  } catch (const sparse::Exception& error) {
+    log_call(function, error.what());
+    return status_for(error.status());
   } catch (const sparse::Error& error) {
     log_call(function, error.what());
     return status_for(error.status);
@@ -98,26 +103,6 @@ inline constexpr int kMinBufferBytes = 128;
 template <class Size>
 Status min_buffer_size(const char* function, Size* bytes) noexcept {
   return guard(function, [&] { deref(bytes) = kMinBufferBytes; });
-}
-
-template <class T, sparse_status (*kDestroy)(T*)>
-struct Destroy {
-  void operator()(T* object) const { kDestroy(object); }
-};
-template <class T, sparse_status (*kDestroy)(T*)>
-using Owner = std::unique_ptr<T, Destroy<T, kDestroy>>;
-
-using Matrix = Owner<sparse_matrix_s, sparse_matrix_destroy>;
-using Dense = Owner<sparse_dense_s, sparse_dense_destroy>;
-using Vector = Owner<sparse_vector_s, sparse_vector_destroy>;
-using Plan = Owner<sparse_plan_s, sparse_plan_destroy>;
-
-/// Owns what make(&pointer) makes.
-template <class Owned, class Make>
-Owned own(Make make) {
-  typename Owned::pointer raw = nullptr;
-  check(make(&raw));
-  return Owned(raw);
 }
 
 /// A two-way map between one of the vendor's enumerations and libsparse's. An unknown value throws.

@@ -7,21 +7,19 @@ Status API(Create)(API(Handle_t) * handle) { return create(__func__, handle); }
 Status API(Destroy)(API(Handle_t) handle) { return destroy(__func__, handle); }
 
 Status API(SetStream)(API(Handle_t) handle, Stream stream) {
-  return guard(__func__, [&] { check(sparse_handle_set_stream(native(handle), stream)); });
+  return guard(__func__, [&] { deref(handle).set_stream(stream); });
 }
 
 Status API(GetStream)(API(Handle_t) handle, Stream* stream) {
-  return guard(__func__, [&] { deref(stream) = static_cast<Stream>(stream_of(handle)); });
+  return guard(__func__, [&] { deref(stream) = static_cast<Stream>(deref(handle).stream()); });
 }
 
 Status API(SetPointerMode)(API(Handle_t) handle, API(PointerMode_t) mode) {
-  return guard(__func__, [&] { check(sparse_handle_set_scalar_mode(native(handle), kPointerMode(mode))); });
+  return guard(__func__, [&] { deref(handle).set_scalar_mode(kPointerMode(mode)); });
 }
 
 Status API(GetPointerMode)(API(Handle_t) handle, API(PointerMode_t) * mode) {
-  return guard(__func__, [&] {
-    deref(mode) = Call(handle).has_device_scalars() ? CONSTANT(POINTER_MODE_DEVICE) : CONSTANT(POINTER_MODE_HOST);
-  });
+  return guard(__func__, [&] { deref(mode) = kPointerMode.back(deref(handle).scalar_mode()); });
 }
 
 const char* API(GetErrorName)(Status status) {

@@ -40,7 +40,7 @@ Preprocessed::SharedPlan Preprocessed::plan_for(void* stream, const void* buffer
 void Preprocessed::keep(const void* buffer, Plan plan) {
   const std::scoped_lock lock(mutex_);
   buffer_ = buffer;
-  plan_ = std::move(plan);
+  plan_ = plan ? std::make_shared<Plan>(std::move(plan)) : nullptr;
   is_wanted_ = false;
 }
 
@@ -57,7 +57,7 @@ sparse_status Preprocessed::make_now(const MakePlan& make) {
   is_wanted_ = false;
   sparse_plan made = nullptr;
   const sparse_status status = make(&made);
-  if (made != nullptr) plan_ = Plan(made);
+  if (made != nullptr) plan_ = std::make_shared<Plan>(made);
   return status;
 }
 

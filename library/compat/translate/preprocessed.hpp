@@ -13,7 +13,7 @@ namespace compat {
 
 class Preprocessed {
  public:
-  using SharedPlan = std::shared_ptr<sparse_plan_s>;
+  using SharedPlan = std::shared_ptr<const Plan>;
   using MakePlan = std::function<sparse_status(sparse_plan*)>;
 
   enum class When {

@@ -15,7 +15,7 @@ constexpr size_t kMostAsked = 32 << 20;
 
 Matrix describe_sparse(const Product& p) {
   Matrix matrix = p.operation == Operation::sddmm ? p.sparse.describe() : p.sparse.describe_factor();
-  if (p.has_ordered_rows) check(sparse_matrix_set_hint(matrix.get(), SPARSE_HINT_ORDERED_ROWS, 1));
+  if (p.has_ordered_rows) matrix.set_hint(SPARSE_HINT_ORDERED_ROWS, 1);
   return matrix;
 }
 
@@ -24,16 +24,11 @@ sparse_status launch(const Call& call, const Product& p, sparse_plan plan) {
   const Dense first = p.first.describe();
   const Dense second = p.second.describe();
   const sparse_type compute = arithmetic_for(p.compute);
-  sparse_handle handle = call.get();
   switch (p.operation) {
-    case Operation::spmv:
-      return sparse_spmv(handle, p.op_a, p.alpha, sparse.get(), first.get(), p.beta, second.get(), compute, plan);
+    case Operation::spmv: return sparse_spmv(call, p.op_a, p.alpha, sparse, first, p.beta, second, compute, plan);
     case Operation::spmm:
-      return sparse_spmm(handle, p.op_a, p.op_b, p.alpha, sparse.get(), first.get(), p.beta, second.get(), compute,
-                         plan);
-    default:
-      return sparse_sddmm(handle, p.op_a, p.op_b, p.alpha, first.get(), second.get(), p.beta, sparse.get(), compute,
-                          plan);
+      return sparse_spmm(call, p.op_a, p.op_b, p.alpha, sparse, first, p.beta, second, compute, plan);
+    default: return sparse_sddmm(call, p.op_a, p.op_b, p.alpha, first, second, p.beta, sparse, compute, plan);
   }
 }
 
@@ -107,22 +102,23 @@ sparse_status Product::plan(Context handle, sparse_plan* made) const {
   const Dense c = placeholder(second).describe();
   const sparse_type type = arithmetic_for(compute);
   switch (operation) {
-    case Operation::spmv: return sparse_spmv_plan(call.get(), op_a, a.get(), b.get(), c.get(), type, 0, made);
-    case Operation::spmm: return sparse_spmm_plan(call.get(), op_a, op_b, a.get(), b.get(), c.get(), type, 0, made);
-    default: return sparse_sddmm_plan(call.get(), op_a, op_b, b.get(), c.get(), a.get(), type, made);
+    case Operation::spmv: return sparse_spmv_plan(call, op_a, a, b, c, type, 0, made);
+    case Operation::spmm: return sparse_spmm_plan(call, op_a, op_b, a, b, c, type, 0, made);
+    default: return sparse_sddmm_plan(call, op_a, op_b, b, c, a, type, made);
   }
 }
 
 void Product::preprocess(Context handle, const API(SpMatDescr) & owner, const void* buffer) const {
-  owner.preprocessed.start(stream_of(handle), buffer, planning, [&](sparse_plan* made) { return plan(handle, made); });
+  owner.preprocessed.start(deref(handle).stream(), buffer, planning,
+                           [&](sparse_plan* made) { return plan(handle, made); });
 }
 
 void Product::multiply(Context handle, const API(SpMatDescr) & owner, void* buffer) const {
   const auto planned = planning == Preprocessed::When::never
                            ? nullptr
-                           : owner.preprocessed.plan_for(stream_of(handle), buffer,
+                           : owner.preprocessed.plan_for(deref(handle).stream(), buffer,
                                                          [&](sparse_plan* made) { return plan(handle, made); });
-  run(handle, Buffer::as_measured(buffer), planned.get());
+  run(handle, Buffer::as_measured(buffer), planned ? planned->get() : nullptr);
 }
 
 void Product::run(Context handle, Buffer buffer, sparse_plan plan) const {

@@ -25,12 +25,12 @@ const float* widen_on_device(const Call& call, Widening* room, sparse_type type,
   constexpr float kOne = 1;
   constexpr float kZero = 0;
   call.copy(room, type == SPARSE_F16 ? &kHalf : &kBFloat16, sizeof(Widening));
-  check(sparse_handle_set_scalar_mode(call.get(), SPARSE_SCALARS_HOST));
+  call.set_scalar_mode(SPARSE_SCALARS_HOST);
   const Matrix one =
       SparseMatrix{CONSTANT(FORMAT_CSR), type, 1, 1, 1, room->offsets, room->offsets, &room->one}.describe();
   for (int i = 0; i < 2; ++i) {
-    check(sparse_spmv(call.get(), SPARSE_OP_NONE, &kOne, one.get(), DenseMatrix{type, scalars[i], 1}.describe().get(),
-                      &kZero, DenseMatrix{SPARSE_F32, room->results + i, 1}.describe().get(), SPARSE_F32, nullptr));
+    check(sparse_spmv(call, SPARSE_OP_NONE, &kOne, one, DenseMatrix{type, scalars[i], 1}.describe(), &kZero,
+                      DenseMatrix{SPARSE_F32, room->results + i, 1}.describe(), SPARSE_F32, nullptr));
   }
   return room->results;
 }

@@ -23,9 +23,7 @@ const SparseMatrix& Solver::analysed() const {
 void Solver::analyse(Context handle, sparse_op op, const SparseMatrix& a, Buffer buffer) {
   a_.reset();
   plan_.reset();
-  plan_ = own<Plan>([&](sparse_plan* made) {
-    return sparse_triangular_solve_plan(Call(handle, buffer).get(), op, a.describe_triangle().get(), nullptr, made);
-  });
+  plan_ = Plan(sparse_triangular_solve_plan, Call(handle, buffer), op, a.describe_triangle(), nullptr);
   a_ = a;
 }
 
@@ -38,15 +36,14 @@ void Solver::solve(Context handle, sparse_op op_a, sparse_op op_b, const void* a
   a.offsets = given.offsets;
   a.indices = given.indices;
   const Matrix matrix = a.describe_triangle();
-  check(sparse_plan_move_to_copy(call.get(), plan_.get(), matrix.get()));
+  plan_.move_to_copy(call, matrix);
   const size_t bytes = b.values == x.values && !are_alike(op_b, b, x) ? b.span_bytes() : 0;
   const auto pooled = allocate(call.stream(), bytes > spare.bytes ? bytes : 0, ReleaseInStream{call.stream()});
   if (bytes > 0) {
     void* copy = pooled ? pooled.get() : spare.memory;
     call.copy(copy, std::exchange(b.values, copy), bytes);
   }
-  check(sparse_triangular_solve(call.get(), op_a, op_b, alpha, matrix.get(), b.describe().get(), x.describe().get(),
-                                plan_.get()));
+  check(sparse_triangular_solve(call, op_a, op_b, alpha, matrix, b.describe(), x.describe(), plan_));
 }
 
 size_t GenericSolver::buffer_bytes(const SparseMatrix& a, size_t spare_bytes) {
@@ -61,7 +58,7 @@ void GenericSolver::analyse(Context handle, sparse_op op, const SparseMatrix& a,
   solver_.analyse(handle, op, a, buffer);
   if (!kSolvesKeepValues) return;
   update(handle, a.values, false);
-  sparse::wait_for(stream_of(handle));  // The solves may run on other streams.
+  sparse::wait_for(deref(handle).stream());  // The solves may run on other streams.
 }
 
 void GenericSolver::solve(Context handle, sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& given,
@@ -78,8 +75,7 @@ void GenericSolver::update(Context handle, const void* values, bool diagonal) {
   if (!diagonal || !has_values_) call.copy(values_, diagonal ? a.values : values, value_bytes(a));
   has_values_ = true;
   a.values = values_;
-  if (diagonal)
-    check(sparse_sample(call.get(), DenseMatrix{a.type, values, a.rows}.describe().get(), 0, 0, a.describe().get()));
+  if (diagonal) check(sparse_sample(call, DenseMatrix{a.type, values, a.rows}.describe(), 0, 0, a.describe()));
 }
 
 }  // namespace compat

@@ -18,7 +18,7 @@ class Solver {
   void solve(Context handle, sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& given,
              DenseMatrix b, const DenseMatrix& x, Buffer spare = {});
 
-  sparse_plan plan() const { return plan_.get(); }
+  sparse_plan plan() const { return plan_; }
   const SparseMatrix& analysed() const;
 
  private:

@@ -79,13 +79,9 @@ class Analysis {
   Analysis(Context handle, const Factors& given, Copied copied, Buffer buffer, SparseMatrix& c)
       : factors_(given), for_scalars_{buffer.take(kScalarBytes), kScalarBytes} {
     factors_.move_to(buffer, Call(handle), copied);
-    plan_ = own<Plan>([&](sparse_plan* made) {
-      return sparse_spgemm_plan(Call(handle, buffer).get(), factors_.op_a, factors_.op_b, factors_.a.describe().get(),
-                                factors_.b.describe().get(), nullptr, c.emptied().describe().get(), made);
-    });
-    sparse_sizes sizes{};
-    check(sparse_plan_get_sizes(plan_.get(), &sizes));
-    c.nnz = sizes.indices;
+    plan_ = Plan(sparse_spgemm_plan, Call(handle, buffer), factors_.op_a, factors_.op_b, factors_.a.describe(),
+                 factors_.b.describe(), nullptr, c.emptied().describe());
+    c.nnz = plan_.sizes().indices;
   }
 
   void write_pattern(Context handle, const SparseMatrix& c) const {
@@ -127,8 +123,8 @@ class Analysis {
   void multiply(Context handle, const Factors& f, const void* alpha, const void* beta, const SparseMatrix& c,
                 uint32_t flags) const {
     const Matrix result = c.describe();
-    check(sparse_spgemm(Call(handle).get(), f.op_a, f.op_b, alpha, f.a.describe().get(), f.b.describe().get(), beta,
-                        beta ? result.get() : nullptr, result.get(), flags, plan_.get()));
+    check(sparse_spgemm(Call(handle), f.op_a, f.op_b, alpha, f.a.describe(), f.b.describe(), beta,
+                        beta ? result.get() : nullptr, result, flags, plan_));
   }
 
   Factors factors_;
@@ -168,8 +164,7 @@ Status API(SpGEMM_getNumProducts)(API(SpGEMMDescr_t) product, int64_t* count) {
     const std::optional<Estimate>& estimate = deref(product).estimate;
     if (!estimate) throw Failure("the work has not been estimated");
     const Factors& f = estimate->factors;
-    check(
-        sparse_count_products(estimate->call.get(), f.op_a, f.op_b, f.a.describe().get(), f.b.describe().get(), count));
+    check(sparse_count_products(estimate->call, f.op_a, f.op_b, f.a.describe(), f.b.describe(), count));
   });
 }
 

@@ -3,14 +3,6 @@
 namespace compat {
 namespace {
 
-using Shared = std::shared_ptr<sparse_matrix_s>;
-
-int64_t entries_of(sparse_plan plan) {
-  sparse_sizes sizes{};
-  check(sparse_plan_get_sizes(plan, &sizes));
-  return sizes.indices;
-}
-
 /// A CSR view of the matrix's offsets, for counting its entries, or in BSR its blocks.
 Matrix lines_of(const SparseMatrix& a) {
   SparseMatrix lines = a.emptied();
@@ -25,67 +17,58 @@ TwoPhase TwoPhase::converting(const SparseMatrix& a) { return converting(a.descr
 TwoPhase TwoPhase::converting(const DenseMatrix& a) { return converting(a.describe_matrix()); }
 
 TwoPhase TwoPhase::converting(Matrix a) {
-  const Shared from = std::move(a);
-  return {[=](sparse_handle h, sparse_matrix to, sparse_plan* plan) {
-            return sparse_convert_plan(h, SPARSE_OP_NONE, from.get(), to, 0, plan);
-          },
+  const auto from = std::make_shared<Matrix>(std::move(a));
+  return {[=](sparse_handle h, sparse_matrix to) { return Plan(sparse_convert_plan, h, SPARSE_OP_NONE, *from, to, 0); },
           [=](sparse_handle h, sparse_matrix to, uint32_t flags, sparse_plan plan) {
-            return sparse_convert(h, SPARSE_OP_NONE, from.get(), to, flags, plan);
+            return sparse_convert(h, SPARSE_OP_NONE, *from, to, flags, plan);
           }};
 }
 
 TwoPhase TwoPhase::pruning(Matrix a, double threshold) {
-  const Shared from = std::move(a);
-  return {[=](sparse_handle h, sparse_matrix to, sparse_plan* plan) {
-            return sparse_prune_plan(h, from.get(), SPARSE_PRUNE_THRESHOLD, threshold, to, plan);
+  const auto from = std::make_shared<Matrix>(std::move(a));
+  return {[=](sparse_handle h, sparse_matrix to) {
+            return Plan(sparse_prune_plan, h, *from, SPARSE_PRUNE_THRESHOLD, threshold, to);
           },
           [=](sparse_handle h, sparse_matrix to, uint32_t flags, sparse_plan plan) {
-            return sparse_prune(h, from.get(), SPARSE_PRUNE_THRESHOLD, threshold, to, flags, plan);
+            return sparse_prune(h, *from, SPARSE_PRUNE_THRESHOLD, threshold, to, flags, plan);
           }};
 }
 
 TwoPhase TwoPhase::adding(sparse_op op_a, sparse_op op_b, const void* alpha, const SparseMatrix& a, const void* beta,
                           const SparseMatrix& b) {
-  const Shared left = a.describe();
-  const Shared right = b.describe();
-  return {[=](sparse_handle h, sparse_matrix to, sparse_plan* plan) {
-            return sparse_spgeam_plan(h, op_a, op_b, left.get(), right.get(), to, plan);
-          },
+  const auto left = std::make_shared<Matrix>(a.describe());
+  const auto right = std::make_shared<Matrix>(b.describe());
+  return {[=](sparse_handle h, sparse_matrix to) { return Plan(sparse_spgeam_plan, h, op_a, op_b, *left, *right, to); },
           [=](sparse_handle h, sparse_matrix to, uint32_t flags, sparse_plan plan) {
-            return sparse_spgeam(h, op_a, op_b, alpha, left.get(), beta, right.get(), to, flags, plan);
+            return sparse_spgeam(h, op_a, op_b, alpha, *left, beta, *right, to, flags, plan);
           }};
 }
 
-Plan TwoPhase::plan_for(const Call& call, const SparseMatrix& result) const {
-  return own<Plan>([&](sparse_plan* made) { return make_plan_(call.get(), result.emptied().describe().get(), made); });
-}
-
 Plan TwoPhase::count(const Call& call, SparseMatrix& result) const {
-  Plan plan = plan_for(call, result);
+  Plan plan = make_plan_(call, result.emptied().describe());
   if (result.offsets != nullptr && result.format != CONSTANT(FORMAT_COO))
-    check(run_(call.get(), result.emptied().describe().get(), SPARSE_OFFSETS_ONLY, plan.get()));
+    check(run_(call, result.emptied().describe(), SPARSE_OFFSETS_ONLY, plan));
   sparse::wait_for(call.stream());
-  result.nnz = entries_of(plan.get());
+  result.nnz = plan.sizes().indices;
   return plan;
 }
 
 void TwoPhase::count_in_stream(const Call& call, const SparseMatrix& result, int* total) const {
   if (result.rows > 0 || result.offsets != nullptr)
-    check(run_(call.get(), result.emptied().describe().get(), SPARSE_OFFSETS_ONLY | SPARSE_NO_WAIT, nullptr));
+    check(run_(call, result.emptied().describe(), SPARSE_OFFSETS_ONLY | SPARSE_NO_WAIT, nullptr));
   if (total != nullptr)
-    check(sparse_count_stored(call.get(), SPARSE_OP_NONE, lines_of(result).get(), -1, nullptr, SPARSE_I32, total));
+    check(sparse_count_stored(call, SPARSE_OP_NONE, lines_of(result), -1, nullptr, SPARSE_I32, total));
 }
 
-void TwoPhase::fill(const Call& call, SparseMatrix result, sparse_plan plan) const {
-  const auto run_planned = [&](sparse_plan with) {
-    result.nnz = entries_of(with);
-    return run_(call.get(), result.describe().get(), 0, with);
+void TwoPhase::fill(const Call& call, SparseMatrix result, const Plan* plan) const {
+  const auto run_planned = [&](const Plan& with) {
+    result.nnz = with.sizes().indices;
+    return run_(call, result.describe(), 0, with);
   };
-  if (plan != nullptr && succeeds_unless(SPARSE_ERROR_PLAN_MISMATCH, run_planned(plan))) return;
+  if (plan != nullptr && *plan && succeeds_unless(SPARSE_ERROR_PLAN_MISMATCH, run_planned(*plan))) return;
   result.nnz = 0;
-  if (succeeds_unless(SPARSE_ERROR_NOT_SUPPORTED, run_(call.get(), result.describe().get(), SPARSE_NO_WAIT, nullptr)))
-    return;
-  check(run_planned(plan_for(call, result).get()));
+  if (succeeds_unless(SPARSE_ERROR_NOT_SUPPORTED, run_(call, result.describe(), SPARSE_NO_WAIT, nullptr))) return;
+  check(run_planned(make_plan_(call, result.emptied().describe())));
 }
 
 size_t TwoPhase::measure(Context handle, const SparseMatrix& result) const {
@@ -96,8 +79,8 @@ size_t TwoPhase::measure(Context handle, const SparseMatrix& result) const {
 
 int64_t count_above(const Call& call, const Matrix& a, double threshold) {
   int64_t count = 0;
-  check(sparse_handle_set_scalar_mode(call.get(), SPARSE_SCALARS_HOST));
-  check(sparse_count_stored(call.get(), SPARSE_OP_NONE, a.get(), threshold, nullptr, SPARSE_I64, &count));
+  call.set_scalar_mode(SPARSE_SCALARS_HOST);
+  check(sparse_count_stored(call, SPARSE_OP_NONE, a, threshold, nullptr, SPARSE_I64, &count));
   return count;
 }
 
@@ -112,8 +95,8 @@ void count_sum(Context handle, const TwoPhase& sum, SparseMatrix& result, Buffer
   try {
     Plan plan = sum.count(Call(handle, kept != nullptr ? Buffer{} : buffer), result);
     if (kept != nullptr) *kept = std::move(plan);
-  } catch (const Failure& failure) {
-    if (failure.status != CONSTANT(STATUS_ALLOC_FAILED)) throw;
+  } catch (const sparse::Exception& error) {
+    if (error.status() != SPARSE_ERROR_OUT_OF_MEMORY) throw;
     const Call call(handle, buffer);
     sum.count_in_stream(call, result, nullptr);
     result.nnz = count_above(call, lines_of(result), -1);

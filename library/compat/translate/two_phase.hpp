@@ -20,19 +20,17 @@ class TwoPhase {
   /// The count phase with no plan. `total` is null or follows the pointer mode. It waits only for a total on the host.
   void count_in_stream(const Call& call, const SparseMatrix& result, int* total) const;
   /// The fill phase. With no plan that fits, it recounts, and waits only if libsparse has no asynchronous path.
-  void fill(const Call& call, SparseMatrix result, sparse_plan plan = nullptr) const;
+  void fill(const Call& call, SparseMatrix result, const Plan* plan = nullptr) const;
 
   /// The buffer size for either phase with no plan. The operands should be Placeholders.
   size_t measure(Context handle, const SparseMatrix& result) const;
 
  private:
-  using MakePlan = std::function<sparse_status(sparse_handle, sparse_matrix result, sparse_plan*)>;
+  using MakePlan = std::function<Plan(sparse_handle, sparse_matrix result)>;
   using Run = std::function<sparse_status(sparse_handle, sparse_matrix result, uint32_t flags, sparse_plan)>;
 
   TwoPhase(MakePlan make_plan, Run run) : make_plan_(std::move(make_plan)), run_(std::move(run)) {}
   static TwoPhase converting(Matrix a);
-
-  Plan plan_for(const Call& call, const SparseMatrix& result) const;
 
   MakePlan make_plan_;
   Run run_;

@@ -8,8 +8,8 @@ namespace {
 /// A dot product whose result is in device memory.
 void dot(const Call& call, API(Operation_t) op, const SparseVector& x, const DenseMatrix& y, void* result,
          sparse_type compute) {
-  check(sparse_handle_set_scalar_mode(call.get(), SPARSE_SCALARS_DEVICE));
-  check(sparse_dot(call.get(), kOp(op), x.describe().get(), y.describe().get(), result, compute));
+  call.set_scalar_mode(SPARSE_SCALARS_DEVICE);
+  check(sparse_dot(call, kOp(op), x.describe(), y.describe(), result, compute));
 }
 
 }  // namespace
@@ -18,26 +18,20 @@ Status API(Axpby)(API(Handle_t) handle, const void* alpha, API(ConstSpVecDescr_t
                   API(DnVecDescr_t) y) {
   return guard(__func__, [&] {
     const sparse_type compute = arithmetic_for(deref(y).type);
-    check(sparse_axpby(Call(handle, Buffer::empty()).get(), alpha, deref(x).describe().get(), beta, y->describe().get(),
-                       compute));
+    check(sparse_axpby(Call(handle, Buffer::empty()), alpha, deref(x).describe(), beta, y->describe(), compute));
   });
 }
 
 Status API(Gather)(API(Handle_t) handle, API(ConstDnVecDescr_t) y, API(SpVecDescr_t) x) {
-  return guard(__func__,
-               [&] { check(sparse_gather(Call(handle).get(), deref(y).describe().get(), deref(x).describe().get())); });
+  return guard(__func__, [&] { check(sparse_gather(Call(handle), deref(y).describe(), deref(x).describe())); });
 }
 
 Status API(Scatter)(API(Handle_t) handle, API(ConstSpVecDescr_t) x, API(DnVecDescr_t) y) {
-  return guard(__func__, [&] {
-    check(sparse_scatter(Call(handle).get(), deref(x).describe().get(), deref(y).describe().get()));
-  });
+  return guard(__func__, [&] { check(sparse_scatter(Call(handle), deref(x).describe(), deref(y).describe())); });
 }
 
 Status API(Rot)(API(Handle_t) handle, const void* c, const void* s, API(SpVecDescr_t) x, API(DnVecDescr_t) y) {
-  return guard(__func__, [&] {
-    check(sparse_rotate(Call(handle).get(), c, s, deref(x).describe().get(), deref(y).describe().get()));
-  });
+  return guard(__func__, [&] { check(sparse_rotate(Call(handle), c, s, deref(x).describe(), deref(y).describe())); });
 }
 
 Status API(SpVV_bufferSize)(API(Handle_t) handle, API(Operation_t) op, API(ConstSpVecDescr_t) x,
@@ -57,8 +51,7 @@ Status API(SpVV)(API(Handle_t) handle, API(Operation_t) op, API(ConstSpVecDescr_
   return guard(__func__, [&] {
     const sparse_type type = kValueType(compute);
     if (memory == nullptr)
-      return check(
-          sparse_dot(Call(handle).get(), kOp(op), deref(x).describe().get(), deref(y).describe().get(), result, type));
+      return check(sparse_dot(Call(handle), kOp(op), deref(x).describe(), deref(y).describe(), result, type));
     Buffer buffer = Buffer::as_measured(memory);
     void* on_device = buffer.take(bytes_of(type));
     const Call call(handle, buffer);

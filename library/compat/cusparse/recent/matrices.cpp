@@ -79,7 +79,7 @@ Status analyse_conversion(Handle, Op op, Input a, Output b, cusparseAction_t, in
 Status convert(Handle handle, Op op, Input a, Output b, cusparseAction_t action, int, Conversion*, void* buffer) {
   return guard("cusparseSpMatConvert", [&] {
     const Call call(handle, {buffer, bytes_to_convert(op, deref(a), deref(b))});
-    check(sparse_convert(call.get(), kOp(op), a->describe().get(), b->describe().get(),
+    check(sparse_convert(call, kOp(op), a->describe(), b->describe(),
                          action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
   });
 }
@@ -112,7 +112,7 @@ Status add(Handle handle, Op op_a, Op op_b, const void* alpha, Output a, const v
     const Scalars scalars(handle, room, kValueType(compute), alpha, beta);
     const Call call(handle, sum_buffer(handle, room.memory, c->rows, deref(a).nnz, deref(b).nnz));
     // A captured call does not use the plan, since the patterns may change between replays.
-    sparse_plan plan = sparse::is_capturing(call.stream()) ? nullptr : deref(sum).plan.get();
+    const Plan* plan = sparse::is_capturing(call.stream()) ? nullptr : &deref(sum).plan;
     TwoPhase::adding(kOp(op_a), kOp(op_b), scalars.alpha, *a, scalars.beta, *b).fill(call, *c, plan);
   });
 }

@@ -17,7 +17,7 @@ struct SpmvAnalysis {
   /// The descriptor from which each call takes its values pointer, while it lives. Null for kFixedValuesAlgorithm.
   std::weak_ptr<const SparseMatrix> followed;
   void* buffer;
-  std::shared_ptr<sparse_plan_s> plan;  ///< Null if the pool had no room.
+  std::shared_ptr<Plan> plan;  ///< Empty if the pool had no room.
 };
 
 struct SpmvPlan : SpmvAnalysis {};
@@ -101,8 +101,8 @@ Status create_analysis(Handle handle, SpmvAnalysis** analysis, Op op, Input a, I
     const Product product = product_of(nullptr, a, x, nullptr, z, compute, &options);
     sparse_plan made = nullptr;
     succeeds_unless(SPARSE_ERROR_OUT_OF_MEMORY, product.plan(handle, &made));
-    Plan plan(made);
-    result = new SpmvAnalysis{product, algorithm == kFixedValuesAlgorithm ? nullptr : a->self, buffer, std::move(plan)};
+    const auto plan = std::make_shared<Plan>(made);
+    result = new SpmvAnalysis{product, algorithm == kFixedValuesAlgorithm ? nullptr : a->self, buffer, plan};
   });
 }
 
@@ -134,7 +134,7 @@ Status planned_spmv(Handle handle, SpmvPlan* plan, const void* alpha, const void
     product.second = deref(z);
     if (const auto a = plan->followed.lock()) product.sparse.values = a->values;
     start_from(handle, product, y);
-    product.run(handle, Buffer::as_measured(plan->buffer), plan->plan.get());
+    product.run(handle, Buffer::as_measured(plan->buffer), *plan->plan);
   });
 }
 

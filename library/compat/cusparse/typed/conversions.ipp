@@ -4,8 +4,8 @@ Status TYPED(nnz)(Context handle, Direction direction, int m, int n, cusparseMat
                   int* counts, int* total) {
   return guard(__func__, [&] {
     const sparse_op op = kDirection(direction) == SPARSE_ORDER_ROW ? SPARSE_OP_NONE : SPARSE_OP_TRANSPOSE;
-    check(sparse_count_stored(Call(handle).get(), op, DenseMatrix{VALUE_TYPE, values, m, n, ld}.describe_matrix().get(),
-                              0, counts, SPARSE_I32, total));
+    check(sparse_count_stored(Call(handle), op, DenseMatrix{VALUE_TYPE, values, m, n, ld}.describe_matrix(), 0, counts,
+                              SPARSE_I32, total));
   });
 }
 
@@ -13,8 +13,7 @@ Status TYPED(nnz_compress)(Context handle, int m, cusparseMatDescr_t descriptor,
                            const int* offsets, int* counts, int* total, VALUE tolerance) {
   return guard(__func__, [&] {
     const Matrix a = csr(m, 0, 0, descriptor, {VALUE_TYPE, values, offsets, nullptr}).describe();
-    check(sparse_count_stored(Call(handle).get(), SPARSE_OP_NONE, a.get(), real_part(tolerance), counts, SPARSE_I32,
-                              total));
+    check(sparse_count_stored(Call(handle), SPARSE_OP_NONE, a, real_part(tolerance), counts, SPARSE_I32, total));
   });
 }
 
@@ -100,8 +99,8 @@ Status TYPED(gebsr2gebsc)(Context handle, int mb, int nb, int blocks, const VALU
     const SparseMatrix to = bsr(CUSPARSE_DIRECTION_COLUMN, nb, mb, blocks, &descriptor,
                                 {VALUE_TYPE, to_values, to_offsets, to_rows}, block_cols, block_rows);
     const size_t bytes = bound::block_transposition(mb, nb, blocks, block_rows, block_cols);
-    check(sparse_convert(Call(handle, {buffer, bytes}).get(), SPARSE_OP_TRANSPOSE, from.describe().get(),
-                         to.describe().get(), action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
+    check(sparse_convert(Call(handle, {buffer, bytes}), SPARSE_OP_TRANSPOSE, from.describe(), to.describe(),
+                         action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
   });
 }
 

@@ -99,7 +99,7 @@ Status TYPED(csrcolor)(Context handle, int m, int nnz, cusparseMatDescr_t descri
   return guard(__func__, [&] {
     int64_t found = 0;
     const Matrix a = csr(m, m, nnz, descriptor, {VALUE_TYPE, values, offsets, columns}).describe();
-    check(sparse_color(Call(handle).get(), a.get(), colors, order, SPARSE_I32, &found));
+    check(sparse_color(Call(handle), a, colors, order, SPARSE_I32, &found));
     deref(count) = static_cast<int>(found);
   });
 }

@@ -36,9 +36,9 @@ Status TYPED(bsrxmv)(Context handle, Direction direction, Op op, int mask_size, 
     if (kOp(op) != SPARSE_OP_NONE) throw Failure("a masked product is not transposed", CUSPARSE_STATUS_NOT_SUPPORTED);
     const SparseMatrix a = general(
         bsr(direction, mb, nb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side), descriptor);
-    check(sparse_spmv_masked(Call(handle, Buffer::empty()).get(), alpha, a.describe().get(), mask_size, mask, ends,
-                             DenseMatrix{VALUE_TYPE, x, a.cols}.describe().get(), beta,
-                             DenseMatrix{VALUE_TYPE, y, a.rows}.describe().get(), VALUE_TYPE));
+    check(sparse_spmv_masked(Call(handle, Buffer::empty()), alpha, a.describe(), mask_size, mask, ends,
+                             DenseMatrix{VALUE_TYPE, x, a.cols}.describe(), beta,
+                             DenseMatrix{VALUE_TYPE, y, a.rows}.describe(), VALUE_TYPE));
   });
 }
 
