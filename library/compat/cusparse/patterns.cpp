@@ -1,4 +1,4 @@
-// The routines that change a matrix's form and have no typed variants: sorting, transposing, and counting a result.
+// The legacy routines that work on patterns, and so have no S, D, C or Z variant: sorts, transposition and *Nnz.
 #include "cusparse/legacy.hpp"
 #include "translate/bounds.hpp"
 
@@ -6,16 +6,16 @@ namespace compat {
 
 int blocks_bytes(Context handle, int64_t rows, int block_rows) {
   require(rows >= 0 && block_rows > 0, "a size is out of range");
-  return to_int(sum_bytes(handle, (rows + block_rows - 1) / block_rows, 0));
+  return to_int(sum_buffer(handle, nullptr, (rows + block_rows - 1) / block_rows, 0, 0).bytes);
 }
 
 void count_blocks(Context handle, SparseMatrix a, const SparseMatrix& c, int* total, void* buffer) {
   const Call call(handle, {buffer, static_cast<size_t>(blocks_bytes(handle, c.rows, static_cast<int>(c.block.rows)))});
   if (total != nullptr && !call.has_device_scalars() && a.rows > 0) {
     if (a.nnz == 0) a.nnz = call.read(&deref(static_cast<const int*>(a.offsets)) + a.rows / a.block.rows) - a.base;
-    check(sparse_matrix_check(call.get(), a.describe().get()));
+    check(sparse_matrix_check(call, a.describe()));
   }
-  Maker::converting(a).count_in_stream(call, c, total);
+  TwoPhase::converting(a).count_in_stream(call, c, total);
 }
 
 }  // namespace compat
@@ -29,7 +29,7 @@ void csru2csrInfo::sort(Context handle, const SparseMatrix& a, void* buffer) {
   const Matrix matrix = a.describe();
   if (count != a.nnz) permutation = allocate(call.stream(), a.nnz * sizeof(int), ReleaseAfterUse{});
   count = static_cast<int>(a.nnz);
-  check(sparse_sort(call.get(), matrix.get(), SPARSE_RAW_INDICES, permutation.get()));
+  check(sparse_sort(call, matrix, SPARSE_RAW_INDICES, permutation.get()));
   permutation.get_deleter().lifetime.note_use(call.stream());
 }
 
@@ -41,19 +41,19 @@ void csru2csrInfo::unsort(Context handle, const SparseMatrix& a, void* buffer) c
     const Vector sorted = SparseVector{type, copy, permutation.get(), count, count}.describe();
     const Dense original = DenseMatrix{type, array, count}.describe();
     call.copy(copy, array, count * bytes_of(type));
-    check(sparse_scatter(call.get(), sorted.get(), original.get()));
+    check(sparse_scatter(call, sorted, original));
   }
   permutation.get_deleter().lifetime.note_use(call.stream());
 }
 
 namespace {
 
-/// The caller's permutation moves with the entries, as their values.
+/// A matrix whose values are the caller's permutation, so that sorting it permutes that too.
 SparseMatrix to_sort(cusparseFormat_t format, int m, int n, int nnz, const int* major = nullptr,
                      const int* minor = nullptr, const int* permutation = nullptr,
                      sparse_base base = SPARSE_BASE_ZERO) {
   require(std::min({m, n, nnz}) >= 0, "a size is negative");
-  const int64_t room = format == CUSPARSE_FORMAT_COO ? 1 : 0;  // COO is not told the base.
+  const int64_t room = format == CUSPARSE_FORMAT_COO ? 1 : 0;  // coosort has no base argument, so allow either.
   return {format, SPARSE_I32, m + room, n + room, nnz, major, minor, permutation, base};
 }
 
@@ -64,22 +64,21 @@ size_t sort_bytes(const SparseMatrix& a) {
 }
 
 void sort(Context handle, const SparseMatrix& a, void* buffer, uint32_t flags = 0) {
-  check(sparse_sort(Call(handle, {buffer, sort_bytes(a)}).get(), a.describe().get(), flags | SPARSE_RAW_INDICES,
-                    nullptr));
+  check(sparse_sort(Call(handle, {buffer, sort_bytes(a)}), a.describe(), flags | SPARSE_RAW_INDICES, nullptr));
 }
 
 size_t transposition_bytes(int m, int n, int nnz) {
   return bound::transposition(to_sort(CUSPARSE_FORMAT_CSR, m, n, nnz));
 }
 
-/// The counting calls are not told the type of the values.
+/// The *Nnz routines have no value type, so any will do.
 Arrays pattern(const int* offsets, const int* columns = nullptr) { return {SPARSE_F64, nullptr, offsets, columns}; }
 
 }  // namespace
 
 Status cusparseCreateIdentityPermutation(Context handle, int size, int* permutation) {
   return guard(__func__, [&] {
-    check(sparse_offsets_to_indices(Call(handle).get(), size, size, nullptr, permutation, SPARSE_I32, SPARSE_I32,
+    check(sparse_offsets_to_indices(Call(handle), size, size, nullptr, permutation, SPARSE_I32, SPARSE_I32,
                                     SPARSE_BASE_ZERO));
   });
 }
@@ -87,15 +86,15 @@ Status cusparseCreateIdentityPermutation(Context handle, int size, int* permutat
 Status cusparseXcoo2csr(Context handle, const int* rows, int nnz, int m, int* offsets, cusparseIndexBase_t base) {
   return guard(__func__, [&] {
     if (m != 0 || offsets != nullptr)
-      check(sparse_indices_to_offsets(Call(handle).get(), m, nnz, rows, offsets, SPARSE_I32, SPARSE_I32, kBase(base)));
+      check(sparse_indices_to_offsets(Call(handle), m, nnz, rows, offsets, SPARSE_I32, SPARSE_I32, kBase(base)));
   });
 }
 
 Status cusparseXcsr2coo(Context handle, const int* offsets, int nnz, int m, int* rows, cusparseIndexBase_t base) {
   return guard(__func__, [&] {
     if (nnz != 0)
-      check(sparse_offsets_to_indices(Call(handle).get(), m, nnz, &deref(offsets), rows, SPARSE_I32, SPARSE_I32,
-                                      kBase(base)));
+      check(
+          sparse_offsets_to_indices(Call(handle), m, nnz, &deref(offsets), rows, SPARSE_I32, SPARSE_I32, kBase(base)));
   });
 }
 
@@ -152,9 +151,8 @@ Status cusparseCsr2cscEx2(Context handle, int m, int n, int nnz, const void* val
         value_type == CUDA_C_16F || value_type == CUDA_C_16BF ? SPARSE_I32 : kValueType(value_type);
     const SparseMatrix from{CUSPARSE_FORMAT_CSR, type, m, n, nnz, offsets, columns, values, kBase(base)};
     const SparseMatrix to{CUSPARSE_FORMAT_CSC, type, m, n, nnz, to_offsets, to_rows, to_values, kBase(base)};
-    check(sparse_convert(Call(handle, {buffer, transposition_bytes(m, n, nnz)}).get(), SPARSE_OP_NONE,
-                         from.describe().get(), to.describe().get(),
-                         action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
+    check(sparse_convert(Call(handle, {buffer, transposition_bytes(m, n, nnz)}), SPARSE_OP_NONE, from.describe(),
+                         to.describe(), action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
   });
 }
 
@@ -162,15 +160,15 @@ Status cusparseXcsrgeam2Nnz(Context handle, int m, int n, cusparseMatDescr_t of_
                             const int* columns_a, cusparseMatDescr_t of_b, int nnz_b, const int* offsets_b,
                             const int* columns_b, cusparseMatDescr_t of_c, int* offsets_c, int* total, void* buffer) {
   return guard(__func__, [&] {
-    const Maker sum = Maker::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr,
-                                    general(csr(m, n, nnz_a, of_a, pattern(offsets_a, columns_a)), of_a), nullptr,
-                                    general(csr(m, n, nnz_b, of_b, pattern(offsets_b, columns_b)), of_b));
+    const TwoPhase sum = TwoPhase::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr,
+                                          general(csr(m, n, nnz_a, of_a, pattern(offsets_a, columns_a)), of_a), nullptr,
+                                          general(csr(m, n, nnz_b, of_b, pattern(offsets_b, columns_b)), of_b));
     SparseMatrix c = csr(m, n, 0, of_c, pattern(offsets_c));
-    const Buffer room{buffer, sum_bytes(handle, m, int64_t{nnz_a} + nnz_b)};
+    const Buffer room = sum_buffer(handle, buffer, m, nnz_a, nnz_b);
     const Call call(handle, room);
     if (total == nullptr || call.has_device_scalars()) return sum.count_in_stream(call, c, total);
-    // The plan is not kept, since the patterns may change before the sum is made.
-    count_sum(handle, call, sum, c, room);
+    // No plan is kept, since the patterns may change before csrgeam2.
+    count_sum(handle, sum, c, room);
     *total = to_int(c.nnz);
   });
 }

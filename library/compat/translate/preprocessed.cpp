@@ -7,8 +7,8 @@
 namespace compat {
 namespace {
 
-/// A solver queues a vector update just before each product, so its stream is seldom idle but soon will be. The first
-/// few tries allow it this long.
+/// An iterative solver queues a short kernel just before each product, so its stream is seldom idle but soon will be.
+/// The first few attempts poll it for this long.
 constexpr std::chrono::milliseconds kPatience{1};
 constexpr int kPatientTries = 3;
 
@@ -37,9 +37,10 @@ Preprocessed::SharedPlan Preprocessed::plan_for(void* stream, const void* buffer
   return plan_;
 }
 
-void Preprocessed::forget() {
+void Preprocessed::keep(const void* buffer, Plan plan) {
   const std::scoped_lock lock(mutex_);
-  plan_ = nullptr;
+  buffer_ = buffer;
+  plan_ = plan ? std::make_shared<Plan>(std::move(plan)) : nullptr;
   is_wanted_ = false;
 }
 
@@ -56,7 +57,7 @@ sparse_status Preprocessed::make_now(const MakePlan& make) {
   is_wanted_ = false;
   sparse_plan made = nullptr;
   const sparse_status status = make(&made);
-  if (made != nullptr) plan_ = Plan(made);
+  if (made != nullptr) plan_ = std::make_shared<Plan>(made);
   return status;
 }
 

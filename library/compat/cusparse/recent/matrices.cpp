@@ -1,12 +1,12 @@
 // The sizes and arrays of a matrix in any format, conversions, and sums.
 #include "cusparse/recent/api.hpp"
 #include "translate/bounds.hpp"
-#include "translate/makers.hpp"
 #include "translate/scalars.hpp"
+#include "translate/two_phase.hpp"
 
 namespace compat::recent {
 
-/// A conversion keeps its entries, so it needs no analysis to know its size.
+/// Empty: a conversion among CSR, CSC and COO keeps nnz, so its analysis has nothing to store.
 struct Conversion {};
 
 struct Sum {
@@ -79,7 +79,7 @@ Status analyse_conversion(Handle, Op op, Input a, Output b, cusparseAction_t, in
 Status convert(Handle handle, Op op, Input a, Output b, cusparseAction_t action, int, Conversion*, void* buffer) {
   return guard("cusparseSpMatConvert", [&] {
     const Call call(handle, {buffer, bytes_to_convert(op, deref(a), deref(b))});
-    check(sparse_convert(call.get(), kOp(op), a->describe().get(), b->describe().get(),
+    check(sparse_convert(call, kOp(op), a->describe(), b->describe(),
                          action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
   });
 }
@@ -90,17 +90,16 @@ Status destroy_sum(Sum* sum) { return destroy("cusparseSpGEAM_destroyDescr", sum
 Status size_sum(Handle handle, Op, Op, const void*, Output a, const void*, Output b, Output c, cudaDataType compute,
                 int, Sum*, size_t* bytes) {
   return guard("cusparseSpGEAM_bufferSize", [&] {
-    deref(bytes) =
-        Scalars::bytes_for(kValueType(compute)) + sum_bytes(handle, deref(c).rows, deref(a).nnz + deref(b).nnz);
+    deref(bytes) = Scalars::bytes_for(kValueType(compute)) +
+                   sum_buffer(handle, nullptr, deref(c).rows, deref(a).nnz, deref(b).nnz).bytes;
   });
 }
 
 Status count_entries(Handle handle, Op op_a, Op op_b, const void*, Output a, const void*, Output b, Output c,
                      cudaDataType, int, Sum* sum, void* buffer) {
   return guard("cusparseSpGEAM_nnz", [&] {
-    const Maker maker = Maker::adding(kOp(op_a), kOp(op_b), nullptr, deref(a), nullptr, deref(b));
-    deref(sum).plan =
-        count_sum(handle, Call(handle), maker, deref(c), {buffer, sum_bytes(handle, deref(c).rows, a->nnz + b->nnz)});
+    const TwoPhase phases = TwoPhase::adding(kOp(op_a), kOp(op_b), nullptr, deref(a), nullptr, deref(b));
+    count_sum(handle, phases, deref(c), sum_buffer(handle, buffer, deref(c).rows, a->nnz, b->nnz), &deref(sum).plan);
   });
 }
 
@@ -111,10 +110,10 @@ Status add(Handle handle, Op op_a, Op op_b, const void* alpha, Output a, const v
       throw Failure("a sum computes in its matrices' type", CUSPARSE_STATUS_NOT_SUPPORTED);
     Buffer room = Buffer::as_measured(buffer);
     const Scalars scalars(handle, room, kValueType(compute), alpha, beta);
-    const Call call(handle, {room.memory, sum_bytes(handle, c->rows, deref(a).nnz + deref(b).nnz)});
-    // A graph leaves the plan unused, so that it reads the patterns each time.
-    sparse_plan plan = sparse::is_capturing(call.stream()) ? nullptr : deref(sum).plan.get();
-    Maker::adding(kOp(op_a), kOp(op_b), scalars.alpha, *a, scalars.beta, *b).fill(call, *c, plan);
+    const Call call(handle, sum_buffer(handle, room.memory, c->rows, deref(a).nnz, deref(b).nnz));
+    // A captured call does not use the plan, since the patterns may change between replays.
+    const Plan* plan = sparse::is_capturing(call.stream()) ? nullptr : &deref(sum).plan;
+    TwoPhase::adding(kOp(op_a), kOp(op_b), scalars.alpha, *a, scalars.beta, *b).fill(call, *c, plan);
   });
 }
 

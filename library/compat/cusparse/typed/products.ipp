@@ -36,9 +36,9 @@ Status TYPED(bsrxmv)(Context handle, Direction direction, Op op, int mask_size, 
     if (kOp(op) != SPARSE_OP_NONE) throw Failure("a masked product is not transposed", CUSPARSE_STATUS_NOT_SUPPORTED);
     const SparseMatrix a = general(
         bsr(direction, mb, nb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side), descriptor);
-    check(sparse_spmv_masked(Call(handle, Buffer::empty()).get(), alpha, a.describe().get(), mask_size, mask, ends,
-                             DenseMatrix{VALUE_TYPE, x, a.cols}.describe().get(), beta,
-                             DenseMatrix{VALUE_TYPE, y, a.rows}.describe().get(), VALUE_TYPE));
+    check(sparse_spmv_masked(Call(handle, Buffer::empty()), alpha, a.describe(), mask_size, mask, ends,
+                             DenseMatrix{VALUE_TYPE, x, a.cols}.describe(), beta,
+                             DenseMatrix{VALUE_TYPE, y, a.rows}.describe(), VALUE_TYPE));
   });
 }
 
@@ -61,7 +61,7 @@ Status TYPED(csrgeam2_bufferSizeExt)(Context handle, int m, int, const VALUE*, c
                                      const VALUE*, const int*, const int*, const VALUE*, cusparseMatDescr_t, int nnz_b,
                                      const VALUE*, const int*, const int*, cusparseMatDescr_t, const VALUE*, const int*,
                                      const int*, size_t* bytes) {
-  return guard(__func__, [&] { deref(bytes) = sum_bytes(handle, m, int64_t{nnz_a} + nnz_b); });
+  return guard(__func__, [&] { deref(bytes) = sum_buffer(handle, nullptr, m, nnz_a, nnz_b).bytes; });
 }
 
 Status TYPED(csrgeam2)(Context handle, int m, int n, const VALUE* alpha, cusparseMatDescr_t of_a, int nnz_a,
@@ -72,8 +72,8 @@ Status TYPED(csrgeam2)(Context handle, int m, int n, const VALUE* alpha, cuspars
   return guard(__func__, [&] {
     const SparseMatrix a = general(csr(m, n, nnz_a, of_a, {VALUE_TYPE, values_a, offsets_a, columns_a}), of_a);
     const SparseMatrix b = general(csr(m, n, nnz_b, of_b, {VALUE_TYPE, values_b, offsets_b, columns_b}), of_b);
-    Maker::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, alpha, a, beta, b)
-        .fill(Call(handle, {buffer, sum_bytes(handle, m, int64_t{nnz_a} + nnz_b)}),
+    TwoPhase::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, alpha, a, beta, b)
+        .fill(Call(handle, sum_buffer(handle, buffer, m, nnz_a, nnz_b)),
               csr(m, n, 0, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}));
   });
 }
