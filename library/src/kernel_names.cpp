@@ -3,7 +3,10 @@
 
 #include "core/entry.hpp"
 #include "core/handle.hpp"
+#include "sddmm/candidates.hpp"
+#include "spmm/candidates.hpp"
 #include "spmv/candidates.hpp"
+#include "structured/candidates.hpp"
 
 using namespace sparse;
 
@@ -23,6 +26,9 @@ struct Operation {
 const auto& operations() {
   static const std::array kOperations{
       Operation(spmv::candidates()),
+      Operation(spmm::candidates()),
+      Operation(sddmm::candidates()),
+      Operation(structured::candidates()),
   };
   return kOperations;
 }

@@ -70,12 +70,17 @@ void pack(const Queue& queue, const DenseView& from, const DenseView& to) {
 
 }  // namespace
 
-Packed::Packed(Context& context, const DenseLayout& layout, int element_bytes) : element_bytes_(element_bytes) {
-  const int64_t cols = ceil_div(layout.cols * element_bytes, 16) * 16 / element_bytes;
-  const int64_t size = require_product(layout.rows, cols, "a packed operand's size");
-  layout_ = {layout.rows, cols, layout.count, cols, 1, layout.count > 1 ? size : 0};
-  memory_ = {context, require_product(size, layout.count, "a packed operand's size") * element_bytes};
+DenseLayout Packed::layout_for(const DenseLayout& from, int element_bytes) {
+  const int64_t cols = ceil_div(from.cols * element_bytes, 16) * 16 / element_bytes;
+  const int64_t size = require_product(from.rows, cols, "a packed operand's size");
+  require_product(size, from.count, "a packed operand's size");
+  return {from.rows, cols, from.count, cols, 1, from.count > 1 ? size : 0};
 }
+
+Packed::Packed(Context& context, const DenseLayout& layout, int element_bytes)
+    : layout_(layout_for(layout, element_bytes)),
+      element_bytes_(element_bytes),
+      memory_(context, layout_.count * layout_.rows * layout_.cols * element_bytes) {}
 
 DenseView Packed::of(const Queue& queue, const DenseView& from) const {
   if (!is_used()) return from;

@@ -12,6 +12,8 @@ class Packed {
   Packed() = default;
   Packed(Context& context, const DenseLayout& layout, int element_bytes);
 
+  /// The layout of the copy.
+  static DenseLayout layout_for(const DenseLayout& from, int element_bytes);
   /// The operand to use in place of `from`. The copy's columns include its padding, and its matrices follow one
   /// another. Does not allocate or wait.
   DenseView of(const Queue& queue, const DenseView& from) const;

@@ -4,15 +4,8 @@
 #include "primitives/sort.hpp"
 
 namespace sparse {
-namespace {
 
-constexpr int kLongestChunkBits = 20;
-/// Rows are uneven if the longest is this many times the mean.
-constexpr int kUneven = 16;
-
-}  // namespace
-
-Segments cut_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bool with_list) {
+Segments split_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bool with_list) {
   const int64_t chunk = int64_t{1} << chunk_bits;
   Segments segments{chunk_bits, {context, ceil_div(a.nnz, chunk)}};
   if (with_list) {
@@ -38,20 +31,19 @@ void list_long_rows(const Queue& queue, const CsrPattern& a, const Segments& seg
   for_each(queue, view.chunks, [view] SPARSE_LAMBDA(int64_t c) { view.list_row_of(c); });
 }
 
-Teams choose_teams(const Device& device, const CsrPattern& a, const Groups& groups,
-                   std::optional<int64_t> longest_row) {
+Teams choose_teams(const CsrPattern& a, const Groups& groups, int64_t busy, std::optional<int64_t> longest_row) {
+  constexpr int kLongestChunkBits = 20;
+  constexpr int kUneven = 16;  // Rows are uneven if the longest is this many times the mean.
   if (a.nnz == 0) return {};
-  const int64_t busy = int64_t{kBusyThreads} * device.multiprocessors;
   const int64_t room = busy + busy / 2;
   const int64_t mean = ceil_div(a.nnz, std::max<int64_t>(a.rows, 1));
-  const bool analyse = longest_row.has_value();
   const int64_t longest = longest_row.value_or(a.nnz);
   // Teams grow while the rows have work for them, and either the device has room or a wave's rows would differ much.
-  const bool uneven = analyse && longest > kUneven * mean;
+  const bool uneven = longest_row && longest > kUneven * mean;
   Teams teams;
   for (int size = 2; size <= groups.most; size *= 2) {
     const int64_t threads = a.rows * groups.threads * size;
-    const int64_t length = analyse && 4 * threads <= room ? longest : mean;
+    const int64_t length = longest_row && 4 * threads <= room ? longest : mean;
     if (length > groups.batch * size / 2 && (threads <= room || (uneven && mean > 2 * groups.batch * size)))
       ++teams.group_bits;
   }
@@ -60,8 +52,7 @@ Teams choose_teams(const Device& device, const CsrPattern& a, const Groups& grou
   const int64_t even = 2 * a.rows * team_threads >= busy ? mean + mean / 2 : a.nnz * team_threads / (2 * room);
   teams.chunk_bits =
       std::min(bits_below(std::max<int64_t>(even, groups.shortest_chunk << teams.group_bits)), kLongestChunkBits);
-
-  teams.cuts = longest > int64_t{groups.tolerance} << teams.chunk_bits;
+  teams.splits = longest > int64_t{groups.tolerance} << teams.chunk_bits;
   return teams;
 }
 

@@ -1,10 +1,32 @@
-// The segments of segments.hpp, as kernels see them.
+// Splits a matrix's long rows, so that a kernel that takes a row at a time meets nothing much longer than a chunk.
+//
+// The entries are divided into chunks of equal length. A row no longer than a chunk is one segment. A longer one
+// becomes pieces, one for each chunk that starts within it; the first also takes the entries before that.
 #pragma once
 
+#include "core/context.hpp"
 #include "core/views.cuh"
-#include "primitives/segments.hpp"
 
 namespace sparse {
+
+struct alignas(16) RowPiece {
+  int64_t row;
+  int before;  ///< Its entries before its chunk's start.
+  int length;  ///< Negative if the chunk has no piece.
+};
+
+struct LongRow {
+  int64_t row;
+  int64_t first_chunk;
+  int64_t chunks;
+};
+
+struct Segments {
+  int chunk_bits = 30;
+  Buffer<RowPiece> pieces{};    ///< One for each chunk, or none if it is known that no row is long.
+  Buffer<LongRow> long_rows{};  ///< In any order.
+  Buffer<uint64_t> long_row_count{};
+};
 
 struct Segment {
   int64_t row = 0;
@@ -57,5 +79,28 @@ class SegmentView {
   LongRow* long_rows_;
   uint64_t* long_row_count_;
 };
+
+/// Reads only the offsets, and does not wait. `with_list` adds an empty list of the long rows.
+Segments split_long_rows(Context& context, const CsrPattern& a, int chunk_bits, bool with_list);
+/// Fills that list. A kernel that visits each chunk anyway can save this launch with SegmentView::list_row_of.
+void list_long_rows(const Queue& queue, const CsrPattern& a, const Segments& segments);
+
+/// A kernel's groups of lanes. A team of one or more groups takes each segment.
+struct Groups {
+  int64_t threads;     ///< How many a row keeps busy if its team is one group.
+  int batch;           ///< The entries that a group takes at a time.
+  int most;            ///< In a team.
+  int shortest_chunk;  ///< For each group of a team.
+  int tolerance;       ///< Nothing is split if no row is longer than this many chunks.
+};
+
+struct Teams {
+  int group_bits = 0;  ///< A team has 2^group_bits groups.
+  int chunk_bits = 0;
+  bool splits = false;  ///< There may be rows that should be split.
+};
+
+/// `busy` threads fill the device. `longest_row` is absent where there is no plan to have measured it.
+Teams choose_teams(const CsrPattern& a, const Groups& groups, int64_t busy, std::optional<int64_t> longest_row);
 
 }  // namespace sparse

@@ -7,6 +7,7 @@
 #include "plan/profile.hpp"
 #include "spmv/candidates.hpp"
 #include "spmv/plan.hpp"
+#include "spmv/spmv.hpp"
 
 using namespace sparse;
 
@@ -92,6 +93,14 @@ void multiply_ordered(Context& context, const Arguments& args, spmv::Operands op
 }
 
 }  // namespace
+
+std::unique_ptr<sparse_plan_s> spmv::make_plan(const Context& context, sparse_op op, const Profile& a, sparse_dense x,
+                                               sparse_dense y, sparse_type compute_type, const Hints& hints) {
+  sparse_matrix_s matrix = a.matrix();
+  const Arguments args(op, &matrix, x, y, compute_type);
+  return std::make_unique<Plan>(context, args.key(context.device), a, args.transposed(), args.types, args.batched,
+                                hints);
+}
 
 sparse_status sparse_spmv_plan(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_dense x, sparse_dense y,
                                sparse_type compute_type, uint32_t flags, sparse_plan* plan) {

@@ -1,8 +1,6 @@
 // Compression and its inverse. A block takes a slab, and a thread one strip of a row: 32 dense bytes, which give one
 // word of values. Neighbouring threads follow the dense matrix's order, so that both sides move in whole sectors.
-#include "structured/matrix.hpp"
 #include "structured/rows.cuh"
-#include "structured/types.hpp"
 
 namespace sparse::structured {
 namespace {
@@ -141,22 +139,99 @@ struct DecompressKernel : Strips<T> {
   }
 };
 
+/// A dense argument, turned so that its groups are in rows.
+struct Source {
+  Source(sparse_groups groups, const sparse_dense_s& dense)
+      : transposed(groups == SPARSE_GROUPS_IN_COLUMNS),
+        view(dense.view().transposed(transposed)),
+        shape(CompressedView::shaped(dense.type, view.rows, view.cols, view.count)) {
+    require_enum(groups, SPARSE_GROUPS_IN_COLUMNS, "groups");
+    find_structured_input(dense.type);
+  }
+
+  /// Only checks if `to` has no data. Waits for the stream.
+  void compress_or_refuse(Context& context, const CompressedView& to) const {
+    const Buffer<uint64_t> first_bad = Buffer<uint64_t>(context, 1).filled(0xff);
+    with_types<kStructuredInputs>(find_structured_input(to.type), [&]<class Types>(Types) {
+      const CompressKernel<BitsLike<typename Types::Input>> kernel{{view, to}, view.rows, view.cols, first_bad.data()};
+      launch(context, kernel.blocks(), 0, kernel);
+    });
+    const auto place = static_cast<int64_t>(first_bad.read());
+    if (place < 0) return;
+    const int64_t line = place / view.cols;
+    const int64_t column = place % view.cols;
+    fail(SPARSE_ERROR_INVALID_MATRIX, view.count > 1 ? concat("in matrix ", line / view.rows, ", ") : "",
+         transposed ? "column " : "row ", line % view.rows, " has more than two nonzeros in ",
+         transposed ? "rows " : "columns ", column, " to ", std::min(column + 4, view.cols) - 1);
+  }
+
+  bool transposed;
+  DenseView view;
+  CompressedView shape;
+};
+
+int64_t bytes_for(const CompressedView& shape) {
+  const char* name = "the compressed size";
+  return require_product(require_product(shape.bands * shape.steps, shape.count, name), shape.slab_bytes(), name);
+}
+
 }  // namespace
-
-std::optional<Group> compress(Context& context, const DenseView& from, const CompressedView& to) {
-  const Buffer<uint64_t> first_bad = Buffer<uint64_t>(context, 1).filled(0xff);
-  with_types<kStructuredInputs>(find_structured_input(to.type), [&]<class Types>(Types) {
-    const CompressKernel<BitsLike<typename Types::Input>> kernel{{from, to}, from.rows, from.cols, first_bad.data()};
-    launch(context, kernel.blocks(), 0, kernel);
-  });
-  const auto place = static_cast<int64_t>(first_bad.read());
-  if (place < 0) return {};
-  return Group{place / from.cols / from.rows, place / from.cols % from.rows, place % from.cols};
-}
-
-void decompress(const Queue& queue, const CompressedView& from, const DenseView& to) {
-  const auto run = [&](const auto& kernel) { launch(queue, kernel.blocks(), 0, kernel); };
-  info(from.type).bytes == 2 ? run(DecompressKernel<uint16_t>{{to, from}}) : run(DecompressKernel<uint8_t>{{to, from}});
-}
-
 }  // namespace sparse::structured
+
+using namespace sparse;
+using namespace sparse::structured;
+
+sparse_structured_s::sparse_structured_s(const Context& made_in, const CompressedView& shape, bool in_columns)
+    : MemoryOwner(made_in), memory(context, bytes_for(shape)), view(shape), transposed(in_columns) {
+  view.data = memory.data();
+}
+
+void sparse_structured_s::require_device(const Device& device) const {
+  require(device.id == context.device.id, "the 2:4 matrix is on device ", context.device.id, ", the handle on ",
+          device.id);
+}
+
+sparse_status sparse_check24(sparse_handle handle, sparse_groups groups, sparse_dense dense) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    const Source source(groups, deref(dense, "dense"));
+    require_not_capturing(context);
+    source.compress_or_refuse(context, source.shape);
+  });
+}
+
+sparse_status sparse_compress24(sparse_handle handle, sparse_groups groups, sparse_dense dense,
+                                sparse_structured* matrix) {
+  return guard(__func__, [&] {
+    Context& context = context_of(handle);
+    const Source source(groups, deref(dense, "dense"));
+    sparse_structured& result = deref(matrix, "matrix");
+    require_not_capturing(context);
+    auto made = std::make_unique<sparse_structured_s>(context, source.shape, source.transposed);
+    source.compress_or_refuse(context, made->view);
+    result = made.release();
+  });
+}
+
+sparse_status sparse_decompress24(sparse_handle handle, sparse_structured matrix, sparse_dense dense) {
+  return guard(__func__, handle, matrix, [&] {
+    const Context& context = context_of(handle);
+    const sparse_structured_s& from = deref(matrix, "matrix");
+    const sparse_dense_s& to = deref(dense, "dense");
+    from.require_device(context.device);
+    const DenseView shape{{from.view.rows, from.view.cols, from.view.count}};
+    require_output_like(to, "dense", shape.transposed(from.transposed), from.view.type);
+    const DenseView view = to.view().transposed(from.transposed);
+    const auto run = [&](const auto& kernel) { launch(context, kernel.blocks(), 0, kernel); };
+    info(to.type).bytes == 2 ? run(DecompressKernel<uint16_t>{{view, from.view}})
+                             : run(DecompressKernel<uint8_t>{{view, from.view}});
+  });
+}
+
+sparse_status sparse_structured_get_bytes(sparse_structured matrix, size_t* bytes) {
+  return guard(__func__, [&] { deref(bytes, "bytes") = deref(matrix, "matrix").context.bytes_held(); });
+}
+
+sparse_status sparse_structured_destroy(sparse_structured matrix) {
+  return guard(__func__, [&] { MemoryOwner::destroy(matrix); });
+}

@@ -7,7 +7,9 @@
 #include <type_traits>
 
 #include "core/math.hpp"
-#include "core/types.hpp"
+#include "core/memory_owner.hpp"
+#include "sparse/structured.h"
+#include "structured/types.hpp"
 
 namespace sparse::structured {
 
@@ -53,7 +55,7 @@ struct CompressedView {
 
   int slab_bytes() const { return info(type).bytes == 2 ? sizeof(Slab<uint16_t>) : sizeof(Slab<uint8_t>); }
 
-  /// A single matrix serves every member of a batch. The last band stands in for any below it, whose sums go nowhere.
+  /// A single matrix serves every member of a batch. The last band stands in for any below it, whose sums are unused.
   template <class T>
   constexpr Slab<T>* slab(int64_t member, int64_t band, int64_t step) const {
     return static_cast<Slab<T>*>(data) + ((count > 1 ? member * bands : 0) + std::min(band, bands - 1)) * steps + step;
@@ -61,3 +63,13 @@ struct CompressedView {
 };
 
 }  // namespace sparse::structured
+
+struct sparse_structured_s : sparse::MemoryOwner {
+  sparse_structured_s(const sparse::Context& made_in, const sparse::structured::CompressedView& shape, bool in_columns);
+
+  void require_device(const sparse::Device& device) const;
+
+  sparse::Bytes memory;
+  sparse::structured::CompressedView view;
+  bool transposed;  ///< The caller's groups are in columns, so the view is the transpose of the caller's matrix.
+};

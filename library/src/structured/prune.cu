@@ -2,9 +2,7 @@
 // The matrix is first turned so that those rows lie along memory.
 #include <cfloat>
 
-#include "structured/matrix.hpp"
 #include "structured/rows.cuh"
-#include "structured/types.hpp"
 
 namespace sparse::structured {
 namespace {
@@ -164,17 +162,27 @@ void prune_as(const Queue& queue, const DenseView& from, const DenseView& to) {
 }
 
 }  // namespace
+}  // namespace sparse::structured
 
-void prune(const Queue& queue, sparse_prune24_method method, sparse_type type, const DenseView& from,
-           const DenseView& to) {
-  const bool turn = !to.has_consecutive_rows();
-  with_types<kStructuredInputs>(find_structured_input(type), [&]<class Types>(Types) {
-    using T = typename Types::Input;
-    (method == SPARSE_PRUNE24_TILES ? prune_as<T, SPARSE_PRUNE24_TILES>
-     : (method == SPARSE_PRUNE24_ROW_STRIPS) != turn
-         ? prune_as<BitsLike<T>, SPARSE_PRUNE24_ROW_STRIPS>
-         : prune_as<BitsLike<T>, SPARSE_PRUNE24_COLUMN_STRIPS>)(queue, from.transposed(turn), to.transposed(turn));
+sparse_status sparse_prune24(sparse_handle handle, sparse_prune24_method method, sparse_dense dense,
+                             sparse_dense pruned) {
+  using namespace sparse;
+  using namespace sparse::structured;
+  return guard(__func__, [&] {
+    const Context& context = context_of(handle);
+    require_enum(method, SPARSE_PRUNE24_TILES, "method");
+    const sparse_dense_s& from = deref(dense, "dense");
+    const sparse_dense_s& to = deref(pruned, "pruned");
+    require_output_like(to, "pruned", from.view(), from.type);
+    require(to.view() == from.view() || !to.extent().overlaps(from.extent()), "pruned overlaps dense");
+    const bool turn = !to.view().has_consecutive_rows();
+    with_types<kStructuredInputs>(find_structured_input(from.type), [&]<class Types>(Types) {
+      using T = typename Types::Input;
+      (method == SPARSE_PRUNE24_TILES ? prune_as<T, SPARSE_PRUNE24_TILES>
+       : (method == SPARSE_PRUNE24_ROW_STRIPS) != turn
+           ? prune_as<BitsLike<T>, SPARSE_PRUNE24_ROW_STRIPS>
+           : prune_as<BitsLike<T>, SPARSE_PRUNE24_COLUMN_STRIPS>)(context, from.view().transposed(turn),
+                                                                  to.view().transposed(turn));
+    });
   });
 }
-
-}  // namespace sparse::structured

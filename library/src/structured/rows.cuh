@@ -1,10 +1,20 @@
-// Parts of a dense matrix's rows as 32-bit words, and arithmetic on all of a word's elements at once.
+// What pruning and compression share: parts of dense rows as 32-bit words, and arithmetic on a word's elements at once.
 #pragma once
 
-#include "core/dense_view.hpp"
+#include "core/descriptors.hpp"
 #include "primitives/strided_range.cuh"
+#include "structured/compressed.hpp"
 
 namespace sparse::structured {
+
+inline void require_output_like(const sparse_dense_s& output, const char* name, const DenseLayout& input,
+                                sparse_type type) {
+  require(output.rows == input.rows && output.cols == input.cols, name, " is ", output.rows, " x ", output.cols,
+          ", not ", input.rows, " x ", input.cols);
+  require(output.count == input.count, name, " is a batch of ", output.count, ", not ", input.count);
+  require(output.type == type, name, " is ", info(output.type).name, ", not ", info(type).name);
+  output.require_distinct_members(name);
+}
 
 template <class T>
 struct Packing {

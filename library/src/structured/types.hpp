@@ -25,7 +25,7 @@ inline constexpr auto kStructuredInputs = std::to_array<TypeCombination>({
     {SPARSE_E4M3, SPARSE_E4M3, SPARSE_E4M3, SPARSE_F32},
 });
 
-/// A type's row in kStructuredInputs.
+/// An input type's row in kStructuredInputs.
 inline size_t find_structured_input(sparse_type type) {
   for (size_t row = 0; row < kStructuredInputs.size(); ++row) {
     if (kStructuredInputs[row].input == type) return row;

@@ -5,15 +5,70 @@
 // memory, four to a load, which leaves nearly all of L1's bandwidth to B. Where rows are few, a team of groups shares
 // each one.
 //
-// The pieces of long rows (primitives/segments.hpp) are walked like rows, and JoinKernel then adds them up.
+// The pieces of long rows (primitives/segments.cuh) are walked like rows, and LongRowKernel then adds them up.
 #pragma once
 
-#include <utility>
-
+#include "primitives/pieces.cuh"
 #include "primitives/segments.cuh"
-#include "spmm/partial.cuh"
+#include "spmm/kernels/product.cuh"
 
 namespace sparse::spmm {
+
+/// The threads of a block, the blocks that a multiprocessor should hold, and the rows of B that a lane has in flight.
+struct RowShape {
+  int threads;
+  int blocks;
+  int batch;
+};
+
+/// What a row's terms are reduced to: their sum, or below the greatest of them with its entry.
+template <class T>
+struct Sum {
+  static constexpr bool kPicks = false;
+  T value{};
+
+  SPARSE_DEVICE void add(T term, int64_t) { value = value + term; }
+  SPARSE_DEVICE Sum operator+(const Sum& other) const { return {value + other.value}; }
+};
+
+/// The least term is the greatest once the values are negated. A NaN beats any number, and an earlier entry its equal.
+template <class T>
+struct alignas(16) Greatest {
+  static constexpr bool kPicks = true;
+  T value{};
+  int64_t entry = -1;
+
+  SPARSE_DEVICE bool loses_to(T term) const {
+    return entry < 0 || (!(as_signed(term) <= as_signed(value)) && !is_nan(value));
+  }
+  /// For terms that come in order.
+  SPARSE_DEVICE void add(T term, int64_t at) {
+    if (loses_to(term)) *this = {term, at};
+  }
+  /// Combines the results of two parts of a row.
+  SPARSE_DEVICE Greatest operator+(const Greatest& other) const {
+    Greatest winner = *this;
+    if (other.entry >= 0 && (other.entry < entry ? !other.loses_to(value) : loses_to(other.value))) winner = other;
+    return winner;
+  }
+};
+
+template <class Types, class Partial, int kWidth>
+SPARSE_DEVICE void write_partials(const Product<Types>& product, int64_t member, int64_t row, Columns columns,
+                                  const Registers<Partial, kWidth>& partials) {
+  using Compute = typename Types::Compute;
+  const Operands& o = product.o;
+  const bool negated = Partial::kPicks && o.fusion.reduction == SPARSE_REDUCE_MIN;
+  product.write(member, row, columns,
+                map(partials, [=](Partial p) { return negated ? Compute{} - p.value : p.value; }));
+  if constexpr (Partial::kPicks) {
+    SPARSE_UNROLL
+    for (int j = 0; j < kWidth; ++j) {
+      if (o.fusion.positions && columns[j] < o.c.cols)
+        o.fusion.positions[(member * o.c.rows + row) * o.c.cols + columns[j]] = partials[j].entry;
+    }
+  }
+}
 
 /// The sums of pieces, by member, then chunk, then column.
 template <class Partial>
@@ -27,14 +82,14 @@ struct PieceSums {
   }
 };
 
-/// If kCommon, a lane loads kWidth adjacent columns at once and there are fewer than 2^32 entries. Otherwise its
-/// columns are a group's width apart.
-template <class Types, class Partial, int kWidth, bool kCommon, RowShape kShape>
+/// A task is a segment. If kVectors, a lane loads kWidth adjacent columns at once and there are fewer than 2^32
+/// entries. Otherwise its columns are a group's width apart.
+template <class Types, class Partial, int kWidth, bool kVectors, RowShape kShape>
 struct RowKernel {
   using Input = typename Types::Input;
   using Compute = typename Types::Compute;
   using Sums = Aligned<Partial, kWidth>;
-  using Place = std::conditional_t<kCommon, uint32_t, int64_t>;
+  using Place = std::conditional_t<kVectors, uint32_t, int64_t>;
   static constexpr int kThreads = kShape.threads;
   static constexpr int kBlocksPerMultiprocessor = kShape.blocks;
   static constexpr int kBatch = kShape.batch;
@@ -78,7 +133,7 @@ struct RowKernel {
     return {member,
             down < piece_blocks,
             (down < piece_blocks ? down : down - piece_blocks) * tasks,
-            {left + lane * (kCommon ? kWidth : 1), kCommon ? 1 : lanes}};
+            {left + lane * (kVectors ? kWidth : 1), kVectors ? 1 : lanes}};
   }
 
   SPARSE_DEVICE void list_tasks(Shared& shared, const Job& job, bool lists_long_rows) const {
@@ -106,7 +161,7 @@ struct RowKernel {
     }
 
    private:
-    static constexpr int kLoad = kCommon ? kWidth : 1;
+    static constexpr int kLoad = kVectors ? kWidth : 1;
     Registers<LaneOfB<Input, kLoad>, kWidth / kLoad> parts_;
   };
 
@@ -131,7 +186,7 @@ struct RowKernel {
   SPARSE_DEVICE void finish(const Job& job, int task, const Sums& sums) const {
     if (!job.has_pieces) return write_partials(product, job.member, job.first_item + task, job.columns, sums);
     Partial* to = piece_sums.at(job.member, job.first_item + task, job.columns.first);
-    if constexpr (kCommon) {
+    if constexpr (kVectors) {
       *reinterpret_cast<Sums*>(to) = sums;
     } else {
       SPARSE_UNROLL
@@ -155,8 +210,7 @@ struct RowKernel {
     const auto writer = product.writer(job.member, job.first_item, job.columns);
     const bool negates = Partial::kPicks && product.o.fusion.reduction == SPARSE_REDUCE_MIN;
 
-    // The next entry is always on its way, even when it belongs to the next task.
-
+    // Each lane prefetches its next entry, even when that belongs to the next task.
     Place entry = 0;
     int left = 0;  // In the segment, from the lane's entry on.
     uint32_t column = 0;
@@ -191,7 +245,7 @@ struct RowKernel {
       for (int mask = lanes; mask < team; mask *= 2) {
         const Sums other = shuffle_xor(sums, mask);
         SPARSE_UNROLL
-        for (int j = 0; j < kWidth; ++j) sums[j].merge(other[j]);
+        for (int j = 0; j < kWidth; ++j) sums[j] = sums[j] + other[j];
       }
       if (!writes) continue;
       if (!Partial::kPicks && !job.has_pieces && writer.is_simple) {
@@ -205,7 +259,7 @@ struct RowKernel {
 
 /// Adds up the pieces of each long row. A thread takes a column, and has many of its pieces in flight.
 template <class Types, class Partial>
-struct JoinKernel {
+struct LongRowKernel {
   static constexpr int kThreads = 128;
   static constexpr int kBlocksPerMultiprocessor = 8;
   static constexpr bool kStartsEarly = true;
@@ -228,18 +282,9 @@ struct JoinKernel {
       const Partial* next = piece_sums.at(member, row.first_chunk, i - line * cols);
       wait_for_earlier_kernels();
       allow_later_kernels();
-      Registers<Partial, 1> sum{};
-      SPARSE_NO_UNROLL
-      for (int64_t left = row.chunks; left > 0; left -= kInFlight) {
-        const auto pieces =
-            generate<kInFlight>([&, count = static_cast<int>(std::min<int64_t>(left, kInFlight))](int k) {
-              const Partial* piece = std::exchange(next, pin(next + piece_sums.pitch));
-              return k < count ? load(piece) : Partial{};
-            });
-        SPARSE_UNROLL
-        for (const Partial& piece : pieces.item) sum[0].merge(piece);
-      }
-      write_partials(product, member, row.row, {i - line * cols}, sum);
+      const Partial total =
+          add_pieces<kInFlight>(row.chunks, [&] { return load(std::exchange(next, pin(next + piece_sums.pitch))); });
+      write_partials(product, member, row.row, {i - line * cols}, Registers<Partial, 1>{total});
     }
     wait_for_earlier_kernels();
   }

@@ -3,17 +3,19 @@
 // A thread block multiplies 16 or 32 rows of a block row by a slab of B, 64 bytes of its width to each wave. A step is
 // 16 columns of a block and the 16 rows of B that they meet. Fetching those from L2 is the cost, so several stages of
 // steps are always on their way to shared memory while the waves multiply an earlier one.
-#pragma once
-
+//
+// "block-cores" runs it on stored blocks, and "dense-cores" on a copy of CSR with its zeros filled in.
 #include "layout/stored_blocks.cuh"
 #include "platform/matrix_cores.cuh"
-#include "spmm/product.cuh"
+#include "spmm/kernels/product.cuh"
 
 namespace sparse::spmm {
+namespace {
 
-inline constexpr int kSide = 16;
+constexpr int kSide = 16;
+constexpr int kStageSteps = 2;
 /// The height of the blocks of a dense copy.
-inline constexpr int kCopyRows = 32;
+constexpr int kCopyRows = 32;
 
 constexpr int64_t place_in_copy(const CsrPattern& a, int64_t row, int64_t column) {
   return ((row / kCopyRows * ceil_div(a.cols, kSide) + column / kSide) * kCopyRows + row % kCopyRows) * kSide +
@@ -31,7 +33,7 @@ struct CoreKernel {
 
   static constexpr int kThreads = 32 * kWaves;
   static constexpr int kBlocksPerMultiprocessor = 16 / kWaves;
-  static constexpr int kStages = core_stages(kWaves);
+  static constexpr int kStages = kWaves > 4 ? 3 : 4;
   static constexpr int kRows = kSide * kTiles;
   static constexpr int kWord = 16 / sizeof(Input);  ///< Copies move words of 16 bytes.
   static constexpr int kWords = 4 * kWaves;         ///< Across a slab.
@@ -44,7 +46,8 @@ struct CoreKernel {
     Input b[kSide][kColumns + kWord];
   };
 
-  /// Which k a line holds where lines are transposed. Bytes move in pairs, and this order gives a lane four in a row.
+  /// The k that a line holds if it is loaded transposed. That moves bytes in pairs, so i8 needs this order to give a
+  /// lane four consecutive k.
   static constexpr int k_of_line(int line) { return kBytes ? line % 8 / 2 * 4 + line / 8 * 2 + line % 2 : line; }
 
   using Results = Compute[kRows][kColumns + 8];
@@ -122,7 +125,7 @@ struct CoreKernel {
     uint32_t shift_ = 0;
   };
 
-  /// Transposed as pairs, two pieces hold eight even and eight odd lines of bytes. This gives either.
+  /// The even or the odd bytes of two words, which finishes a transposition of i8 that was made in pairs.
   static SPARSE_DEVICE uint32_t every_other(uint32_t first, uint32_t second, int odd) {
     const auto bytes = bit_cast<Registers<uint8_t, 8>>(Registers<uint32_t, 2>{first, second});
     return bit_cast<uint32_t>(generate<4>([&](int k) { return bytes[2 * k + odd]; }));
@@ -229,5 +232,137 @@ struct CoreKernel {
     write(*shared_memory<Results>(), member, top, left);
   }
 };
+
+template <class Types>
+constexpr bool kFitsCores = kHasMatrixCores &&
+                            (sizeof(typename Types::Input) == 2 || std::is_integral_v<typename Types::Compute>);
+
+template <class Types, int kTiles, bool kByColumns, int kWaves>
+void launch_shape(const Queue& queue, const StoredBlocks& a, const void* values, const CsrPattern& exact,
+                  const Operands& o) {
+  using Kernel = CoreKernel<Types, kTiles, kByColumns, kWaves>;
+  const int64_t bands = ceil_div(o.c.rows, Kernel::kRows);
+  const int64_t slabs = ceil_div(o.c.cols, Kernel::kColumns);
+  launch(queue, o.c.count * bands * slabs, Kernel::kSharedBytes,
+         Kernel{Product<Types>(o, 8, exact), a, static_cast<const typename Types::Input*>(values), exact,
+                Divisor(a.block_cols / kSide), Divisor(slabs), Divisor(bands)});
+}
+
+void launch_cores(const Queue& queue, const StoredBlocks& a, const void* values, const CsrPattern& exact,
+                  const Operands& o) {
+  with_types<kSpmmTypes>(o.types, [&]<class Types>(Types) {
+    if constexpr (kFitsCores<Types>) {
+      const bool tall = a.block_rows % (2 * kSide) == 0;
+      // A wider slab fetches the blocks less often, which counts most for tall ones.
+      const bool wide = o.c.cols % CoreKernel<Types, 2, false, 8>::kColumns == 0;
+      (a.column_stride != 1 ? launch_shape<Types, 1, true, 4>
+       : !tall              ? launch_shape<Types, 1, false, 4>
+       : wide               ? launch_shape<Types, 2, false, 8>
+                            : launch_shape<Types, 2, false, 4>)(queue, a, values, exact, o);
+    }
+  });
+}
+
+/// Whether the kernel can copy these arrays 16 bytes at a time.
+bool is_aligned(const Operands& o, const DenseView& b, bool with_values) {
+  const int bytes = info(kSpmmTypes[o.types].input).bytes;
+  return b.splits_into(16 / bytes, bytes) &&
+         (!with_values || (reinterpret_cast<uintptr_t>(o.values) | o.values_stride * bytes) % 16 == 0);
+}
+
+bool suits_cores(const Problem& problem) {
+  const Operands& o = problem.operands;
+  return problem.device.has_matrix_cores && (problem.input_bytes() == 2 || problem.types().compute == SPARSE_I32) &&
+         !o.stacked && o.b.rows < INT32_MAX - 2 * kSide && problem.is_narrow() &&
+         is_aligned(o, problem.b(), !problem.csr);
+}
+
+class BlockCores final : public Executor {
+ public:
+  BlockCores(Context& context, const Problem& problem) : Executor(context, problem), a_(*problem.by_rows) {
+    add_fallback(context, problem, "block-cores");
+  }
+
+  static std::optional<Estimate> estimate(const Problem& problem) {
+    const std::optional<Layout>& a = problem.by_rows;
+    if (!a || (a->block_rows | a->block_cols | a->cols) % kSide != 0 || a->structure != SPARSE_GENERAL ||
+        a->slots() / kSide >= INT32_MAX || !suits_cores(problem))
+      return {};
+    return Estimate{0.5};
+  }
+
+ private:
+  bool takes(const Operands& o) const override { return is_aligned(o, o.b, true); }
+  void multiply(const Queue& queue, const Operands& o) const override { launch_cores(queue, a_, o.values, {}, o); }
+
+  StoredBlocks a_;
+};
+
+template <class T>
+void write_copy(const Queue& queue, const CsrPattern& a, const void* values, void* copy) {
+  for_each(queue, a.nnz,
+           [a, from = static_cast<const T*>(values), to = static_cast<T*>(copy)] SPARSE_LAMBDA(int64_t k) {
+             to[place_in_copy(a, line_of(a, k), column_of(a, k))] = from[k];
+           });
+}
+
+class DenseCores final : public Executor {
+ public:
+  DenseCores(Context& context, const Problem& problem)
+      : Executor(context, problem),
+        a_(*problem.csr),
+        bytes_(problem.input_bytes()),
+        copy_(Bytes(context, copy_bytes(problem)).filled(0)) {
+    keeps_values_ = true;
+    add_fallback(context, problem, "dense-cores");
+  }
+
+  static std::optional<Estimate> estimate(const Problem& problem) {
+    const Operands& o = problem.operands;
+    if (!problem.csr || !problem.has_constant_values() || (o.values_stride != 0 && o.c.count > 1) ||
+        !suits_cores(problem) || !problem.hints->allow(copy_bytes(problem)))
+      return {};
+    const CsrPattern& a = *problem.csr;
+    const double density =
+        static_cast<double>(a.nnz) / static_cast<double>(a.rows) / static_cast<double>(std::max<int64_t>(a.cols, 1));
+    return density >= problem.policy.dense_density && o.c.cols >= problem.policy.dense_columns ? Estimate{0.5, 2}
+                                                                                               : kUnsuited;
+  }
+
+  /// Duplicates would have to be added in 16 bits.
+  static Candidate::Built build(Context& context, const Problem& problem) {
+    return problem.profile->order() == RowOrder::strictly_sorted ? std::make_unique<DenseCores>(context, problem)
+                                                                 : nullptr;
+  }
+
+ private:
+  static int64_t copy_bytes(const Problem& problem) {
+    return ceil_div(problem.csr->rows, kCopyRows) * kCopyRows * ceil_div(problem.csr->cols, kSide) * kSide *
+           problem.input_bytes();
+  }
+  bool takes(const Operands& o) const override { return !o.fusion.picks() && is_aligned(o, o.b, false); }
+
+  void repack(const Queue& queue, const void* values) const override {
+    (bytes_ == 2 ? write_copy<uint16_t> : write_copy<uint8_t>)(queue, a_, values, copy_.data());
+  }
+
+  void multiply(const Queue& queue, const Operands& o) const override {
+    StoredBlocks blocks(
+        {.format = Format::bsr, .rows = a_.rows, .cols = a_.cols, .block_rows = kCopyRows, .block_cols = kSide});
+    blocks.width = ceil_div(a_.cols, kSide);
+    launch_cores(queue, blocks, copy_.data(), a_, o);
+  }
+
+  CsrPattern a_;
+  int bytes_;
+  Bytes copy_;
+};
+
+}  // namespace
+
+Candidate block_cores() {
+  return {"block-cores", Serves::both, BlockCores::estimate, Candidate::construct<BlockCores>};
+}
+Candidate dense_cores() { return {"dense-cores", Serves::plans, DenseCores::estimate, DenseCores::build}; }
 
 }  // namespace sparse::spmm

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "platform/warpgroups.cuh"
-#include "structured/core_input.cuh"
-#include "structured/epilogue.cuh"
+#include "structured/kernels/tiling.cuh"
 
 namespace sparse::structured {
 

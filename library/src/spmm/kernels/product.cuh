@@ -3,13 +3,13 @@
 
 #include <bit>
 
-#include "core/views.cuh"
 #include "primitives/entries.cuh"
-#include "spmm/launch.hpp"
-#include "spmm/tuning.hpp"
-#include "spmm/types.hpp"
+#include "spmm/candidates.hpp"
 
 namespace sparse::spmm {
+
+/// The elements of B that a lane reads at once, where its rows allow.
+constexpr int vector_width(size_t input_bytes) { return input_bytes == 1 ? 8 : static_cast<int>(16 / input_bytes); }
 
 /// Reads kWidth columns of any row of B. There are fewer than 2^32 rows, fewer than 2^32 bytes apart.
 template <class Input, int kWidth>
@@ -47,8 +47,8 @@ class Product {
         row_bytes_(static_cast<uint32_t>(o.b.row_stride * sizeof(Input))),
         scalars_(o.alpha, o.beta, o.scalar_mode),
         whole_vectors_(width > 0 && o.c.splits_into(width, sizeof(Output))),
-        unadorned_(!o.stacked && !o.conjugate_sums && o.fusion.reduction == SPARSE_REDUCE_SUM &&
-                   !o.fusion.has_activation()) {}
+        is_plain_sum_(!o.stacked && !o.conjugate_sums && o.fusion.reduction == SPARSE_REDUCE_SUM &&
+                      !o.fusion.has_activation()) {}
 
   SPARSE_DEVICE const Matrix* values_of(int64_t member) const {
     return static_cast<const Matrix*>(o.values) + member * o.values_stride;
@@ -75,10 +75,10 @@ class Product {
   SPARSE_DEVICE Writer writer(int64_t member, int64_t row, Columns columns) const {
     const auto scalars = scalars_.get();
     return {pin(o.c.template at<Output>(member, row, columns.first)), scalars.first,
-            unadorned_ && is_zero(scalars.second) && !is_zero(scalars.first)};
+            is_plain_sum_ && is_zero(scalars.second) && !is_zero(scalars.first)};
   }
 
-  /// Writes a row after the writer's first, in those columns `step` apart that are among the next `across`.
+  /// For a simple writer. `row` counts from its first; the columns are `step` apart, and only `across` are left in C.
   template <int kWidth>
   SPARSE_DEVICE void write_simply(const Writer& writer, int row, int step, int across,
                                   const Registers<Compute, kWidth>& sums) const {
@@ -159,7 +159,7 @@ class Product {
   uint32_t row_bytes_;
   ScalarPair<Compute> scalars_;
   bool whole_vectors_;
-  bool unadorned_;
+  bool is_plain_sum_;
 };
 
 }  // namespace sparse::spmm

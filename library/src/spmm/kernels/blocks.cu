@@ -1,21 +1,16 @@
 // The portable block kernel, for BSR and Blocked ELL, and for CSR as blocks of one. It needs no analysis.
 //
 // A lane owns a few rows of a block row and a few columns of C, and uses each piece of B that it fetches for all of
-// them. A block row that would hold the others up is left to helpers, the first blocks of the launch. A helper takes a
-// few columns of one row of C, and all its threads share out that row's blocks. This needs no memory, and no launch of
-// its own.
+// them. A long block row would hold the others up, so it is left to helpers: the first thread blocks of the launch. A
+// helper takes a few columns of one row of C, and its threads share out that row's blocks. This needs no memory, and no
+// launch of its own.
 #include "layout/stored_blocks.cuh"
 #include "primitives/lanes.cuh"
-#include "spmm/product.cuh"
+#include "spmm/kernels/product.cuh"
 
 namespace sparse::spmm {
 namespace {
 
-/// A row is long if it has more entries than this. Where the rows keep kFillingThreads of each multiprocessor
-/// busy, it must also be kLongUnevenness times the mean.
-constexpr int kLongEntries = 1024;
-constexpr int kFillingThreads = 256;
-constexpr int kLongUnevenness = 4;
 /// Helpers form teams, each of which looks through at most kTeamLines block rows. There are at least kLeastTeams.
 constexpr int kTeamSize = 16;
 constexpr int kTeamLines = 1024;
@@ -54,8 +49,8 @@ struct BlockKernel {
   bool unit_diagonal;
   bool whole_vectors;
   int64_t vectors;  ///< Across C.
-  int64_t parts;    ///< Of a block row.
-  int64_t lines;    ///< Of all the members.
+  int64_t parts;    ///< The items down a block row.
+  int64_t lines;    ///< The block rows of the whole batch.
   int64_t longest;  ///< A block row with more blocks is long.
   int64_t teams;
   int team_size;
@@ -68,7 +63,7 @@ struct BlockKernel {
     return map(input, [](Input v) { return Compute(convert<Compute>(v)); });
   }
 
-  /// For items of `tallest` rows, of which a block row has `stacked` one above another.
+  /// An item is kWidth columns of `tallest` rows of C. A block row is `stacked` items high.
   SPARSE_DEVICE Place place_of(int64_t item, int tallest, int64_t stacked) const {
     const int64_t job = divide(item, vectors);
     const int64_t batch_line = divide(job, stacked);
@@ -165,29 +160,46 @@ struct BlockKernel {
   }
 };
 
+class Blocks final : public Executor {
+ public:
+  Blocks(Context& context, const Problem& problem)
+      : Executor(context, problem), a_(*problem.by_rows), policy_(problem.policy) {}
+
+ private:
+  void multiply(const Queue& queue, const Operands& o) const override {
+    if (o.fusion.picks())
+      fail(SPARSE_ERROR_NOT_SUPPORTED, "max and min need the row kernel, and so fewer than 2^32 rows and columns");
+    with_types<kSpmmTypes>(o.types, [&]<class Types>(Types) {
+      using Kernel = BlockKernel<Types>;
+      const StoredBlocks blocks(a_);
+      const int64_t vectors = ceil_div(o.c.cols, Kernel::kWidth);
+      const int64_t parts = ceil_div(std::min(a_.block_rows, a_.rows), Kernel::kRows);
+      const int64_t lines = o.members() * blocks.lines;
+      const int64_t items = lines * parts * vectors;
+      const bool fills_device = 4 * items >= policy_.busy_threads * queue.device.multiprocessors;
+      const int64_t longest = std::max(ceil_div(policy_.long_entries, a_.block_cols),
+                                       fills_device ? policy_.long_unevenness * a_.stored / blocks.lines : 0);
+      const bool may_be_long = (a_.has_offsets() ? a_.stored : a_.width) > longest;
+      const int64_t teams = may_be_long ? std::clamp<int64_t>(kLeastTeams, ceil_div(lines, kTeamLines), lines) : 0;
+      const auto team_size = static_cast<int>(std::min<int64_t>(a_.block_rows * vectors, kTeamSize));
+      launch(
+          queue, teams * team_size + ceil_div(items, Kernel::kThreads), sizeof(typename Kernel::Shared),
+          Kernel{Product<Types>(o, Kernel::kWidth, a_.lines()), blocks, a_.rows, a_.stored_band(),
+                 a_.structure == SPARSE_UNIT_TRIANGULAR, o.b.splits_into(Kernel::kWidth, sizeof(typename Types::Input)),
+                 vectors, parts, lines, longest, teams, team_size});
+    });
+  }
+
+  Layout a_;
+  Policy policy_;
+};
+
 }  // namespace
 
-void multiply_blocks(const Queue& queue, const Layout& a, const Operands& o) {
-  with_types<kSpmmTypes>(o.types, [&]<class Types>(Types) {
-    using Kernel = BlockKernel<Types>;
-    const StoredBlocks blocks(a);
-    const int64_t vectors = ceil_div(o.c.cols, Kernel::kWidth);
-    const int64_t parts = ceil_div(std::min(a.block_rows, a.rows), Kernel::kRows);
-    const int64_t lines = o.members() * blocks.lines;
-    const int64_t items = lines * parts * vectors;
-    if (items == 0) return;
-
-    const bool fills_device = items >= int64_t{kFillingThreads} * queue.device.multiprocessors;
-    const int64_t longest =
-        std::max(ceil_div(kLongEntries, a.block_cols), fills_device ? kLongUnevenness * a.stored / blocks.lines : 0);
-    const bool may_be_long = (a.has_offsets() ? a.stored : a.width) > longest;
-    const int64_t teams = may_be_long ? std::clamp<int64_t>(kLeastTeams, ceil_div(lines, kTeamLines), lines) : 0;
-    const auto team_size = static_cast<int>(std::min<int64_t>(a.block_rows * vectors, kTeamSize));
-    launch(queue, teams * team_size + ceil_div(items, Kernel::kThreads), sizeof(typename Kernel::Shared),
-           Kernel{Product<Types>(o, Kernel::kWidth, a.lines()), blocks, a.rows, a.stored_band(),
-                  a.structure == SPARSE_UNIT_TRIANGULAR, o.b.splits_into(Kernel::kWidth, sizeof(typename Types::Input)),
-                  vectors, parts, lines, longest, teams, team_size});
-  });
+Candidate blocks() {
+  return {"blocks", Serves::both,
+          [](const Problem& problem) { return problem.by_rows ? std::optional(Estimate{4}) : std::nullopt; },
+          Candidate::construct<Blocks>};
 }
 
 }  // namespace sparse::spmm

@@ -3,28 +3,23 @@
 // With few columns the cost is reading A once, so most of shared memory is a ring of stages on their way from memory.
 // Slabs are copied as they are. A block's waves divide its tile's rows and columns, and take a stage's steps one each;
 // at the end their sums meet in shared memory.
-#pragma once
-
 #include <bit>
 
-#include "structured/core_input.cuh"
-#include "structured/epilogue.cuh"
-#include "structured/tiling.cuh"
+#include "structured/kernels/tiling.cuh"
 
 namespace sparse::structured {
+namespace {
 
-template <class Types, size_t kShapeIndex>
+/// The next kernel starts this many stages before the end. Any sooner, and what it fetches competes with this one.
+constexpr int kHandOverStages = 6;
+
+/// A stage has kSteps steps, each with kWavesDown x kWavesAcross waves of its own.
+template <class Types, int kRows, int kColumns, int kWavesDown, int kWavesAcross, int kSteps>
 struct WaveKernel {
   using Input = typename Types::Input;
   using Sum = typename Types::Compute;
   using Step = Slab<Input>;
 
-  static constexpr WaveShape kShape = kWaveShapes[kShapeIndex];
-  static constexpr int kRows = kShape.tile.rows;
-  static constexpr int kColumns = kShape.tile.columns;
-  static constexpr int kWavesDown = kShape.waves_down;
-  static constexpr int kWavesAcross = kShape.waves_across;
-  static constexpr int kSteps = kShape.steps;
   static constexpr int kThreads = 32 * kWavesDown * kWavesAcross * kSteps;
   static constexpr int kBlocksPerMultiprocessor = 2;
   static constexpr bool kStartsEarly = true;
@@ -56,7 +51,7 @@ struct WaveKernel {
   /// A line has 2 to this power words.
   SPARSE_DEVICE int line_bits() const { return has_rows() ? std::countr_zero<unsigned>(kColumns / kWord) : 3; }
 
-  /// Words are shuffled within 128 bytes, so that the same word of eight lines is in eight different banks.
+  /// Words are swizzled within 128 bytes, so that the same word of eight lines is in eight different banks.
   SPARSE_DEVICE int place_of(int line, int word) const {
     const int i = (line << line_bits()) + word;
     return i ^ (i >> std::max(line_bits(), 3) & 7);
@@ -176,7 +171,7 @@ struct WaveKernel {
                     wave / (kWavesDown * kWavesAcross)};
     Stage* ring = shared_memory<Stage>();
     Loader loader(*this, tile);
-    // A never changes, so it can be on its way while the kernel before is still running.
+    // A never changes, so it can be fetched while the previous kernel is still running.
     SPARSE_NO_UNROLL
     for (int i = 0; i < stages - 1; ++i) loader.start_a(ring[i]);
     wait_for_earlier_kernels();
@@ -220,5 +215,35 @@ struct WaveKernel {
                                           });
   }
 };
+
+template <int... kShape>
+void launch_tiles(const Queue& queue, const Policy& policy, const Operands& o, const Tiling& tiling) {
+  with_types<kStructuredInputs>(find_structured_input(o.a.type), [&]<class Types>(Types) {
+    if constexpr (kHasMatrixCores) {
+      using Kernel = WaveKernel<Types, kShape...>;
+      const int stages = Kernel::shared_bytes(4) <= static_cast<size_t>(policy.wave_shared_bytes) ? 4 : 3;
+      launch(queue, tiling.count(), Kernel::shared_bytes(stages),
+             Kernel{tiling, o.a, o.b, reads_rows(o.b), stages, Epilogue<Types>(o.out)});
+    }
+  });
+}
+
+template <int kRows, int kColumns, int kWavesDown, int kWavesAcross, int kSteps, int kStepCycles>
+Candidate waves(const char* name) {
+  static const TiledKernel kKernel{
+      {kRows, kColumns}, kStepCycles, launch_tiles<kRows, kColumns, kWavesDown, kWavesAcross, kSteps>};
+  const auto estimate = [](const Problem& problem) -> std::optional<Estimate> {
+    if (!problem.has_wave_cores) return {};
+    return problem.has_warpgroups && !problem.has_few_columns() ? kUnsuited : kKernel.estimate(problem);
+  };
+  return {name, Serves::both, estimate,
+          [](Context& context, const Problem& problem) { return kKernel.build(context, problem); }};
+}
+
+}  // namespace
+
+Candidate waves_64x16() { return waves<64, 16, 2, 1, 4, 130>("waves-64x16"); }
+Candidate waves_64x32() { return waves<64, 32, 2, 1, 3, 190>("waves-64x32"); }
+Candidate waves_128x128() { return waves<128, 128, 2, 4, 1, 1200>("waves-128x128"); }
 
 }  // namespace sparse::structured

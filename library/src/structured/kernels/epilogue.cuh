@@ -6,8 +6,7 @@
 
 #include "core/views.cuh"
 #include "primitives/strided_range.cuh"
-#include "structured/launch.hpp"
-#include "structured/types.hpp"
+#include "structured/problem.hpp"
 
 namespace sparse::structured {
 
@@ -78,7 +77,7 @@ class Epilogue {
   using Sum = typename Types::Compute;
   using Scalars = ScalarPair<float>::Values;
 
-  /// A row's scale and bias as they are in memory, so that a kernel can ask for them long before it waits for them.
+  /// A row's scale and bias, unconverted, so that a kernel can issue their loads long before it uses them.
   struct Row {
     float scale;
     uint32_t bias;
@@ -224,7 +223,7 @@ class Epilogue {
   }
 
   /// A float cannot hold every i32, so these results are worked out in double. That is rare enough to take the elements
-  /// one at a time, each moving to the front in its turn.
+  /// one at a time. Registers cannot be indexed, so the array is rotated.
   template <class P>
   SPARSE_DEVICE void finish_exactly(const P& patch, Registers<uint32_t, P::kCount>& words, Scalars scalars) const {
     SPARSE_NO_UNROLL

@@ -1,9 +1,8 @@
-// The kernels that need no matrix cores: the product that every target runs, and the sum of a split product's shares.
+// The product with no matrix cores, which every target runs.
 //
 // A block takes a band of A and 64 columns of B, a step at a time, both widened to the sums' type in shared memory.
 // A thread has 4 x 4 sums. Each entry of A names a row of B, of which one load fetches the thread's four columns.
-#include "structured/epilogue.cuh"
-#include "structured/tiling.cuh"
+#include "structured/kernels/tiling.cuh"
 
 namespace sparse::structured {
 namespace {
@@ -16,10 +15,10 @@ struct PortableKernel {
 
   static constexpr int kThreads = kBandRows * kStepStrips;
   static constexpr int kBlocksPerMultiprocessor = 2;
-  static constexpr int kColumns = kPortableTile.columns;
+  static constexpr int kColumns = 64;
   static constexpr int kEntries = Step::kStripEntries;
   using Own = Patch<4, 4, kBandRows / 4, 1>;
-  static_assert(kPortableTile.rows == kBandRows && Own::kCount * kThreads == kBandRows * kColumns);
+  static_assert(Own::kCount * kThreads == kBandRows * kColumns);
 
   struct Shared {
     Aligned<Sum, 4> b[Step::kColumns][kColumns / 4 + 1];
@@ -87,54 +86,20 @@ struct PortableKernel {
   }
 };
 
-template <class Types>
-struct SharesKernel {
-  using Sum = typename Types::Compute;
-
-  static constexpr int kThreads = 128;
-  static constexpr int kBlocksPerMultiprocessor = 4;
-  static constexpr TileShape kTile{32, 32};
-
-  Tiling tiling;
-  DenseView partial;
-  int shares;
-  Epilogue<Types> epilogue;
-
-  SPARSE_DEVICE void operator()(int64_t block) const {
-    const Tile<> tile = tiling[block];
-    write_tile<kTile.rows, kTile.columns, kThreads>(
-        epilogue, tile.member, tile.top, tile.left, [&]<class P>(P patch, int, int) {
-          Registers<Sum, P::kCount> sums{};
-          // Several shares' loads are in flight at once.
-          constexpr int kTogether = 4;
-          for (int first = 0; first < shares; first += kTogether) {
-            const auto terms = fetch_each<kTogether>({first, 1, shares - first}, [&](int i) {
-              return P{tile.member * shares + first + i, patch.top, patch.left}.template read<Sum>(partial);
-            });
-            SPARSE_UNROLL
-            for (int i = 0; i < kTogether * P::kCount; ++i) sums[i % P::kCount] += terms[i / P::kCount][i % P::kCount];
-          }
-          return sums;
-        });
-  }
-};
-
-}  // namespace
-
-void multiply_portably(const Queue& queue, const Operands& o, const Cut& cut) {
-  const Tiling tiling(o, kPortableTile, cut.shares);
+void launch_tiles(const Queue& queue, const Policy&, const Operands& o, const Tiling& tiling) {
   with_types<kStructuredInputs>(find_structured_input(o.a.type), [&]<class Types>(Types) {
     using Kernel = PortableKernel<Types>;
     launch(queue, tiling.count(), sizeof(typename Kernel::Shared), Kernel{tiling, o.a, o.b, Epilogue<Types>(o.out)});
   });
 }
 
-void add_shares(const Queue& queue, sparse_type input, const DenseView& partial, int shares, const Output& out) {
-  with_types<kStructuredInputs>(find_structured_input(input), [&]<class Types>(Types) {
-    using Kernel = SharesKernel<Types>;
-    const Tiling tiling({{}, {}, out}, Kernel::kTile, 1);
-    launch(queue, tiling.count(), 0, Kernel{tiling, partial, shares, Epilogue<Types>(out)});
-  });
+}  // namespace
+
+TiledKernel portable_kernel() { return {{kBandRows, 64}, 5000, launch_tiles, false}; }
+
+Candidate portable_64x64() {
+  return {"portable-64x64", Serves::both, [](const Problem&) { return std::optional(kUnsuited); },
+          [](Context& context, const Problem& problem) { return portable_kernel().build(context, problem); }};
 }
 
 }  // namespace sparse::structured

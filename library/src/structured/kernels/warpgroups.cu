@@ -4,32 +4,28 @@
 // a ring of stages in shared memory, each with one step of A and B. The others, the consumers, each own some bands of
 // the tile. Their cores read both operands straight from the stage: only A's positions pass through registers. Nothing
 // waits but on a stage's two barriers, so the next tile's first steps arrive while this one is written out.
-#pragma once
-
-#include "structured/staging.cuh"
-#include "structured/tiling.cuh"
+#include "structured/kernels/staging.cuh"
 
 namespace sparse::structured {
+namespace {
 
 /// B is copied in boxes of this many lines.
-inline constexpr int kBoxLines = 64;
+constexpr int kBoxLines = 64;
+/// The most shared memory that a block can have where there are warpgroups, less room for its barriers.
+constexpr int kWarpgroupSharedBytes = 226 << 10;
 
-template <class Types, size_t kShapeIndex>
+template <class Types, int kRows, int kColumns, int kConsumers>
 struct WarpgroupKernel {
   using Input = typename Types::Input;
   using Step = Slab<Input>;
 
-  static constexpr WarpgroupShape kShape = kWarpgroupShapes[kShapeIndex];
-  static constexpr int kRows = kShape.tile.rows;
-  static constexpr int kColumns = kShape.tile.columns;
-  static constexpr int kConsumers = kShape.warpgroups;
   static constexpr int kThreads = (kConsumers + 1) * kWarpgroupThreads;
   static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr bool kStartsEarly = true;
   static constexpr int kBands = kRows / kBandRows;
   static constexpr int kOwnBands = kBands / kConsumers;
   static constexpr int kBoxes = kColumns / kBoxLines;
-  static constexpr int kStagingBytes = kShape.staging_bytes;
+  static constexpr int kStagingBytes = (kConsumers > 1 ? 24 : 16) << 10;  ///< For each consumer.
 
   /// A line of B is 128 bytes of one of its columns, or if by_rows 64 elements of one of its rows.
   struct alignas(1024) Stage {
@@ -46,7 +42,7 @@ struct WarpgroupKernel {
   };
   static constexpr size_t kSharedBytes = sizeof(Shared);
 
-  /// A place in the ring, and the parity of the times that it has been round.
+  /// A stage of the ring, and the phase of its barriers, which flips on each pass.
   struct Turn {
     int stage = 0;
     int parity = 0;
@@ -70,8 +66,8 @@ struct WarpgroupKernel {
   int blocks;
   int tiles;
 
-  // The producers. One wave issues an instruction only every few cycles, so each operand has two, where it has two
-  // parts, and their loops hold little but the copies.
+  // The producers. A wave issues an instruction only every few cycles, so two waves share an operand's bands or boxes,
+  // and their loops hold little but the copies.
 
   /// Calls start(stage, full) in one lane for each of a tile's steps, once the stage is free, and then next().
   template <class Start, class Next>
@@ -85,7 +81,7 @@ struct WarpgroupKernel {
     }
   }
 
-  /// A never changes, so it can be on its way while the kernel before is still running.
+  /// A never changes, so it can be fetched while the previous kernel is still running.
   SPARSE_DEVICE void produce_a(Shared& shared, int block, int first) const {
     constexpr int kOwn = (kBands + 1) / 2;
     Turn turn;
@@ -105,7 +101,7 @@ struct WarpgroupKernel {
 
   SPARSE_DEVICE bool is_edge(int column) const { return column + kBoxLines > b_columns; }
 
-  /// Those of every second box from a column on.
+  /// The lines that are copied for kCount boxes, which are every second one from column `left` on.
   template <int kCount>
   SPARSE_DEVICE int lines_of(int left) const {
     int lines = 0;
@@ -117,8 +113,8 @@ struct WarpgroupKernel {
     return lines;
   }
 
-  /// The copy engine is slow to make up lines that lie outside B, so those past its last column are left out. What is
-  /// in their place reaches only sums that go nowhere.
+  /// The copy engine is slow to zero-fill lines that lie outside B, so those past its last column are left out. The
+  /// stale data in their place reaches only sums that are never written.
   SPARSE_DEVICE void produce_b(Shared& shared, int block, int first) const {
     constexpr int kOwn = (kBoxes + 1) / 2;
     Turn turn;
@@ -381,5 +377,67 @@ struct WarpgroupKernel {
     }
   }
 };
+
+/// A matrix whose rows are consecutive. A stride that is never used must still be valid.
+[[maybe_unused]] BoxedArray boxed(const DenseView& m, int bytes) {
+  const int64_t line_stride = std::max(m.row_stride, m.cols) * bytes;
+  return {m.data,
+          bytes,
+          m.cols,
+          m.rows,
+          m.member_stride > 0 ? m.count : 1,
+          line_stride,
+          m.member_stride > 0 ? m.member_stride * bytes : line_stride};
+}
+
+template <class Types, class Kernel>
+void launch_kernel(const Queue& queue, const Operands& o, const Tiling& tiling) {
+  const bool by_rows = reads_rows(o.b);
+  const BoxedArray array = boxed(o.b.transposed(!by_rows), sizeof(typename Types::Input));
+  const int edge_lines = by_rows ? kBoxLines : static_cast<int>((o.b.cols - 1) % kBoxLines + 1);
+  const BoxMap b = map_boxes(array, kStepBytes, kBoxLines);
+  const BoxMap b_edge = edge_lines == kBoxLines ? b : map_boxes(array, kStepBytes, edge_lines);
+
+  const int bytes = info(o.out.type).bytes;
+  StagedOutput output{{}, false, o.out.d.has_consecutive_rows()};
+  const DenseView d = o.out.d.transposed(!output.by_rows);
+  output.is_mapped = is_within_reach(d) && d.splits_into(16 / bytes, bytes);
+  if (output.is_mapped) output.map = map_boxes(boxed(d, bytes), box_line_bytes(bytes), kSquare);
+
+  const auto tiles = static_cast<int>(tiling.count());
+  const int blocks = std::min(tiles, queue.device.multiprocessors);
+  launch_warpgroups(queue, blocks, Kernel::kSharedBytes,
+                    Kernel{b, b_edge, output, tiling, o.a, Epilogue<Types>(o.out), by_rows, o.b.member_stride > 0,
+                           static_cast<int>(o.b.cols), edge_lines, blocks, tiles});
+}
+
+/// Summing e4m3 in parts takes registers for one more band, which the widest tile lacks. The tallest stands in for it.
+constexpr bool takes(TileShape tile, bool is_e4m3) { return (is_e4m3 ? tile.columns : tile.rows) <= 128; }
+
+template <int kRows, int kColumns, int kConsumers>
+void launch_tiles(const Queue& queue, const Policy&, const Operands& o, const Tiling& tiling) {
+  with_types<kStructuredInputs>(find_structured_input(o.a.type), [&]<class Types>(Types) {
+    if constexpr (kHasWarpgroups && takes({kRows, kColumns}, std::is_same_v<typename Types::Input, Float8>))
+      launch_kernel<Types, WarpgroupKernel<Types, kRows, kColumns, kConsumers>>(queue, o, tiling);
+  });
+}
+
+template <int kRows, int kColumns, int kConsumers, int kStepCycles>
+Candidate warpgroups(const char* name) {
+  static const TiledKernel kKernel{{kRows, kColumns}, kStepCycles, launch_tiles<kRows, kColumns, kConsumers>};
+  const auto estimate = [](const Problem& problem) -> std::optional<Estimate> {
+    if (!problem.has_warpgroups || !takes(kKernel.tile, problem.a.type == SPARSE_E4M3)) return {};
+    return problem.has_few_columns() ? kUnsuited : kKernel.estimate(problem);
+  };
+  return {name, Serves::both, estimate,
+          [](Context& context, const Problem& problem) { return kKernel.build(context, problem); }};
+}
+
+}  // namespace
+
+Candidate warpgroups_128x256() { return warpgroups<128, 256, 2, 680>("warpgroups-128x256"); }
+Candidate warpgroups_256x128() { return warpgroups<256, 128, 2, 1000>("warpgroups-256x128"); }
+Candidate warpgroups_64x128() { return warpgroups<64, 128, 1, 330>("warpgroups-64x128"); }
+Candidate warpgroups_64x64() { return warpgroups<64, 64, 1, 260>("warpgroups-64x64"); }
 
 }  // namespace sparse::structured
