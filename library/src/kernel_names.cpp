@@ -3,7 +3,10 @@
 
 #include "core/entry.hpp"
 #include "core/handle.hpp"
+#include "sddmm/candidates.hpp"
+#include "spmm/candidates.hpp"
 #include "spmv/candidates.hpp"
+#include "structured/candidates.hpp"
 #include "triangular/problem.hpp"
 
 using namespace sparse;
@@ -23,8 +26,8 @@ struct Operation {
 
 const auto& operations() {
   static const std::array kOperations{
-      Operation(spmv::candidates()),
-      Operation(triangular::candidates()),
+      Operation(spmv::candidates()),  Operation(triangular::candidates()), Operation(spmm::candidates()),
+      Operation(sddmm::candidates()), Operation(structured::candidates()),
   };
   return kOperations;
 }
