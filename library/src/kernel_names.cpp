@@ -1,8 +1,10 @@
 // The C entries that list the operations' kernels and force one. It is the only file that knows every operation.
 #include <string_view>
 
+#include "banded/problem.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
+#include "spgemm/candidates.hpp"
 #include "spmv/candidates.hpp"
 
 using namespace sparse;
@@ -23,6 +25,8 @@ struct Operation {
 const auto& operations() {
   static const std::array kOperations{
       Operation(spmv::candidates()),
+      Operation(spgemm::candidates()),
+      Operation(banded::candidates()),
   };
   return kOperations;
 }

@@ -1,17 +1,18 @@
-// A batch of banded systems, and how it is shared among blocks.
+// The banded solvers' candidates, each defined in kernels/, and what they are asked.
 #pragma once
 
-#include <vector>
-
-#include "core/context.hpp"
+#include "banded/policy.hpp"
 #include "core/dense_view.hpp"
+#include "core/types.hpp"
+#include "plan/chooser.hpp"
 
 namespace sparse::banded {
 
 enum class Method { pivoting, no_pivoting, qr };
 
-/// All that a plan depends on.
-struct Shape {
+/// A batch of systems: all that a plan depends on.
+struct Problem {
+  Device device;
   sparse_type type;
   int half;  ///< The diagonals on each side of the main one: 1 or 2.
   Method method;
@@ -20,6 +21,7 @@ struct Shape {
   int64_t rows;
   int64_t columns;  ///< The systems in each matrix of a batch.
   int64_t systems;
+  Policy policy = policy_for(device);
 };
 
 struct Operands {
@@ -27,36 +29,11 @@ struct Operands {
   DenseView x;
 };
 
-/// Each system has `units`: segments of rows at the first level, and the tiles of the level before at the others.
-/// They are grouped in `tiles` of `length`. A block takes `width` tiles, with a thread for each of their units.
-struct Level {
-  int64_t units;
-  int64_t tiles;
-  int length;
-  int width;
-  int narrow_gap;  ///< From this distance between the units that are merged, one wave has all of a round.
-};
+/// Its second operand gets a byte for each system, which says whether that broke down. It may be null.
+using Executor = sparse::Executor<Operands, uint8_t*>;
+/// Estimates are in solves of one pass.
+using Candidate = CandidateFor<Problem, Executor>;
 
-struct Workspace {
-  std::vector<Level> levels;     ///< The last has one tile for each system.
-  std::vector<Bytes> relations;  ///< For each level but the last, what its tiles reduce to; then their Balances.
-  bool sweeps = false;           ///< For sweep.cuh, which has checkpoints and no levels.
-  Bytes checkpoints;
-  Buffer<uint8_t> singular;  ///< For each system. Empty if nobody can ask.
-};
-
-/// Everything but `singular`. Does not wait.
-Workspace make_workspace(Context& context, const Shape& shape);
-
-/// Does not allocate or wait.
-void solve(const Queue& queue, const Shape& shape, const Operands& operands, const Workspace& workspace);
-
-struct Breakdowns {
-  int64_t first;
-  int64_t count;
-};
-
-/// Waits for the stream.
-Breakdowns find_breakdowns(Context& context, const Workspace& workspace);
+SPARSE_CANDIDATES("banded", one_pass, two_pass, sweep)
 
 }  // namespace sparse::banded

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "core/scalars.hpp"
 #include "layout/operand.hpp"
 
 namespace sparse {

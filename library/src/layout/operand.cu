@@ -1,47 +1,38 @@
 #include "layout/operand.cuh"
 
-#include "core/entry.hpp"
-#include "plan/profile.hpp"
+#include "primitives/entries.cuh"
+#include "primitives/for_each.cuh"
 #include "sparse/convert.h"
 
 namespace sparse {
+namespace {
 
-Argument Argument::of(const char* name, const sparse_matrix_s& matrix, sparse_op op, const sparse_matrix_s& c) {
-  const Layout& a = matrix.layout;
-  const bool blocked = c.layout.format == Format::bsr;
-  if (a.format == Format::dense) fail(SPARSE_ERROR_NOT_SUPPORTED, name, " is dense");
-  if (a.batch.count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, name, " is a batch");
-  if (matrix.type != c.type)
-    fail(SPARSE_ERROR_NOT_SUPPORTED, name, " has ", info(matrix.type).name, " values and C ", info(c.type).name);
-  if (blocked && (a.format != Format::bsr || a.structure != SPARSE_GENERAL))
-    fail(SPARSE_ERROR_NOT_SUPPORTED, "C is BSR, so ", name, " must be general BSR");
-  return {name, matrix, op_for(matrix.type, op), blocked};
+template <class Stored>
+void distribute_sums(const Queue& queue, const BlockRows& sums, const ValueView<Stored>& to, const ValueMap& map,
+                     const Scalars& given) {
+  using T = SumOf<Stored>;
+  const ScalarPair<T> scalars(given.alpha, given.beta, given.mode);
+  // A thread takes all the duplicates of an entry, unless some have very many: then it takes one, and finds its entry.
+  const bool by_term = map.long_runs.chunks > 0;
+  const int64_t items = by_term ? map.long_runs.lines.steps : sums.pattern.nnz;
+  const CsrPattern runs{.rows = sums.pattern.nnz, .offsets = map.runs};
+  for_each(queue, items * sums.area(), [=] SPARSE_LAMBDA(int64_t slot) {
+    const int64_t item = divide(slot, sums.area());
+    const int64_t entry = by_term ? line_of(runs, item) : item;
+    const BlockElement e = element_at(sums, static_cast<int>(slot - item * sums.area()));
+    const T sum = values_of<T>(sums)[sums.place(entry, e.i, e.j)];
+    const T beta = scalars.get().second;
+    const bool reads = !is_zero(beta) && !is_padding(sums, entry, e.i, e.j);
+    const bool is_run = map.runs.data && !by_term;
+    const int64_t end = is_run ? row_begin(runs, entry + 1) : item + 1;
+    for (int64_t k = is_run ? row_begin(runs, entry) : item; k < end; ++k) {
+      const int64_t place = sums.place(map.sources.data ? load(map.sources, k) : k, e.i, e.j);
+      to.set(place, sum + (reads ? beta * to.current(place) : T{}));
+    }
+  });
 }
 
-bool Argument::is_by_rows() const {
-  return !transposed() && (blocked || matrix.layout.format == Format::csr) && matrix.layout.structure == SPARSE_GENERAL;
-}
-
-void Argument::require_shape_of(const Argument& c) const {
-  const char* role = transposed() ? " transposed is " : " is ";
-  require(rows() == c.rows() && cols() == c.cols(), name, role, rows(), " x ", cols(), ", but C is ", c.rows(), " x ",
-          c.cols());
-  require(block_rows() == c.block_rows() && block_cols() == c.block_cols(), "a block of ", name, role, block_rows(),
-          " x ", block_cols(), ", but one of C is ", c.block_rows(), " x ", c.block_cols());
-}
-
-bool check_arguments(Context& context, std::span<Argument* const> arguments) {
-  std::vector<Profile::Request> requests;
-  for (const Argument* argument : arguments)
-    requests.push_back({.matrix = &argument->matrix, .name = argument->name, .finds_order = argument->is_by_rows()});
-  const std::vector<Profile> profiles = Profile::of_all(context, requests);
-  bool sorted = true;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    arguments[i]->matrix.layout = profiles[i].layout();
-    sorted &= !requests[i].finds_order || profiles[i].order() == RowOrder::strictly_sorted;
-  }
-  return sorted;
-}
+}  // namespace
 
 BlockRows::BlockRows(const Argument& argument, const CsrPattern& entries, void* entry_values)
     : pattern(entries),
@@ -58,15 +49,14 @@ BlockRows::BlockRows(const Argument& argument, const CsrPattern& entries, void* 
   }
 }
 
-Operand::Operand(Context& context, const Argument& argument, bool as_stored)
-    : conjugates_(argument.op == SPARSE_OP_CONJUGATE_TRANSPOSE) {
+Operand::Operand(Context& context, const Argument& argument) {
   const Layout& a = argument.matrix.layout;
   const int64_t rows = ceil_div(argument.rows(), argument.block_rows());
   const int64_t cols = ceil_div(argument.cols(), argument.block_cols());
   if (candidate_count(a) == 0) {  // Its own offsets may be null.
     zero_offsets_ = Buffer<int32_t>(context, rows + 1).filled(0);
     pattern_ = {rows, cols, 0, {zero_offsets_.data()}};
-  } else if (argument.is_by_rows() && as_stored) {
+  } else if (argument.is_by_rows() && (argument.is_sorted || argument.role == Role::left_factor)) {
     pattern_ = a.lines();
   } else {
     const sparse_type type = argument.matrix.type;
@@ -76,8 +66,8 @@ Operand::Operand(Context& context, const Argument& argument, bool as_stored)
     mapping_ =
         map_conversion(context, entries, {.transposed = argument.transposed()}, sorted, SPARSE_SUM_DUPLICATES, area);
     pattern_ = mapping_.entries.pattern;
-    const ValueMap map = value_map();
-    in_place_ = !map.runs.data && !map.sources.data && !map.conjugate;
+    map_ = mapping_.value_map(argument.op == SPARSE_OP_CONJUGATE_TRANSPOSE);
+    in_place_ = !map_.runs.data && !map_.sources.data && !map_.conjugate;
     if (!in_place_) copy_ = Bytes(context, pattern_.nnz * area * info(compute_type_of(type)).bytes);
   }
 }
@@ -93,12 +83,17 @@ BlockRows Operand::refreshed(const Queue& queue, const Argument& given) const {
   const sparse_matrix_s& from = given.matrix;
   if (in_place_) return rows;
   if (rows.area() == 1 && rows.type == from.type) {
-    write_values(queue, rows.values, pattern_.nnz, from.values, from.type, value_map());
+    write_values(queue, rows.values, pattern_.nnz, from.values, from.type, map_);
   } else {
     // Each block keeps the order that it is stored in: a transposition only swaps the strides.
-    write_sums(queue, rows.values, pattern_.nnz, rows.area(), from.values, from.type, value_map());
+    write_sums(queue, rows.values, pattern_.nnz, rows.area(), from.values, from.type, map_);
   }
   return rows;
+}
+
+void Operand::distribute(const Queue& queue, const Argument& given, const Scalars& scalars) const {
+  const BlockRows to(given, {}, given.matrix.values);
+  with_stored_type(to.type, [&]<class Stored>() { distribute_sums<Stored>(queue, view(given), to, map_, scalars); });
 }
 
 }  // namespace sparse

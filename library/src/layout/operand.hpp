@@ -1,13 +1,14 @@
 // The operands of sparse products and sums: op(A) by rows of distinct, sorted entries, however A is stored.
 #pragma once
 
-#include <span>
-
 #include "core/float_types.hpp"
+#include "core/scalars.hpp"
 #include "layout/conversion_map.hpp"
-#include "plan/key.hpp"
 
 namespace sparse {
+
+/// A factor is multiplied, a term is added, and a mask is a result whose pattern is given.
+enum class Role { left_factor, right_factor, term, mask };
 
 /// A matrix and its op, as a call gives them.
 struct Argument {
@@ -15,12 +16,14 @@ struct Argument {
   sparse_matrix_s matrix;
   sparse_op op = SPARSE_OP_NONE;
   bool blocked = false;  ///< Its entries are its blocks, rather than single values.
-
-  /// Checks that the matrix can be an operand of an operation whose result is C.
-  static Argument of(const char* name, const sparse_matrix_s& matrix, sparse_op op, const sparse_matrix_s& c);
+  Role role = Role::term;
+  bool is_sorted = true;  ///< Its rows are taken to be sorted and distinct until a profile shows otherwise.
 
   bool transposed() const { return op != SPARSE_OP_NONE; }
-  bool is_by_rows() const;
+  bool is_by_rows() const {
+    return !transposed() && (blocked || matrix.layout.format == Format::csr) &&
+           matrix.layout.structure == SPARSE_GENERAL;
+  }
 
   // Of op(A):
   int64_t rows() const { return transposed() ? matrix.layout.cols : matrix.layout.rows; }
@@ -31,14 +34,7 @@ struct Argument {
   int64_t block_cols() const {
     return !blocked ? 1 : transposed() ? matrix.layout.block_rows : matrix.layout.block_cols;
   }
-
-  void require_shape_of(const Argument& c) const;
-  PlanKey& add_to(PlanKey& key) const { return key.pattern(name, matrix.layout).op(name, op); }
 };
-
-/// Checks the offsets and indices of them all with one wait, and leaves each as its profile gives it. Returns whether
-/// those stored by rows are sorted and distinct.
-bool check_arguments(Context& context, std::span<Argument* const> arguments);
 
 /// A matrix as the kernels see it: rows of entries, each a dense block that is 1 x 1 for CSR.
 struct BlockRows {
@@ -63,22 +59,23 @@ struct BlockRows {
 
 class Operand {
  public:
-  /// With `as_stored`, a matrix that is stored by rows is taken in the order that it has. May wait for the stream.
-  Operand(Context& context, const Argument& argument, bool as_stored);
+  /// A left factor that is stored by rows is taken in the order that it has. Waits for the stream if it has to sort.
+  Operand(Context& context, const Argument& argument);
 
   const CsrPattern& pattern() const { return pattern_; }
   /// Whether entry k has the caller's value k. If not, the operand has room for a copy of the values, in the
   /// compute type so that sums of duplicates are not rounded.
   bool is_in_place() const { return in_place_; }
-  ValueMap value_map() const { return mapping_.value_map(conjugates_); }
 
   /// With the caller's values, or the room for their copy.
   BlockRows view(const Argument& given) const;
   /// The same, with that copy brought up to date. Does not allocate or wait.
   BlockRows refreshed(const Queue& queue, const Argument& given) const;
+  /// The other way, for a mask: sets each of the caller's entries to its sum in the copy, plus beta times itself.
+  void distribute(const Queue& queue, const Argument& given, const Scalars& scalars) const;
 
  private:
-  bool conjugates_;
+  ValueMap map_;
   CsrPattern pattern_;
   bool in_place_ = true;
   ConversionMap mapping_;

@@ -1,9 +1,159 @@
 #include "layout/result.hpp"
 
-#include "core/entry.hpp"
+#include "plan/plan.hpp"
+#include "plan/sized.hpp"
 #include "sparse/spgemm.h"
 
 namespace sparse {
+namespace {
+
+Argument argument_of(const char* name, const sparse_matrix_s& matrix, sparse_op op, const sparse_matrix_s& c) {
+  const Layout& a = matrix.layout;
+  const bool blocked = c.layout.format == Format::bsr;
+  if (a.format == Format::dense) fail(SPARSE_ERROR_NOT_SUPPORTED, name, " is dense");
+  if (a.batch.count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, name, " is a batch");
+  if (matrix.type != c.type)
+    fail(SPARSE_ERROR_NOT_SUPPORTED, name, " has ", info(matrix.type).name, " values and C ", info(c.type).name);
+  if (blocked && (a.format != Format::bsr || a.structure != SPARSE_GENERAL))
+    fail(SPARSE_ERROR_NOT_SUPPORTED, "C is BSR, so ", name, " must be general BSR");
+  return {name, matrix, op_for(matrix.type, op), blocked};
+}
+
+/// D comes last, so that a call that adds to C in its place matches any plan of its product.
+PlanKey key_of(const Device& device, const ResultCall& call) {
+  PlanKey key(call.operation, device);
+  key.result("C", call.c.matrix.layout);
+  for (const Argument& input : call.inputs) key.pattern(input.name, input.matrix.layout).op(input.name, input.op);
+  return key;
+}
+
+/// Validates the offsets and indices of all the inputs and finds their order, with one wait.
+ResultCall profiled(Context& context, ResultCall call) {
+  std::vector<Profile::Request> requests;
+  for (const Argument& input : call.inputs)
+    requests.push_back({.matrix = &input.matrix, .name = input.name, .finds_order = input.is_by_rows()});
+  for (auto input = call.inputs.begin(); const Profile& profile : Profile::of_all(context, requests)) {
+    input->matrix.layout = profile.layout();
+    input->is_sorted = input->is_by_rows() && profile.order() == RowOrder::strictly_sorted;
+    ++input;
+  }
+  return call;
+}
+
+class Plan final : public sparse_plan_s, public Sized {
+ public:
+  Plan(const Context& made_in, const ResultCall& call, const Hints* hints, const int32_t* flawed)
+      : sparse_plan_s(made_in, key_of(made_in.device, call)),
+        c_(call.c.matrix),
+        masked_(call.inputs.back().role == Role::mask) {
+    for (const Argument& input : call.inputs) {
+      operands_.emplace_back(context, input);
+      has_type_ |= input.role != Role::term || !operands_.back().is_in_place();
+    }
+    const Argument& a = call.inputs[0];
+    executor = call.analyse(context, {.a = operands_[0].pattern(),
+                                      .b = operands_[1].pattern(),
+                                      .d = operands_.size() > 2 ? operands_[2].pattern() : CsrPattern{},
+                                      .masked = masked_,
+                                      .type = masked_ ? operands_[2].view(call.c).type : c_.type,
+                                      .blocked = a.block_rows() * a.block_cols() * call.c.block_cols() > 1,
+                                      .area = call.c.block_rows() * call.c.block_cols(),
+                                      .hints = hints,
+                                      .flawed = flawed});
+    if (executor == nullptr || masked_) return;
+    const int64_t entries = c_.layout.stored = executor->entries;
+    if (!c_.layout.offsets.wide && entries + c_.layout.base > INT32_MAX)
+      fail(SPARSE_ERROR_OVERFLOW, "the result has ", entries, call.c.blocked ? " blocks" : " entries",
+           ", which i32 offsets cannot count");
+    require_product(entries, c_.layout.block_rows * c_.layout.block_cols, "the number of values");
+  }
+
+  sparse_sizes sizes() const override { return c_.layout.sizes(); }
+
+  /// Checks that the call's C has room and is clear of the inputs, and gives it the result's size.
+  void admit(ResultCall& call) const {
+    sparse_matrix_s& c = call.c.matrix;
+    Parts& parts = call.parts;
+    if (has_type_ && c.type != c_.type)
+      fail(SPARSE_ERROR_PLAN_MISMATCH, "the plan was made for C's type = ", info(c_.type).name, ", not ",
+           info(c.type).name);
+    if (operands_.size() > call.inputs.size() && !call.accumulates)
+      fail(SPARSE_ERROR_PLAN_MISMATCH, "the plan was made for a product with D");
+    if (parts.columns || parts.values) {
+      require(c.layout.stored >= c_.layout.stored, "C has room for ", c.layout.stored, " indices, but needs ",
+              c_.layout.stored);
+      c.layout.stored = c_.layout.stored;
+      parts.offsets &= c.layout.offsets.data != nullptr;  // They may be null if there are no entries.
+    }
+    require(!parts.offsets || c.layout.offsets.data != nullptr, "C has no offsets");
+    if (parts.values) c.require_values("C");
+    const auto [offsets, row_indices, columns, values] = c.extents();
+    require(!offsets.overlaps(columns) && !(parts.values && (values.overlaps(offsets) || values.overlaps(columns))),
+            "C's arrays overlap one another");
+
+    // From the last input back, since an array that C shares with D need not be clear of the factors.
+    for (size_t i = masked_ ? 2 : call.inputs.size(); i-- > 0;) {
+      const sparse_matrix_s& a = call.inputs[i].matrix;
+      if (parts.values) a.require_values(call.inputs[i].name);
+      // A term with the result's whole pattern may have C's arrays. Its indices are then already those to be written.
+      const bool is_whole = call.inputs[i].role == Role::term && call.inputs[i].is_by_rows() &&
+                            operands_[i].is_in_place() && operands_[i].pattern().nnz == executor->entries &&
+                            a.layout.order == c.layout.order;
+      if (is_whole && a.layout.base == c.layout.base) {
+        parts.offsets &= a.layout.offsets != c.layout.offsets;
+        parts.columns &= a.layout.indices != c.layout.indices;
+      }
+      const bool overlaps_values = parts.values && !(is_whole && a.values == c.values) && a.overlaps(values);
+      require(!(parts.offsets && a.overlaps(offsets)) && !(parts.columns && a.overlaps(columns)) && !overlaps_values,
+              "C overlaps ", call.inputs[i].name);
+    }
+  }
+
+  void write(const Queue& queue, const ResultCall& call) const {
+    const auto input = [&](int i) {
+      return call.parts.values ? operands_[i].refreshed(queue, call.inputs[i]) : operands_[i].view(call.inputs[i]);
+    };
+    const sparse_matrix_s& c = call.c.matrix;
+    // A mask that is not sorted and distinct has its sums taken on a copy that is.
+    const bool copies_mask = masked_ && !operands_[2].is_in_place();
+    ResultOperands operands{c.type, call.scalars, call.parts, input(0), input(1)};
+    operands.c = masked_ ? operands_[2].view(call.c) : BlockRows(call.c, c.layout.lines(), c.values);
+    if (!masked_ && call.inputs.size() > 2) operands.d = input(2);
+    if (call.accumulates || (masked_ && !copies_mask)) operands.d = operands.c;
+    executor->run(queue, operands);
+    if (copies_mask) operands_[2].distribute(queue, call.c, call.scalars);
+  }
+
+  std::unique_ptr<ResultExecutor> executor;
+
+ private:
+  sparse_matrix_s c_;
+  bool masked_;
+  bool has_type_ = false;  ///< A sum's plan that copies no values serves for values of any type.
+  std::vector<Operand> operands_;
+};
+
+/// Most inputs are valid and sorted by rows. So the analysis is queued behind their validation, and one wait serves
+/// both. Only if it finds a flaw are they profiled first, to name the fault or to sort them.
+std::unique_ptr<Plan> analysed(Context& context, const ResultCall& call, const Hints* hints) {
+  require_not_capturing(context);
+  const auto is_read_in_place = [](const Argument& input) {
+    const Layout& a = input.matrix.layout;
+    return input.is_by_rows() && a.offsets.data != nullptr && std::min({a.rows, a.cols, a.stored}) > 0;
+  };
+  if (std::ranges::all_of(call.inputs, is_read_in_place)) {
+    std::vector<CsrPattern> distinct;
+    for (auto input = call.inputs.begin(); input != call.inputs.end(); ++input) {
+      const auto is_same = [&](const Argument& other) { return other.matrix.layout == input->matrix.layout; };
+      if (std::none_of(call.inputs.begin(), input, is_same)) distinct.push_back(input->matrix.layout.lines());
+    }
+    auto plan = std::make_unique<Plan>(context, call, hints, flag_flaws(context, distinct).data());
+    if (plan->executor) return plan;
+  }
+  return std::make_unique<Plan>(context, profiled(context, call), hints, nullptr);
+}
+
+}  // namespace
 
 Parts Parts::of(uint32_t flags) {
   require_flags(flags, kFlags, kFlags);
@@ -11,66 +161,60 @@ Parts Parts::of(uint32_t flags) {
           flags == 0 || flags == SPARSE_VALUES_ONLY};
 }
 
-Argument result_argument(const sparse_matrix_s& c) {
-  const Layout& layout = c.layout;
+ResultCall::ResultCall(const char* name, Analyse& analysis, sparse_op op_a, sparse_op op_b, sparse_matrix result)
+    : operation(name), analyse(&analysis) {
+  const Layout& layout = deref(result, "c").layout;
   if ((layout.format != Format::csr && layout.format != Format::bsr) || layout.structure != SPARSE_GENERAL)
     fail(SPARSE_ERROR_NOT_SUPPORTED, "C must be general CSR or BSR");
-  find_types(kFloatTypes, stored_as(c.type));
-  return Argument::of("C", c, SPARSE_OP_NONE, c);
+  find_types(kFloatTypes, stored_as(result->type));
+  require_enum(op_a, SPARSE_OP_CONJUGATE_TRANSPOSE, "op_a");
+  require_enum(op_b, SPARSE_OP_CONJUGATE_TRANSPOSE, "op_b");
+  c = argument_of("C", *result, SPARSE_OP_NONE, *result);
+  inputs.reserve(3);
 }
 
-Result::Result(const Argument& shape, int64_t entries) : c_(shape), entries_(entries) {
-  c_.matrix.layout.stored = entries;
+const Argument& ResultCall::add(const char* name, const sparse_matrix_s& matrix, sparse_op op, Role role) {
+  Argument& a = inputs.emplace_back(argument_of(name, matrix, op, c.matrix));
+  a.role = role;
+  if (role != Role::term) return a;
+  const char* is = a.transposed() ? " transposed is " : " is ";
+  require(a.rows() == c.rows() && a.cols() == c.cols(), name, is, a.rows(), " x ", a.cols(), ", but C is ", c.rows(),
+          " x ", c.cols());
+  require(a.block_rows() == c.block_rows() && a.block_cols() == c.block_cols(), "a block of ", name, is, a.block_rows(),
+          " x ", a.block_cols(), ", but one of C is ", c.block_rows(), " x ", c.block_cols());
+  return a;
 }
 
-Result::Result(const Argument& given, int64_t entries, Parts wanted) : c_(given), parts_(wanted), entries_(entries) {
-  Layout& layout = c_.matrix.layout;
-  if (parts_.columns || parts_.values) {
-    require(layout.stored >= entries, "C has room for ", layout.stored, " indices, but needs ", entries);
-    layout.stored = entries;
-    parts_.offsets &= layout.offsets.data != nullptr;  // As they may be with no entries.
-  }
-  require(!parts_.offsets || layout.offsets.data != nullptr, "C has no offsets");
-  if (parts_.values) c_.matrix.require_values("C");
-  const auto [offsets, row_indices, columns, values] = c_.matrix.extents();
-  require(!offsets.overlaps(columns) && !(parts_.values && (values.overlaps(offsets) || values.overlaps(columns))),
-          "C's arrays overlap one another");
+void ResultCall::set_scalars(sparse_handle handle, const void* alpha, bool needs_alpha, const void* beta,
+                             bool needs_beta) {
+  require_array(alpha, needs_alpha, compute_type_of(c.matrix.type), "alpha");
+  require_array(beta, needs_beta, compute_type_of(c.matrix.type), "beta");
+  // Kernels read both or neither, so one stands in for the other.
+  if (needs_alpha || needs_beta)
+    scalars = {needs_alpha ? alpha : beta, needs_beta ? beta : alpha, deref(handle, "handle").scalar_mode};
 }
 
-void Result::require_apart(const Argument& operand, const Parts& parts) const {
-  const sparse_matrix_s& a = operand.matrix;
-  if (parts_.values) a.require_values(operand.name);
-  const auto [offsets, row_indices, columns, values] = c_.matrix.extents();
-  require(!(parts.offsets && a.overlaps(offsets)) && !(parts.columns && a.overlaps(columns)) &&
-              !(parts.values && a.overlaps(values)),
-          "C overlaps ", operand.name);
+void ResultCall::make_plan(sparse_handle handle, sparse_plan* plan) const {
+  Context& context = context_of(handle);
+  sparse_plan& result = deref(plan, "plan");
+  const Hints hints = inputs[0].matrix.hints.limited_by(inputs[1].matrix.hints);
+  std::unique_ptr<Plan> made = analysed(context, *this, &hints);
+  made->kernel = made->executor->name();
+  made->write(context.only_loading(), *this);
+  result = deliver(std::move(made), hints);
 }
 
-void Result::require_apart(const Argument& operand) const { require_apart(operand, parts_); }
-
-void Result::require_apart_or_same(const Argument& term, const Operand& planned) {
-  const Layout& a = term.matrix.layout;
-  const Layout& c = c_.matrix.layout;
-  const bool is_whole =
-      term.is_by_rows() && planned.is_in_place() && planned.pattern().nnz == entries_ && a.order == c.order;
-  // An array that C shares with such a term already holds what would be written.
-  if (is_whole && a.base == c.base) {
-    parts_.offsets &= a.lines().offsets != c.offsets;
-    parts_.columns &= a.indices != c.indices;
-  }
-  const bool same_values = is_whole && term.matrix.values == c_.matrix.values;
-  require_apart(term, {parts_.offsets, parts_.columns, parts_.values && !same_values});
+int64_t ResultCall::run(sparse_handle handle, sparse_plan plan) {
+  Context& context = context_of(handle);
+  const std::unique_ptr<Plan> own = plan ? nullptr : analysed(context, *this, nullptr);
+  const Plan& planned = plan ? plan_for<Plan>(*plan, key_of(context.device, *this)) : *own;
+  if (plan && should_check(context)) profiled(context, *this);
+  planned.admit(*this);
+  if (logging_enabled())
+    log("  ", name_of(c.matrix.layout.format), ' ', c.rows(), " x ", c.cols(), ", ", planned.executor->entries,
+        " entries: ", planned.executor->name());
+  planned.write(context, *this);
+  return c.matrix.layout.stored;
 }
-
-void require_countable(const Argument& c, int64_t entries) {
-  const Layout& layout = c.matrix.layout;
-  if (!layout.offsets.wide && entries + layout.base > INT32_MAX) {
-    fail(SPARSE_ERROR_OVERFLOW, "the result has ", entries, c.blocked ? " blocks" : " entries",
-         ", which i32 offsets cannot count");
-  }
-  require_product(entries, layout.block_rows * layout.block_cols, "the number of values");
-}
-
-sparse_sizes sizes_with(const Argument& c, int64_t entries) { return Result(c, entries).matrix().layout.sizes(); }
 
 }  // namespace sparse

@@ -1,7 +1,10 @@
-// The matrix C that a sparse product or sum writes, and the checks that it can.
+// What sparse products and sums share: the checks of their arguments, and the life of a plan that writes a sparse C.
 #pragma once
 
+#include <vector>
+
 #include "layout/operand.hpp"
+#include "plan/chooser.hpp"
 #include "sparse/convert.h"
 
 namespace sparse {
@@ -17,37 +20,60 @@ struct Parts {
   static Parts of(uint32_t flags);
 };
 
-/// Checks that the matrix can be a result.
-Argument result_argument(const sparse_matrix_s& c);
+/// What an operation analyses. All rows are sorted and distinct, except those of a left factor.
+struct ResultProblem {
+  CsrPattern a;
+  CsrPattern b;
+  CsrPattern d;  ///< D or the mask. Its offsets are null if there is neither.
+  bool masked;
+  sparse_type type;  ///< That C's values are written in.
+  bool blocked;      ///< The entries of A or of B are blocks.
+  int64_t area;      ///< Of an entry of C.
 
-/// C as one call is to write it.
-class Result {
- public:
-  /// Requires room for so many entries.
-  Result(const Argument& given, int64_t entries, Parts wanted);
-  /// With no arrays, for loading kernels.
-  Result(const Argument& shape, int64_t entries);
-
-  /// Requires what is written to be clear of the operand.
-  void require_apart(const Argument& operand) const;
-  /// The same for a term that is added entry by entry. If it has the whole pattern, C may have its arrays.
-  void require_apart_or_same(const Argument& term, const Operand& planned);
-
-  const Parts& parts() const { return parts_; }
-  BlockRows view() const { return {c_, c_.matrix.layout.lines(), c_.matrix.values}; }
-  /// With the result's sizes, if they are to change.
-  const sparse_matrix_s& matrix() const { return c_.matrix; }
-
- private:
-  void require_apart(const Argument& operand, const Parts& parts) const;
-
-  Argument c_;
-  Parts parts_;
-  int64_t entries_;
+  // These last only as long as the analysis:
+  const Hints* hints;  ///< Null for a call with no plan.
+  /// If not null, the host does not know yet whether the patterns are valid and sorted. Kernels must not follow their
+  /// offsets or indices unless this word of device memory is 0.
+  const int32_t* flawed;
 };
 
-/// Refuses a count that C's offsets cannot hold.
-void require_countable(const Argument& c, int64_t entries);
-sparse_sizes sizes_with(const Argument& c, int64_t entries);
+struct ResultOperands {
+  sparse_type type{};
+  Scalars scalars{};
+  Parts parts{};
+  BlockRows a{};
+  BlockRows b{};
+  BlockRows c{};
+  BlockRows d{};  ///< Its values are null if it is absent.
+};
+
+struct ResultExecutor : Executor<ResultOperands> {
+  int64_t entries = 0;  ///< Of C.
+};
+
+/// Waits for the stream. Gives null only if the patterns may be flawed, and is then called again with checked ones.
+using Analyse = std::unique_ptr<ResultExecutor>(Context&, const ResultProblem&);
+
+/// The arguments of a product, a sum, or the function that plans one.
+struct ResultCall {
+  ResultCall(const char* name, Analyse& analysis, sparse_op op_a, sparse_op op_b, sparse_matrix result);
+
+  /// Checks that the matrix goes with C. The inputs are A, B, and then D or the mask if there is one.
+  const Argument& add(const char* name, const sparse_matrix_s& matrix, sparse_op op, Role role);
+  /// A scalar that is not needed may be null.
+  void set_scalars(sparse_handle handle, const void* alpha, bool needs_alpha, const void* beta, bool needs_beta);
+
+  void make_plan(sparse_handle handle, sparse_plan* plan) const;
+  /// With a null plan, it makes one for this call alone. Returns C's new number of entries.
+  int64_t run(sparse_handle handle, sparse_plan plan);
+
+  const char* operation;
+  Analyse* analyse;
+  Argument c;
+  std::vector<Argument> inputs;
+  Parts parts;
+  Scalars scalars;
+  bool accumulates = false;  ///< C stands for D, whatever the plan was made with.
+};
 
 }  // namespace sparse

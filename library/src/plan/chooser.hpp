@@ -89,11 +89,13 @@ auto make_table(const char* operation, Definitions... definitions) {
     return kTable;                                                 \
   }
 
-/// Builds the best executor. `plan` has the hints of the plan that it is for, or is null for a call with no plan.
+/// Builds the best executor. `plan` has the hints of the plan that it is for, or is null for a call with no plan. If
+/// the problem `is_part` of a call, a forced kernel that cannot take it leaves it to the others.
 template <class Candidate, size_t kCount>
 typename Candidate::Built choose(Context& context, const CandidateTable<Candidate, kCount>& table,
-                                 const typename Candidate::Problem& problem, const Hints* plan) {
-  const bool is_forced = table.is_forced(context);
+                                 const typename Candidate::Problem& problem, const Hints* plan, bool is_part = false) {
+  const auto takes_part = [&](const Candidate& c) { return context.forced.kernel == c.name && c.estimate(problem); };
+  const bool is_forced = table.is_forced(context) && (!is_part || std::ranges::any_of(table.candidates, takes_part));
   const int64_t calls = plan ? plan->expected_calls : 1;
   std::array<std::optional<double>, kCount> times;
   std::ranges::transform(table.candidates, times.begin(), [&](const Candidate& candidate) -> std::optional<double> {

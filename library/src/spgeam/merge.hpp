@@ -2,9 +2,14 @@
 #pragma once
 
 #include "layout/result.hpp"
-#include "sparse/handle.h"
 
 namespace sparse::spgeam {
+
+inline constexpr int kTileThreads = 256;
+/// Odd, so that neighbouring threads start in different banks.
+inline constexpr int kThreadItems = 15;
+inline constexpr int kTileItems = kTileThreads * kThreadItems;
+inline constexpr int kTileWords = kTileItems / 32;
 
 /// A place on the merge path: the rows that have ended before it, and the entries of A and B.
 template <class Count>
@@ -22,33 +27,27 @@ struct alignas(16) Origins {
   int b_before;
 };
 
-struct Merge {
-  int64_t tiles = 0;
-  int64_t entries = 0;
-  Buffer<PathPoint<int64_t>> cuts{};
-  Buffer<int64_t> firsts{};  ///< The entries of the result before each tile.
-  Buffer<Origins> origins{};
-  Buffer<uint16_t> row_ends{};  ///< Counted from the first entry of the tile where the row ends.
+/// The merge as kernels take it.
+struct Tiles {
+  PathPoint<int64_t>* splits;  ///< Where each tile starts, and where the last one ends.
+  int64_t* firsts;             ///< The entries of the result before each of those.
+  Origins* origins;
+  uint16_t* row_ends;  ///< Counted from the first entry of the tile where the row ends.
 };
 
-struct Operands {
-  sparse_type type;
-  BlockRows a;
-  BlockRows b;
-  BlockRows c;
-  const void* alpha = nullptr;
-  const void* beta = nullptr;
-  sparse_scalar_mode scalar_mode = SPARSE_SCALARS_HOST;
+struct Merge final : ResultExecutor {
+  /// Does not wait, or set `entries`. It is empty if the word at `flawed`, which may be null, is not 0.
+  Merge(Context& context, const CsrPattern& a, const CsrPattern& b, const int32_t* flawed);
+
+  void run(const Queue& queue, const ResultOperands& o) const override;
+  std::string name() const override { return "merge"; }
+  Tiles view() const { return {splits.data(), firsts.data(), origins.data(), row_ends.data()}; }
+
+  int64_t tiles;
+  Buffer<PathPoint<int64_t>> splits;
+  Buffer<int64_t> firsts;
+  Buffer<Origins> origins;
+  Buffer<uint16_t> row_ends;
 };
-
-/// Takes the memory. It does not depend on the patterns' arrays.
-Merge make_merge(Context& context, const CsrPattern& a, const CsrPattern& b);
-
-/// For rows that are sorted and distinct; if the word at `flawed` says otherwise, the merge is empty. Does not wait, or
-/// set `entries`.
-void merge(Context& context, const CsrPattern& a, const CsrPattern& b, const Merge& m, const int32_t* flawed = nullptr);
-
-/// Does not allocate or wait.
-void add(const Queue& queue, const Merge& merged, const Operands& operands, const Parts& parts);
 
 }  // namespace sparse::spgeam

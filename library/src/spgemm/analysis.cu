@@ -3,22 +3,24 @@
 #include "primitives/scan.hpp"
 #include "primitives/select.cuh"
 #include "spgemm/bins.cuh"
-#include "spgemm/listed.hpp"
-#include "spgemm/runs.cuh"
+#include "spgemm/candidates.hpp"
+#include "spgemm/kernels/runs.cuh"
 
 namespace sparse::spgemm {
 namespace {
 
-bool is_worth_packing(const Device& device, const Patterns& p) {
-  if (is_wide(p) || p.b.nnz == 0) return false;
+/// The entries of A that a row is measured by. A row with more is deep.
+constexpr int kDeepTerms = 256;
+
+bool is_worth_packing(const Device& device, const Analysis& p) {
+  if (p.masked || p.is_wide || p.b.nnz == 0) return false;
   const double length = static_cast<double>(p.b.nnz) / static_cast<double>(p.b.rows);
-  const double products = length * static_cast<double>(p.a.nnz);
-  return length >= kRunsMinLength &&
-         products >= std::max(kRunsMinProducts * device.multiprocessors, kRunsMinReuse * static_cast<double>(p.b.nnz));
+  const int64_t least = std::max(p.policy.packed_products * device.multiprocessors, p.policy.packed_reuse * p.b.nnz);
+  return length >= p.policy.packed_length && length * static_cast<double>(p.a.nnz) >= static_cast<double>(least);
 }
 
 /// Packs B's rows, unless that saves too little.
-PackedRows pack(Context& context, const CsrPattern& b, int64_t most_bytes) {
+PackedRows pack(Context& context, const CsrPattern& b, double most_share, int64_t most_bytes) {
   const auto flags = Buffer<uint8_t>(context, b.nnz + 1).filled(0);
   uint8_t* starts_row = flags.data();
   for_each(context, b.rows + 1, [=] SPARSE_LAMBDA(int64_t row) {
@@ -30,7 +32,7 @@ PackedRows pack(Context& context, const CsrPattern& b, int64_t most_bytes) {
     return starts_row[k] | (entries.word(k) ^ entries.word(k - (k > 0)));
   });
   const int64_t bytes = firsts.size() * int64_t{sizeof(Run<int32_t>)};
-  if (static_cast<double>(firsts.size()) > kRunsMaxShare * static_cast<double>(b.nnz) || bytes > most_bytes) return {};
+  if (static_cast<double>(firsts.size()) > most_share * static_cast<double>(b.nnz) || bytes > most_bytes) return {};
 
   PackedRows packed{{context, b.rows + 1}, {context, bytes}};
   for_each(context, b.rows + 1, [=, bits = firsts.bits(), offsets = packed.offsets.data()] SPARSE_LAMBDA(int64_t row) {
@@ -46,27 +48,19 @@ PackedRows pack(Context& context, const CsrPattern& b, int64_t most_bytes) {
   return packed;
 }
 
-/// The work that makes a row huge. It is only estimated, so it is counted in floats, which cannot overflow.
-struct HugeLimits {
-  float terms;
-  float products;
-
-  static HugeLimits of(const ValueShape& values) {
-    if (!values.blocked) return {kHugeTerms, kHugeProducts};
-    return {kHugeBlockTerms, static_cast<float>(std::max<int64_t>(kHugeBlockValues / values.area, kHugeBlockProducts))};
-  }
-};
-
 /// A few lanes sum the lengths of the rows of B that a row of A names. They stop once the row is known to be deep.
 struct WorkKernel {
   static constexpr int kThreads = 256;
   static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = 4;
 
-  Patterns p;
+  ResultProblem p;
   const int32_t* run_offsets;
   int lane_bits;
-  HugeLimits huge;
+  // The work that makes a row huge. It is only estimated, so it is counted in floats, which cannot overflow.
+  float huge_terms;
+  float huge_products;
+  float most_windows;
   RowWork* work;
 
   /// So that the lengths of all the terms that are read add up in an int.
@@ -78,10 +72,10 @@ struct WorkKernel {
   /// walked once for each window of its bitmap.
   SPARSE_DEVICE bool is_huge(int64_t terms, int first_products, int64_t in_d) const {
     const auto all = static_cast<float>(terms);
-    if (terms <= kDeepTerms) return static_cast<float>(first_products + in_d) > huge.products;
+    if (terms <= kDeepTerms) return static_cast<float>(first_products + in_d) > huge_products;
     const float products = static_cast<float>(first_products) * all / (kDeepTerms + 1) + static_cast<float>(in_d);
-    const float windows = std::min(products, static_cast<float>(p.b.cols) / (32 * kWindowWords));
-    return all > huge.terms || std::max(products, all * windows) > huge.products;
+    const float windows = std::min(products, most_windows);
+    return all > huge_terms || std::max(products, all * windows) > huge_products;
   }
 
   /// Judged by the lengths and the ends of the rows that entries k and k + 1 of A name.
@@ -98,6 +92,10 @@ struct WorkKernel {
     const int lanes = 1 << lane_bits;
     const int rank = thread_index() & (lanes - 1);
     const int64_t row = (block * kThreads + thread_index()) >> lane_bits;
+    if (p.flawed != nullptr && *p.flawed != 0) {  // No kernel reads a huge row before the host has heard of it.
+      if (row < p.a.rows && rank == 0) work[row] = {0, 0, 1, 0, 0, 0};
+      return;
+    }
     const Range<int64_t> a =
         row < p.a.rows ? Range<int64_t>{row_begin(p.a, row), row_begin(p.a, row + 1)} : Range<int64_t>{};
     const int terms = static_cast<int>(std::min<int64_t>(a.end - a.begin, kDeepTerms + 1));
@@ -131,105 +129,78 @@ struct WorkKernel {
   }
 };
 
-Buffer<RowWork> measure_rows(Context& context, const Patterns& p, const PackedRows& packed, HugeLimits huge) {
-  const CsrPattern& a = p.a;
-  const auto lanes = static_cast<unsigned>(std::clamp<int64_t>(a.nnz / a.rows / WorkKernel::kCount, 2, kWidestGroup));
+/// The policy's limits for a huge row are multiplied by `scale`.
+void measure_rows(const Queue& queue, const Analysis& p, float scale) {
+  const Policy& policy = p.policy;
+  const auto lanes =
+      static_cast<unsigned>(std::clamp<int64_t>(p.a.nnz / p.a.rows / WorkKernel::kCount, 2, kWidestGroup));
   const int lane_bits = std::countr_zero(std::bit_ceil(lanes));
-  Buffer<RowWork> work(context, a.rows);
-  launch(context, ceil_div(a.rows << lane_bits, WorkKernel::kThreads), 0,
-         WorkKernel{p, packed.offsets.data(), lane_bits, huge, work.data()});
-  return work;
+  const int64_t block_products = std::max<int64_t>(policy.huge_block_values / p.area, policy.huge_block_products);
+  launch(queue, ceil_div(p.a.rows << lane_bits, WorkKernel::kThreads), 0,
+         WorkKernel{p, p.packed.offsets.data(), lane_bits,
+                    scale * static_cast<float>(p.blocked ? policy.huge_block_terms : policy.huge_terms),
+                    scale * static_cast<float>(p.blocked ? block_products : policy.huge_products),
+                    static_cast<float>(p.b.cols) / static_cast<float>(32 * policy.window_words), p.work.data()});
 }
 
-bool is_small(const Device& device, const Patterns& p) {
-  return p.a.rows <= kSmallRows * device.multiprocessors && p.b.cols <= 32 * kSmallWords;
-}
-
-/// A merge makes the product's own pattern, and no other.
-bool can_merge(const Schedule& s) { return !s.is_masked() && !s.patterns.d.offsets.data && !is_wide(s.patterns); }
-
-/// Bins the rows by their entries, and cuts the long ones into pieces. Fails if huge rows have yet to be listed.
-bool schedule_values(Context& context, Schedule& s, const RowWork* work, const ValueShape& values) {
-  const sparse_type type = compute_type_of(values.type);
-  const int entry_bytes = info(type).bytes + 4;
-  const int wide_entry_bytes = info(type).bytes + 8;  // What fits must do so with either width of column.
-  const int most_in_group = context.device.shared_bytes * 3 / 4 / (kGroupThreads / kWidestGroup * wide_entry_bytes);
-  const CsrPattern c{.rows = s.patterns.a.rows, .offsets = s.offsets, .base = s.base};
-  s.piece_entries = std::min(kPieceBytes / entry_bytes, context.device.shared_bytes * 3 / 4 / wide_entry_bytes) / 4 * 4;
-  std::tie(s.bins, s.entries) =
-      sort_into_bins(context, {c, work, std::min(kMostGroupEntries, most_in_group), s.piece_entries,
-                               s.is_small ? kSmallDeepShare : 1, can_merge(s)});
-  if (s.bins.huge_rows > s.listed.rows.size()) return false;
-  if (values.blocked && type != values.type) s.block_sums = {context, s.entries * values.area};
-
-  if (s.bins.bins.empty() || s.bins.bins.front().kind != BinKind::long_rows) return true;
-  const Bin& heaviest = s.bins.bins.front();
-  s.pieces = {context, heaviest.pieces};
-  const auto listed = Buffer<uint64_t>(context, 1).filled(0);
-  for_each(context, heaviest.rows,
-           [=, rows = ListView<int64_t>(s.bins.rows(heaviest)), view = PatternView<int64_t>(c), most = s.piece_entries,
-            count = listed.data(), pieces = s.pieces.data()] SPARSE_LAMBDA(int64_t i) {
-             const int64_t row = rows.at(i);
-             const auto [begin, end] = view.entries(row);
-             Piece* next = pieces + atomic_add<uint64_t>(count, ceil_div(end - begin, most));
-             for (int64_t first = begin; first < end; first += most) *next++ = {row, first};
-           });
-  return true;
-}
-
-/// Counts the entries of each row, and then does the same.
-bool schedule_product(Context& context, Schedule& s, RowWork* work, const ValueShape& values) {
-  const Classifier by_words{{.rows = s.patterns.a.rows}, work, kMostHashedWords, 1, 1, can_merge(s)};
-  {
-    const Bins bins = s.is_small ? Bins{} : sort_into_bins(context, by_words).first;
-    if (bins.huge_rows > s.listed.rows.size()) return false;
-    count_entries(context, s, bins, work);
-  }
-  exclusive_scan(context, s.own_offsets);
-  return schedule_values(context, s, work, values);
-}
-
-/// Huge rows are rare, so nothing waits to look for them: sorting the rows into bins shows whether there are any, and
-/// only then are they listed and the scheduling repeated. `p` has a mask as its D.
-void schedule_rows(Context& context, Schedule& s, const Patterns& p, const ValueShape& values) {
-  HugeLimits huge = HugeLimits::of(values);
-  Buffer<RowWork> work = measure_rows(context, p, s.packed, huge);
-  const auto try_to_schedule = [&] {
-    return s.is_masked() ? schedule_values(context, s, work.data(), values)
-                         : schedule_product(context, s, work.data(), values);
+/// Counts the entries of each row, unless a mask gives them, and bins the rows by their entries. Returns false if it
+/// meets huge rows that are not listed.
+bool count_and_bin(Context& context, Analysis& p) {
+  const auto bin_by = [&](const CsrPattern& sizes, int largest, int deep_share) {
+    const bool can_merge = !p.d.offsets.data && !p.is_wide;  // A merge makes the product's own pattern, and no other.
+    sort_into_bins(context, p,
+                   {sizes, p.work.data(), largest, p.piece_entries, kDeepTerms / deep_share,
+                    p.policy.deep_products / deep_share, can_merge ? p.policy.tiny_products : -1});
+    return p.listed || p.bins.front().kind != BinKind::huge;
   };
-  while (!try_to_schedule()) {
-    auto listed = if_memory_allows([&] { return list_huge_rows(context, p, s.is_masked(), work.data(), values); });
-    if (listed && *listed) {
-      s.listed = std::move(**listed);
-    } else {
-      huge = {huge.terms * kHugeGrowth, huge.products * kHugeGrowth};
-      work = {};
-      work = measure_rows(context, p, s.packed, huge);
+  // Rows and pieces leave a quarter of a block's shared memory for other needs, with either width of column.
+  const int sum_bytes = info(compute_type_of(p.type)).bytes;
+  const int most_in_block = context.device.shared_bytes * 3 / 4 / (sum_bytes + 8);
+  p.piece_entries = std::min(p.policy.piece_bytes / (sum_bytes + 4), most_in_block) / 4 * 4;
+  if (!p.masked) {
+    if (p.is_small) {  // With nothing known of its rows, they all count as long.
+      p.bins = {{BinKind::long_rows, p.a.rows}};
+      if (p.listed) p.bins.push_back({BinKind::huge});
+    } else if (!bin_by({.rows = p.a.rows}, kMostHashedWords, 1)) {
+      return false;
     }
+    for (const auto& kernel : choose_kernels(context, p, Phase::count)) kernel->run(context, {});
+    exclusive_scan(context, p.own_offsets);
   }
+  const int most_in_group = std::min(kMostGroupEntries, most_in_block / (kGroupThreads / kWidestGroup));
+  return bin_by(p.c, most_in_group, p.is_small ? p.policy.small_deep_share : 1);
 }
 
 }  // namespace
 
-Schedule analyse(Context& context, const Patterns& patterns, const ValueShape& values) {
-  const int64_t rows = patterns.a.rows;
-  Schedule s{.patterns = patterns,
-             .is_small = is_small(context.device, patterns),
-             .own_offsets = Buffer<int64_t>(context, rows + 1).filled(0)};
-  s.offsets = {s.own_offsets.data(), true};
-  if (rows == 0 || patterns.b.cols == 0) return s;
-  if (is_worth_packing(context.device, patterns))
-    s.packed = pack(context, patterns.b, rows < patterns.b.rows ? kRunsMaxBytes : INT64_MAX);
-  schedule_rows(context, s, patterns, values);
-  return s;
-}
+bool bin_rows(Context& context, Analysis& p, bool lean) {
+  const Policy& policy = p.policy;
+  p.is_small = p.a.rows <= policy.small_rows * context.device.multiprocessors && p.b.cols <= 32 * policy.small_words;
+  p.is_wide = needs_wide_index(std::max({p.a.rows, p.a.nnz, p.b.rows, p.b.cols, p.b.nnz, p.d.nnz}));
+  if (!p.masked) p.own_offsets = Buffer<int64_t>(context, p.a.rows + 1).filled(0);
+  p.c = {.rows = p.a.rows,
+         .offsets = p.masked ? p.d.offsets : IndexArray{p.own_offsets.data(), true},
+         .base = p.masked ? p.d.base : 0};
+  if (p.a.rows == 0 || p.b.cols == 0 || (p.masked && p.d.nnz == 0)) return true;
 
-Schedule analyse_masked(Context& context, const Patterns& patterns, const CsrPattern& mask, const ValueShape& values) {
-  Schedule s{
-      .patterns = patterns, .is_small = is_small(context.device, patterns), .offsets = mask.offsets, .base = mask.base};
-  if (mask.nnz > 0) schedule_rows(context, s, {patterns.a, patterns.b, mask}, values);
-  return s;
+  const auto is_flawed = [&] { return p.flawed && read(context, {std::exchange(p.flawed, nullptr)}, 0) != 0; };
+  if (!lean && is_worth_packing(context.device, p)) {
+    if (is_flawed()) return false;
+    p.packed = pack(context, p.b, policy.packed_share, p.a.rows < p.b.rows ? policy.packed_bytes : INT64_MAX);
+  }
+
+  // Huge rows and flaws are rare, so nothing waits to look for them: both show up as a bin of huge rows. Only then are
+  // those listed and the binning repeated. If they are not worth listing, the limits grow, which leaves fewer of them.
+  const bool lists_all = candidates().is_forced(context) && context.forced.kernel == "listed";
+  float scale = lean ? INFINITY : lists_all ? 0 : 1;
+  p.work = {context, p.a.rows};
+  for (measure_rows(context, p, scale); !count_and_bin(context, p);) {
+    if (is_flawed()) return false;
+    p.listed = if_memory_allows([&] { return list_huge_rows(context, p); }).value_or(nullptr);
+    if (!p.listed) measure_rows(context, p, scale = std::max(8 * scale, 1.0F));
+  }
+  p.work = {};
+  return true;
 }
 
 }  // namespace sparse::spgemm

@@ -2,20 +2,20 @@
 // the order of its sums is the same on every run, though its place in the list is not.
 #pragma once
 
-#include <array>
+#include <bit>
 
-#include "spgemm/rows.cuh"
+#include "spgemm/kernels/rows.cuh"
 
 namespace sparse::spgemm {
 
-/// A row's class: long and deep, long, deep, and then its size, from kLargestSize down by halves; then tiny; and last
-/// huge.
-inline constexpr int kLongClass = 1;
-inline constexpr int kDeepClass = 2;
+/// A row's class: huge; long and deep; long; deep; then by size, from kLargestSize down by halves; and last tiny.
+inline constexpr int kHugeClass = 0;
+inline constexpr int kLongClass = 2;
+inline constexpr int kDeepClass = 3;
+inline constexpr int kSmallestSize = 16;
 inline constexpr int kLargestSize = std::max(kMostHashedWords, kMostGroupEntries);
 inline constexpr int kTinyClass = kDeepClass + 1 + std::bit_width<unsigned>(kLargestSize / kSmallestSize);
-inline constexpr int kHugeClass = kTinyClass + 1;
-inline constexpr int kClasses = kHugeClass + 1;
+inline constexpr int kClasses = kTinyClass + 1;
 
 /// A row's size is its entries once it has offsets, and until then its words.
 struct Classifier {
@@ -23,8 +23,9 @@ struct Classifier {
   const RowWork* work;
   int largest;  ///< Rows that are larger are long.
   int piece_entries;
-  int deep_share;  ///< Of the work that makes a row deep.
-  bool merges;     ///< Tiny rows have their own class.
+  int deep_terms;
+  int deep_products;
+  int tiny_products;  ///< Negative if no row is tiny.
 
   SPARSE_DEVICE int64_t size_of(int64_t row, const RowWork& own) const {
     return c.offsets.data ? row_begin(c, row + 1) - row_begin(c, row) : own.words;
@@ -32,10 +33,10 @@ struct Classifier {
 
   SPARSE_DEVICE int class_of(int64_t size, const RowWork& own) const {
     if (own.huge) return kHugeClass;
-    const bool deep = own.terms * deep_share > kDeepTerms || own.products * deep_share > kDeepProducts;
-    if (size > largest) return deep ? 0 : kLongClass;
+    const bool deep = own.terms > deep_terms || own.products > deep_products;
+    if (size > largest) return deep ? kLongClass - 1 : kLongClass;
     if (deep) return kDeepClass;
-    if (merges && own.terms <= kTinyTerms && own.products <= kTinyProducts) return kTinyClass;
+    if (own.terms <= kTinyTerms && own.products <= tiny_products) return kTinyClass;
     int smallest = kTinyClass - 1;
     for (int limit = kSmallestSize; limit < size; limit *= 2) --smallest;
     return smallest;
@@ -142,24 +143,25 @@ struct ListKernel {
   }
 };
 
-/// Makes a bin of each class but the huge, and joins those that are not worth a launch of their own to the one before.
-inline std::vector<Bin> bins_of(const Census& census, const Device& device) {
+/// Makes a bin of each class, and joins those that are not worth a launch of their own to the one before.
+inline std::vector<Bin> bins_of(const Census& census, const Policy& policy, const Device& device) {
   std::vector<Bin> bins;
-  int64_t first = 0;
-  for (int i = 0; i < kHugeClass; ++i) {
+  for (int i = 0; i < kClasses; ++i) {
     const auto figure = [&](Figure which) { return static_cast<int64_t>(census.figures[i][which]); };
-    const BinKind kind = i <= kLongClass   ? BinKind::long_rows
+    const BinKind kind = i == kHugeClass   ? BinKind::huge
+                         : i <= kLongClass ? BinKind::long_rows
                          : i == kDeepClass ? BinKind::deep
                          : i < kTinyClass  ? BinKind::grouped
                                            : BinKind::tiny;
     const int64_t rows = figure(kRows);
     if (rows == 0) continue;
     const auto fits = [&](const Bin& larger) {
-      const bool is_few = rows <= std::max<int64_t>(larger.rows / kJoinShare, kFewRows * device.multiprocessors);
-      return kind == BinKind::long_rows || (larger.kind == BinKind::grouped && is_few);
+      const bool is_few =
+          rows <= std::max<int64_t>(larger.rows / policy.join_share, policy.few_rows * device.multiprocessors);
+      return larger.kind == BinKind::grouped ? is_few : larger.kind == kind;
     };
     const bool joins = !bins.empty() && fits(bins.back());
-    Bin& bin = joins ? bins.back() : bins.emplace_back(Bin{kind, first});
+    Bin& bin = joins ? bins.back() : bins.emplace_back(Bin{kind});
     bin.size = std::max(bin.size, static_cast<int>(figure(kSize)));
     bin.words = std::max(bin.words, static_cast<int>(figure(kWords)));
     bin.rows += rows;
@@ -168,25 +170,26 @@ inline std::vector<Bin> bins_of(const Census& census, const Device& device) {
     bin.products += figure(kProducts);
     bin.runs += figure(kRuns);
     bin.pieces += figure(kPieces);
-    first += rows;
   }
   return bins;
 }
 
-/// Waits for the stream, and also gives C's entries if it has offsets.
-inline std::pair<Bins, int64_t> sort_into_bins(Context& context, const Classifier& classifier) {
+/// Sets the product's bins, and C's entries if the classifier has its offsets. Waits for the stream.
+inline void sort_into_bins(Context& context, Analysis& product, const Classifier& classifier) {
   const int64_t rows = classifier.c.rows;
+  product.list = {};
   const auto on_device = Buffer<Census>(context, 1).filled(0);
   launch(context, ceil_div(rows, CensusKernel::kCount * CensusKernel::kThreads), sizeof(uint32_t) * kClasses * kFigures,
          CensusKernel{classifier, on_device.data()});
   const Census census = on_device.read();
-  Bins bins{bins_of(census, context.device), {}, static_cast<int64_t>(census.figures[kHugeClass][kRows])};
-  if (bins.bins.size() + (bins.huge_rows > 0) > 1) {
-    bins.list = {context, rows, rows > INT32_MAX};
-    launch(context, ceil_div(rows, ListKernel::kThreads), sizeof(ListKernel::Shared),
-           ListKernel{classifier, on_device.data(), bins.list.view()});
-  }
-  return {std::move(bins), static_cast<int64_t>(census.end)};
+  product.c.nnz = static_cast<int64_t>(census.end);
+  product.bins = bins_of(census, product.policy, context.device);
+  if (product.bins.size() == 1) return;
+  product.list = {context, rows, rows > INT32_MAX};
+  launch(context, ceil_div(rows, ListKernel::kThreads), sizeof(ListKernel::Shared),
+         ListKernel{classifier, on_device.data(), product.list.view()});
+  int64_t first = 0;
+  for (Bin& bin : product.bins) bin.list = product.list.view().from(std::exchange(first, first + bin.rows));
 }
 
 }  // namespace sparse::spgemm

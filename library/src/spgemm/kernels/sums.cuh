@@ -6,7 +6,7 @@
 #pragma once
 
 #include "layout/operand.cuh"
-#include "spgemm/rows.cuh"
+#include "spgemm/kernels/rows.cuh"
 
 namespace sparse::spgemm {
 
@@ -29,24 +29,33 @@ SPARSE_DEVICE T plus_product(T c, T a, T b) {
   return minus_product(c, RealOf<T>{-1} * a, b);
 }
 
-/// What lies so many bytes into shared memory. Unlike a pointer, an offset stays in one register through a search.
-template <class T>
-SPARSE_DEVICE T& shared_at(int offset) {
-  return *reinterpret_cast<T*>(shared_memory<char>() + offset);
+/// One element of the product of block `term` of A and block `entry` of B.
+template <class Stored>
+SPARSE_DEVICE SumOf<Stored> block_product(const BlockRows& a, int64_t term, const BlockRows& b, int64_t entry,
+                                          BlockElement e) {
+  const int depth = is_padding(a, term, 0, a.cols - 1) ? a.last_cols : a.cols;
+  const auto row = ValueView<Stored>(a).from(a.place(term, e.i, 0));
+  const auto column = ValueView<Stored>(b).from(b.place(entry, 0, e.j));
+  SumOf<Stored> sum{};
+  for (int k = 0; k < depth; ++k) sum = sum + row.at(k * a.col_stride) * column.at(k * b.row_stride);
+  return sum;
 }
+
+/// Whether the values need 64-bit index arithmetic.
+inline bool has_wide_sums(const Analysis& product) { return product.is_wide || needs_wide_index(product.c.nnz); }
 
 template <class Stored, class Index>
 struct Numeric {
   using T = SumOf<Stored>;
 
-  Numeric(const Schedule& schedule, const Operands& o)
+  Numeric(const Analysis& product, const ResultOperands& o)
       : a(o.a),
         b(o.b),
         c(o.c),
         d(o.d),
-        c_rows({.offsets = schedule.offsets, .base = schedule.base}),
-        scalars(o.alpha, o.beta, o.scalar_mode),
-        masked(schedule.is_masked()) {}
+        c_rows(product.c),
+        scalars(o.scalars.alpha, o.scalars.beta, o.scalars.mode),
+        masked(product.masked) {}
 
   /// A column of C, counted as B's are.
   SPARSE_DEVICE Index key_of(Index entry) const { return c.column(entry) + b.base; }

@@ -5,12 +5,20 @@
 // which saves both. The rows of one node of a mesh have the same columns, so a lane keeps its sum in a register until
 // its column changes. Those of a grid are one column apart, and so are their places.
 //
-// A deep row gets all the groups of a block. Each sums its share of A's entries apart, and the shares are added last.
-#pragma once
+// A deep row is split among all the groups of a block, as in split-k: each sums its share of A's entries apart, and the
+// shares are added last.
+#include <bit>
 
-#include "spgemm/sums.cuh"
+#include "spgemm/kernels/sums.cuh"
 
 namespace sparse::spgemm {
+namespace {
+
+/// What lies so many bytes into shared memory. Unlike a pointer, an offset stays in one register through a search.
+template <class T>
+SPARSE_DEVICE T& shared_at(int offset) {
+  return *reinterpret_cast<T*>(shared_memory<char>() + offset);
+}
 
 template <class Stored, class Index, int kBlockThreads, bool kFollows>
 struct GroupKernel : Numeric<Stored, Index> {
@@ -115,7 +123,7 @@ struct GroupKernel : Numeric<Stored, Index> {
       int k = 0;
       for (; ballot(k + 2 < count) != 0; k += 4) add<4>(terms + k, table, rank, held);
       if (ballot(k < count) != 0) add<2>(terms + k, table, rank, held);
-      put_back(held.place, held.sum);
+      flush(held.place, held.sum);
       sync_wave();
     }
   }
@@ -160,7 +168,7 @@ struct GroupKernel : Numeric<Stored, Index> {
 
   SPARSE_DEVICE void follow(Held& held, Index column, const Table& table) const {
     const auto moved = static_cast<uint32_t>(column - held.column);
-    put_back(moved != 0 ? held.place : -1, held.sum);
+    flush(moved != 0 ? held.place : -1, held.sum);
     held.sum = choose(moved != 0, T{}, held.sum);
     sync_wave();
     // In a mask, the next column may be missing.
@@ -174,7 +182,7 @@ struct GroupKernel : Numeric<Stored, Index> {
     held.place = sum_of(column, held.key, table);
   }
 
-  static SPARSE_DEVICE void put_back(int place, T sum) {
+  static SPARSE_DEVICE void flush(int place, T sum) {
     if (place >= 0) shared_at<Sum<T>>(place) = {shared_at<Sum<T>>(place).value + sum};
   }
 
@@ -224,5 +232,74 @@ struct GroupKernel : Numeric<Stored, Index> {
     }
   }
 };
+
+/// The lanes that go across one row of B. A row slightly too long is rarer than idle lanes.
+int lanes_for(const Problem& p) {
+  const double wanted = std::max(0.9 * p.bin.mean_length(), 1.0 * p.bin.size / p.product.policy.entries_per_lane);
+  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(wanted + 0.999, 4.0, 32.0))));
+}
+
+/// Split rows that are too few to fill the device get larger blocks, if there is room for all their sums.
+template <class Stored, class Index, int kThreads, bool kFollows = false>
+void launch_groups(const Queue& queue, const Problem& p, const ResultOperands& o, bool splits) {
+  using Kernel = GroupKernel<Stored, Index, kThreads, kFollows>;
+  const int lanes = lanes_for(p);
+  const int groups = kThreads / lanes;
+  const int shares = splits ? groups : 1;
+  // A search takes at least 8 keys. An odd number starts the groups of a wave in different banks.
+  const int capacity = std::max(p.bin.size, 8) | 1;
+  const size_t bytes = Kernel::shared_bytes(lanes, capacity);
+  if constexpr (kThreads > kGroupThreads) {
+    const bool is_needed = splits &&
+                           p.bin.rows * kThreads <= p.device.threads_per_multiprocessor * p.device.multiprocessors &&
+                           p.bin.terms >= p.product.policy.terms_per_share * groups * p.bin.rows;
+    if (!is_needed || bytes > static_cast<size_t>(p.device.shared_bytes))
+      return launch_groups<Stored, Index, (kThreads == 1024 ? 512 : kGroupThreads)>(queue, p, o, splits);
+  }
+  launch(queue, ceil_div(p.bin.rows * shares, groups), bytes,
+         Kernel{{p.product, o},
+                p.bin,
+                std::countr_zero<unsigned>(lanes),
+                std::countr_zero<unsigned>(shares),
+                capacity,
+                static_cast<int>(std::bit_floor<unsigned>(capacity))});
+}
+
+enum class Variant { plain, following, split };
+
+template <Variant kVariant>
+struct Groups final : Executor {
+  using Executor::Executor;
+
+  void run(const Queue& queue, const ResultOperands& o) const override {
+    with_stored_type(o.type, [&]<class Stored>() {
+      (kVariant == Variant::following ? launch_groups<Stored, int32_t, kGroupThreads, true>
+       : has_wide_sums(product)       ? launch_groups<Stored, int64_t, kGroupThreads>
+                                : launch_groups<Stored, int32_t, 1024>)(queue, *this, o, kVariant == Variant::split);
+    });
+  }
+
+  std::string name() const override {
+    return kVariant == Variant::split ? candidate : concat(candidate, '-', lanes_for(*this));
+  }
+
+  /// The bins' limits see to it that a row which is not long fits in shared memory.
+  static std::optional<Estimate> estimate(const Problem& p) {
+    if (!p.sums_scalars() || p.bin.kind < BinKind::deep) return {};
+    if (kVariant != Variant::following)
+      return (p.bin.kind == BinKind::deep) == (kVariant == Variant::split) ? Estimate{1} : kUnsuited;
+    if (has_wide_sums(p.product)) return {};
+    const bool are_alike = p.bin.kind == BinKind::grouped && p.product.policy.follow_share * p.bin.alike >= p.bin.rows;
+    return are_alike ? Estimate{0.8} : kUnsuited;
+  }
+
+  static Candidate called(const char* name) { return {name, Serves::both, estimate, Candidate::construct<Groups>}; }
+};
+
+}  // namespace
+
+Candidate groups() { return Groups<Variant::plain>::called("groups"); }
+Candidate followers() { return Groups<Variant::following>::called("followers"); }
+Candidate shares() { return Groups<Variant::split>::called("shares"); }
 
 }  // namespace sparse::spgemm

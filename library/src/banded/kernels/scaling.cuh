@@ -9,7 +9,7 @@
 // serves them all.
 #pragma once
 
-#include "banded/evidence.cuh"
+#include "banded/kernels/evidence.cuh"
 
 namespace sparse::banded {
 
@@ -39,15 +39,17 @@ struct Scaling {
   static constexpr int kHalf = S::kHalf;
   /// Without pivoting, the scale of a row matters only at the ends of the range.
   static constexpr bool kMatters = S::kMethod != Method::no_pivoting;
+  /// Sizes within so many factors of two count as equal.
+  static constexpr int kEvenOctaves = 2;
   /// Within this size of 1, products and quotients of two numbers stay in range.
   static constexpr int kModerate = Size::kOne / 2 - 4 * Size::kOctave;
 
   static SPARSE_DEVICE int size_of_row(const Row& row) {
-    return greatest(generate<S::kCut + 1>([&](int j) { return size_of(row[j]); }));
+    return greatest(generate<S::kSep + 1>([&](int j) { return size_of(row[j]); }));
   }
 
-  /// A quick look at a run of rows.
-  class Survey {
+  /// The least diagonal entry of some rows, and their greatest entry.
+  class SizeRange {
    public:
     SPARSE_DEVICE void add(const Row& row) {
       least_ = std::min(least_, size_of(row[kHalf]));

@@ -1,17 +1,16 @@
-// The banded solvers' C entries: they check the arguments, and hand over to launch.cu.
+// The banded solvers' C entries.
 #include "sparse/banded.h"
 
 #include "banded/problem.hpp"
-#include "core/entry.hpp"
-#include "core/handle.hpp"
 #include "plan/plan.hpp"
+#include "primitives/for_each.cuh"
 
 using namespace sparse;
 using namespace sparse::banded;
 
 namespace {
 
-Shape shape_of(sparse_dense result, int half, uint32_t flags) {
+Problem problem_of(const Device& device, sparse_dense result, int half, uint32_t flags) {
   const sparse_dense_s& x = deref(result, "x");
   constexpr uint32_t kMethods = SPARSE_BANDED_NO_PIVOTING | SPARSE_BANDED_QR;
   require_flags(flags, kMethods | SPARSE_BANDED_PERIODIC, kMethods);
@@ -21,14 +20,14 @@ Shape shape_of(sparse_dense result, int half, uint32_t flags) {
   const Method method = (flags & SPARSE_BANDED_QR) != 0            ? Method::qr
                         : (flags & SPARSE_BANDED_NO_PIVOTING) != 0 ? Method::no_pivoting
                                                                    : Method::pivoting;
-  return {x.type, half,   method, (flags & SPARSE_BANDED_PERIODIC) != 0, x.order == SPARSE_ORDER_ROW && x.cols > 1,
-          x.rows, x.cols, systems};
+  const bool interleaved = x.order == SPARSE_ORDER_ROW && x.cols > 1;
+  return {device, x.type, half, method, (flags & SPARSE_BANDED_PERIODIC) != 0, interleaved, x.rows, x.cols, systems};
 }
 
 std::string method_name(int64_t method) { return std::array{"with pivoting", "without pivoting", "by QR"}.at(method); }
 
-PlanKey key_of(const Device& device, const Shape& s) {
-  return PlanKey(s.half == 1 ? "tridiagonal" : "pentadiagonal", device)
+PlanKey key_of(const Problem& s) {
+  return PlanKey(s.half == 1 ? "tridiagonal" : "pentadiagonal", s.device)
       .type("x", s.type)
       .add("x", "rows", s.rows)
       .add("x", "columns", s.columns)
@@ -38,33 +37,30 @@ PlanKey key_of(const Device& device, const Shape& s) {
       .add(nullptr, "method", static_cast<int>(s.method), method_name);
 }
 
-std::string describe(const Shape& s) {
-  return concat(s.systems, s.interleaved ? " interleaved" : "", s.periodic ? " periodic" : "",
-                s.half == 1 ? " tri" : " penta", "diagonal systems of ", s.rows, " rows and ", s.columns,
-                " to a matrix, in ", info(s.type).name, ' ', method_name(static_cast<int>(s.method)));
-}
-
-const char* kernel_of(const Workspace& workspace) {
-  return workspace.sweeps ? "sweep" : workspace.relations.empty() ? "one-pass" : "two-pass";
+/// Null if there is nothing to solve.
+Candidate::Built solver_for(Context& context, const Problem& problem, const Hints* plan) {
+  return problem.rows > 0 && problem.systems > 0 ? choose(context, candidates(), problem, plan) : nullptr;
 }
 
 struct Plan final : sparse_plan_s {
-  Plan(const Context& made_in, const Shape& shape)
-      : sparse_plan_s(made_in, key_of(made_in.device, shape)), workspace(make_workspace(context, shape)) {
-    workspace.singular = Buffer<uint8_t>(context, shape.rows > 0 ? shape.systems : 0).filled(0);
-    kernel = kernel_of(workspace);
-    solve(context.only_loading(), shape, {}, workspace);
-    wait_for(context.stream);
-  }
+  using sparse_plan_s::sparse_plan_s;
 
-  Workspace workspace;
+  Candidate::Built solver;
+  Buffer<uint8_t> singular;  ///< For each system, whether its latest solve broke down.
 };
 
-void make_plan(sparse_handle handle, const Shape& shape, sparse_plan* plan) {
+void make_plan(sparse_handle handle, sparse_dense x, int half, uint32_t flags, sparse_plan* plan) {
   const Context& context = context_of(handle);
+  const Problem problem = problem_of(context.device, x, half, flags);
   sparse_plan& result = deref(plan, "plan");
   require_not_capturing(context);
-  result = deliver(std::make_unique<Plan>(context, shape), {});
+  const Hints none;  // Only sparse matrices have hints.
+  auto made = std::make_unique<Plan>(context, key_of(problem));
+  made->solver = solver_for(made->context, problem, &none);
+  made->singular = Buffer<uint8_t>(made->context, made->solver ? problem.systems : 0).filled(0);
+  made->kernel = made->solver ? made->solver->name() : "none";
+  if (made->solver) made->solver->run(context.only_loading(), {}, nullptr);
+  result = deliver(std::move(made), none);
 }
 
 struct Input {
@@ -91,20 +87,27 @@ Operands operands_of(std::initializer_list<Input> inputs, const sparse_dense_s& 
 
 void run(sparse_handle handle, std::initializer_list<Input> inputs, sparse_dense x, uint32_t flags, sparse_plan plan) {
   Context& context = context_of(handle);
-  const Shape shape = shape_of(x, static_cast<int>(inputs.size() / 2 - 1), flags);
+  const Problem problem = problem_of(context.device, x, static_cast<int>(inputs.size() / 2 - 1), flags);
   const Operands operands = operands_of(inputs, *x);
-  const auto solve_in = [&](const Workspace& workspace) {
-    if (logging_enabled()) log("  ", describe(shape), ": ", kernel_of(workspace));
-    solve(context, shape, operands, workspace);
-  };
-  if (plan == nullptr) return solve_in(make_workspace(context, shape));
-  solve_in(plan_for<Plan>(*plan, key_of(context.device, shape)).workspace);
+  const Plan* planned = plan ? &plan_for<Plan>(*plan, key_of(problem)) : nullptr;
+  const Candidate::Built own = planned ? nullptr : solver_for(context, problem, nullptr);
+  const banded::Executor* solver = planned ? planned->solver.get() : own.get();
+  if (solver == nullptr) return;
+  log("  ", problem.systems, " systems of ", problem.rows, " rows in ", info(x->type).name, ": ", solver->candidate);
+  solver->run(context, operands, planned ? planned->singular.data() : nullptr);
+}
+
+void find_singular(Context& context, const Buffer<uint8_t>& singular, int64_t& first, int64_t* count) {
+  const auto broke_down = [flags = singular.data()] SPARSE_LAMBDA(int64_t i) { return flags[i] != 0; };
+  const int64_t found = reduce<Reduction::sum>(context, singular.size(), broke_down);
+  first = found > 0 ? find_first(context, singular.size(), broke_down) : -1;
+  if (count != nullptr) *count = found;
 }
 
 }  // namespace
 
 sparse_status sparse_tridiagonal_plan(sparse_handle handle, sparse_dense x, uint32_t flags, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, shape_of(x, 1, flags), plan); });
+  return guard(__func__, [&] { make_plan(handle, x, 1, flags, plan); });
 }
 
 sparse_status sparse_tridiagonal(sparse_handle handle, sparse_dense lower, sparse_dense diagonal, sparse_dense upper,
@@ -115,7 +118,7 @@ sparse_status sparse_tridiagonal(sparse_handle handle, sparse_dense lower, spars
 }
 
 sparse_status sparse_pentadiagonal_plan(sparse_handle handle, sparse_dense x, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, shape_of(x, 2, 0), plan); });
+  return guard(__func__, [&] { make_plan(handle, x, 2, 0, plan); });
 }
 
 sparse_status sparse_pentadiagonal(sparse_handle handle, sparse_dense second_lower, sparse_dense lower,
@@ -134,14 +137,11 @@ sparse_status sparse_pentadiagonal(sparse_handle handle, sparse_dense second_low
 }
 
 sparse_status sparse_plan_get_singular(sparse_handle handle, sparse_plan plan, int64_t* first, int64_t* count) {
-  return guard(__func__, [&] {
+  return guard(__func__, handle, plan, [&] {
     Context& context = context_of(handle);
     const auto& planned = plan_cast<Plan>(deref(plan, "plan"));
-    int64_t& result = deref(first, "first");
     planned.require_device(context.device);
     require_not_capturing(context);
-    const Breakdowns found = find_breakdowns(context, planned.workspace);
-    result = found.first;
-    if (count != nullptr) *count = found.count;
+    find_singular(context, planned.singular, deref(first, "first"), count);
   });
 }

@@ -1,27 +1,21 @@
 // Merging two patterns, with equal work for every thread whatever the rows' lengths.
 //
-// A path takes each row's entries of A and B in order of column, and then the row's end. It is cut into tiles, and each
-// tile, in shared memory, into a few steps for each thread. The same search finds both kinds of cut, and never parts an
-// entry of A from its match in B.
-#pragma once
+// The merge path takes each row's entries of A and B in order of column, and then the row's end. It is split into
+// tiles, and each tile, in shared memory, into a few steps for each thread. The same search finds both kinds of split,
+// and never parts an entry of A from its match in B.
+#include "spgeam/merge.hpp"
 
-#include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "primitives/lanes.cuh"
 #include "primitives/pattern_view.cuh"
-#include "spgeam/merge.hpp"
+#include "primitives/scan.hpp"
 
 namespace sparse::spgeam {
+namespace {
 
-inline constexpr int kTileThreads = 256;
-/// Odd, so that neighbouring threads start in different banks.
-inline constexpr int kThreadItems = 15;
-inline constexpr int kTileItems = kTileThreads * kThreadItems;
-inline constexpr int kTileWords = kTileItems / 32;
-
-/// The cut after `place` items. The path has start(row), for rows up to one past its last, and columns a(k) and b(k).
+/// The split after `place` items. The path has start(row), for rows up to one past its last, and columns a(k) and b(k).
 template <class Count, class Path>
-SPARSE_DEVICE PathPoint<Count> cut_at(const Path& path, Count rows, Count place) {
+SPARSE_DEVICE PathPoint<Count> split_at(const Path& path, Count rows, Count place) {
   const Count row = binary_search<Count>(0, rows, [&](Count i) {
     const auto next = path.start(i + 1);
     return next.row + next.a + next.b > place;
@@ -71,7 +65,7 @@ struct Steps {
 };
 
 template <class Index>
-struct MergeKernel {
+struct MergeKernel : Tiles {
   static constexpr int kThreads = kTileThreads;
   static constexpr int kBlocksPerMultiprocessor = sizeof(Index) == 4 ? 8 : 4;
 
@@ -83,15 +77,11 @@ struct MergeKernel {
 
   PatternView<Index> a;
   PatternView<Index> b;
-  const PathPoint<int64_t>* cuts;
-  int64_t* counts;
-  Origins* origins;
-  uint16_t* row_ends;
 
   SPARSE_DEVICE void operator()(int64_t tile) const {
     Shared& shared = *shared_memory<Shared>();
-    const PathPoint<int64_t> first = cuts[tile];
-    const PathPoint<int64_t> last = cuts[tile + 1];
+    const PathPoint<int64_t> first = splits[tile];
+    const PathPoint<int64_t> last = splits[tile + 1];
     const PathPoint<int> size{static_cast<int>(last.row - first.row), static_cast<int>(last.a - first.a),
                               static_cast<int>(last.b - first.b)};
     stage(shared.items, {static_cast<Index>(first.row), static_cast<Index>(first.a), static_cast<Index>(first.b)},
@@ -102,7 +92,7 @@ struct MergeKernel {
     const TilePath<Index> path{shared.items, size.a, size.a + size.b};
     const int items = size.row + size.a + size.b;
     const int place = std::min(thread_index() * kThreadItems, items);
-    const PathPoint<int> own = cut_at(path, size.row, place);
+    const PathPoint<int> own = split_at(path, size.row, place);
     const Steps steps = walk(path, own, std::min(place + kThreadItems, items));
     const auto [before, total] = block_prefix<kThreads>(steps.entries, shared.scratch);
 
@@ -113,7 +103,7 @@ struct MergeKernel {
       row_end[ended] = static_cast<uint16_t>(before + first_lane(ends) - ended);
     sync_block();
     if (32 * thread_index() < total) origins[tile * kTileWords + thread_index()] = shared.origins[thread_index()];
-    if (thread_index() == 0) counts[tile] = total;
+    if (thread_index() == 0) firsts[tile] = total;  // A scan then turns the counts into places.
   }
 
   SPARSE_DEVICE void stage(Index* items, const PathPoint<Index>& first, const PathPoint<int>& size) const {
@@ -183,5 +173,31 @@ struct MergeKernel {
     word->b_before = own.b + lane_count(steps.in_b & low_bits(ahead));
   }
 };
+
+template <class Index>
+void merge_tiles(const Queue& queue, const CsrPattern& a, const CsrPattern& b, const Merge& merge,
+                 const int32_t* flawed) {
+  const int64_t items = a.rows + a.nnz + b.nnz;
+  for_each(queue, merge.tiles + 1, [=, to = merge.view()] SPARSE_LAMBDA(int64_t tile) {
+    const bool is_empty = flawed != nullptr && *flawed != 0;
+    to.splits[tile] =
+        is_empty ? PathPoint<int64_t>{} : split_at(WholePath{a, b}, a.rows, std::min(tile * kTileItems, items));
+    to.firsts[tile] = 0;
+  });
+  launch(queue, merge.tiles, sizeof(typename MergeKernel<Index>::Shared), MergeKernel<Index>{merge.view(), a, b});
+}
+
+}  // namespace
+
+Merge::Merge(Context& context, const CsrPattern& a, const CsrPattern& b, const int32_t* flawed)
+    : tiles(std::max<int64_t>(ceil_div(a.rows + a.nnz + b.nnz, kTileItems), 1)),
+      splits(context, tiles + 1),
+      firsts(context, tiles + 1),
+      origins(context, tiles * kTileWords),
+      row_ends(context, a.rows) {
+  const bool is_wide = needs_wide_index(std::max({a.rows, a.cols, a.nnz, b.nnz}));
+  (is_wide ? merge_tiles<int64_t> : merge_tiles<int32_t>)(context, a, b, *this, flawed);
+  exclusive_scan(context, firsts);
+}
 
 }  // namespace sparse::spgeam

@@ -1,21 +1,24 @@
-// What all of SpGEMM's kernels read: lists of rows, and ranges of entries.
+// What all of SpGEMM's kernels read: the rows of a bin, and ranges of entries.
 #pragma once
 
 #include "primitives/for_each.cuh"
 #include "primitives/lanes.cuh"
 #include "primitives/pattern_view.cuh"
-#include "spgemm/schedule.hpp"
-#include "spgemm/tuning.hpp"
+#include "spgemm/problem.hpp"
 
 namespace sparse::spgemm {
 
-inline bool is_wide(const Patterns& p) {
-  return needs_wide_index(std::max({p.a.rows, p.a.nnz, p.b.rows, p.b.cols, p.b.nnz, p.d.nnz}));
-}
+/// The most entries of A that a thread merges in its registers, words that a group of lanes hashes, and entries of C
+/// that a group holds. The bins' limits follow from them.
+inline constexpr int kTinyTerms = 8;
+inline constexpr int kMostHashedWords = 2048;
+inline constexpr int kMostGroupEntries = 1024;
+/// The threads of a block whose lane groups each take a row.
+inline constexpr int kGroupThreads = 128;
 
 template <class Index>
 struct ListView {
-  ListView(const RowList& rows) : list(rows.list), count(static_cast<Index>(rows.count)) {}
+  ListView(const Bin& bin) : list(bin.list), count(static_cast<Index>(bin.rows)) {}
 
   SPARSE_DEVICE Index at(Index i) const { return list.exists() ? list.at(i) : i; }
 

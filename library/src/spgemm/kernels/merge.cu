@@ -1,11 +1,13 @@
 // A tiny row, for one thread. It merges the few rows of B in registers, so the entries come out in order, each with its
 // whole sum: there is nothing to look up or to sort. They pass through shared memory to be written by whole lines.
-#pragma once
-
-#include "spgemm/runs.cuh"
-#include "spgemm/sums.cuh"
+#include "spgemm/kernels/runs.cuh"
+#include "spgemm/kernels/sums.cuh"
 
 namespace sparse::spgemm {
+namespace {
+
+constexpr int kMergeThreads = 128;
+constexpr int kMostBlocks = 64;  ///< Of the values' kernel, for each multiprocessor.
 
 /// Gives the distinct columns of one row of a product, counted as B's are.
 class Merger {
@@ -150,5 +152,34 @@ struct MergeValuesKernel : Numeric<Stored, int> {
     });
   }
 };
+
+template <bool kWrites>
+void launch_pattern(const Queue& queue, const Problem& p, const ResultOperands& o) {
+  using Kernel = MergePatternKernel<kWrites>;
+  launch(queue, ceil_div(p.bin.rows, kMergeThreads), Kernel::kSharedBytes, Kernel{{p, o}, p.product.b});
+}
+
+struct Merge final : Executor {
+  using Executor::Executor;
+
+  void run(const Queue& queue, const ResultOperands& o) const override {
+    if (finds_pattern()) return (phase == Phase::count ? launch_pattern<false> : launch_pattern<true>)(queue, *this, o);
+    const auto blocks = std::min<int64_t>(ceil_div(bin.rows, kMergeThreads), kMostBlocks * device.multiprocessors);
+    with_stored_type(o.type, [&]<class Stored>() {
+      using Kernel = MergeValuesKernel<Stored>;
+      launch(queue, blocks, Kernel::kSharedBytes, Kernel{{product, o}, bin, static_cast<int>(blocks)});
+    });
+  }
+};
+
+std::optional<Estimate> estimate(const Problem& p) {
+  const bool has_phase = p.finds_pattern() || (p.sums_scalars() && !has_wide_sums(p.product));
+  if (!has_phase || p.bin.kind != BinKind::tiny) return {};
+  return Estimate{0.5};
+}
+
+}  // namespace
+
+Candidate merge() { return {"merge", Serves::both, estimate, Candidate::construct<Merge>}; }
 
 }  // namespace sparse::spgemm

@@ -1,10 +1,9 @@
 // The pattern of a long or deep row. A block marks its runs in a bitmap in shared memory, which reads out in order.
 // Where all the columns do not fit, it takes windows of them in turn, each from the next word that is in use.
-#pragma once
-
-#include "spgemm/runs.cuh"
+#include "spgemm/kernels/runs.cuh"
 
 namespace sparse::spgemm {
+namespace {
 
 template <class Index, bool kWrites, int kBlockThreads>
 struct BitmapKernel : Symbolic<Index> {
@@ -139,18 +138,18 @@ struct BitmapKernel : Symbolic<Index> {
     }
   }
 
-  /// Each group takes a stretch of the bitmap. Returns the words in use in the high half, and the entries in the low.
+  /// Each group takes a slice of the bitmap. Returns the words in use in the high half, and the entries in the low.
   SPARSE_DEVICE int64_t read_out(const uint32_t* bitmap, const Window& window, int64_t place, Header& header) const {
     const int size = static_cast<int>(window.high - window.low) + 1;
-    const int stretch = (size + kThreads - 1) / kThreads * kWidestGroup;
-    const int first = thread_index() / kWidestGroup * stretch + Group::rank();
+    const int slice = (size + kThreads - 1) / kThreads * kWidestGroup;
+    const int first = thread_index() / kWidestGroup * slice + Group::rank();
     int64_t found = 0;
-    for (int i = first; i < std::min(first + stretch, size); i += kWidestGroup)
+    for (int i = first; i < std::min(first + slice, size); i += kWidestGroup)
       found += lane_count(bitmap[i]) + (int64_t{bitmap[i] != 0} << 32);
     const auto [before, total] = block_prefix<kThreads>(found, header.scratch);
     if constexpr (kWrites) {
       place += Group::from(0, static_cast<uint32_t>(before));
-      for (int i = first; i < first + stretch; i += kWidestGroup) {
+      for (int i = first; i < first + slice; i += kWidestGroup) {
         const Run<Index> run{static_cast<Word>(window.low) + i, i < size ? bitmap[i] : 0};
         if (ballot(run.bits != 0) != 0) place += write_runs<kWidestGroup>(this->c, place, run);
       }
@@ -158,5 +157,47 @@ struct BitmapKernel : Symbolic<Index> {
     return total;
   }
 };
+
+/// Rows that are too few to fill the device get larger blocks.
+template <class Index, bool kWrites, int kThreads = 256>
+void launch_bitmap(const Queue& queue, const Problem& p, const ResultOperands& o) {
+  if constexpr (sizeof(Index) == 4 && kThreads == 256) {
+    if (p.bin.rows <= p.device.multiprocessors) return launch_bitmap<Index, kWrites, 1024>(queue, p, o);
+  }
+  using Kernel = BitmapKernel<Index, kWrites, kThreads>;
+  const int64_t words = ceil_div(p.product.b.cols, 32);
+  const auto capacity = static_cast<int>(std::min<int64_t>(words, p.product.policy.window_words));
+  launch(queue, p.bin.rows, sizeof(typename Kernel::Header) + capacity * sizeof(uint32_t),
+         Kernel{{p, o}, capacity, static_cast<Index>(words), static_cast<Index>(p.product.b.cols)});
+}
+
+struct Bitmap final : Executor {
+  using Executor::Executor;
+
+  void run(const Queue& queue, const ResultOperands& o) const override {
+    const auto count = product.is_wide ? launch_bitmap<int64_t, false> : launch_bitmap<int32_t, false>;
+    const auto write = product.is_wide ? launch_bitmap<int64_t, true> : launch_bitmap<int32_t, true>;
+    (phase == Phase::count ? count : write)(queue, *this, o);
+  }
+
+  bool absorb(const Executor& heavier) override {
+    if (heavier.candidate != candidate) return false;
+    bin = {heavier.bin.kind, heavier.bin.rows + bin.rows, heavier.bin.list};
+    return true;
+  }
+};
+
+std::optional<Estimate> estimate(const Problem& p) {
+  if (!p.finds_pattern() || p.bin.kind == BinKind::huge) return {};
+  const Policy& policy = p.product.policy;
+  const int64_t share = p.phase == Phase::count ? policy.bitmap_bound_share : policy.bitmap_share;
+  const bool is_dense = p.bin.words > policy.many_words && ceil_div(p.product.b.cols, 32) <= share * p.bin.words;
+  const bool saves_launch = p.product.is_small || p.lighter == "bitmap";
+  return Estimate{is_dense || saves_launch ? 0.25 : 2};
+}
+
+}  // namespace
+
+Candidate bitmap() { return {"bitmap", Serves::both, estimate, Candidate::construct<Bitmap>}; }
 
 }  // namespace sparse::spgemm

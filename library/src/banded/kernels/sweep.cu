@@ -6,31 +6,33 @@
 //
 // On the way down it equilibrates the rows and weighs the evidence against that (evidence.cuh). If the evidence wins,
 // it starts again.
-#pragma once
-
-#include <utility>
-
-#include "banded/scaling.cuh"
-#include "banded/segment.cuh"
-#include "banded/tuning.hpp"
+#include "banded/kernels/scaling.cuh"
+#include "banded/kernels/segment.cuh"
 
 namespace sparse::banded {
+namespace {
+
+/// The rows between checkpoints.
+constexpr int stretch_rows(int half, size_t bytes, bool complex) {
+  if (bytes == 8 && !complex) return half == 1 ? 16 : 10;
+  return (half == 1 ? 12 : 8) / (bytes <= 8 ? 1 : 2);
+}
 
 template <class S>
 struct SweepKernel {
   using T = typename S::T;
   using Row = typename S::Row;
-  using Cut = typename S::Cut;
+  using Separator = typename S::Separator;
   using Scaling = banded::Scaling<S>;
-  static constexpr int kThreads = kSweepThreads;
+  static constexpr int kThreads = 64;
   static constexpr int kBlocksPerMultiprocessor = (sizeof(T) == 4 ? 512 : 256) / kThreads;
   static constexpr int kHalf = S::kHalf;
-  static constexpr int kCut = S::kCut;
+  static constexpr int kSep = S::kSep;
   static constexpr int kRows = stretch_rows(kHalf, sizeof(T), kIsComplex<T>);
 
-  /// Columns for the next kCut unknowns and the right-hand side.
-  using Open = Registers<Registers<T, kHalf>, kCut + 1>;
-  using Pivot = Registers<T, kCut + 1>;
+  /// Columns for the next kSep unknowns and the right-hand side.
+  using Open = Registers<Registers<T, kHalf>, kSep + 1>;
+  using Pivot = Registers<T, kSep + 1>;
 
   Operands operands;
   int64_t rows;
@@ -45,8 +47,8 @@ struct SweepKernel {
     Registers<Row, kCount> result;
     const auto left = static_cast<int>(std::min<int64_t>(rows - first, kCount + kHalf));
     SPARSE_UNROLL
-    for (int input = 0; input < kCut + 2; ++input) {
-      const int diagonal = input <= kCut ? input - kHalf : 0;
+    for (int input = 0; input < kSep + 2; ++input) {
+      const int diagonal = input <= kSep ? input - kHalf : 0;
       const T* next = operands.inputs[input].template at<T>(member, first, column);
       SPARSE_UNROLL
       for (int i = 0; i < kCount; ++i, next = pin(next + operands.inputs[input].row_stride)) {
@@ -61,13 +63,13 @@ struct SweepKernel {
   template <int kCount>
   SPARSE_DEVICE bool scale_rows(Registers<Row, kCount>& given, int64_t first, bool equilibrates) const {
     const auto left = static_cast<int>(std::min<int64_t>(rows - first, kCount + kHalf));
-    typename Scaling::Survey survey;
+    typename Scaling::SizeRange sizes;
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      if (i == 0 || i < left) survey.add(given[i]);
+      if (i == 0 || i < left) sizes.add(given[i]);
     }
-    if (survey.is_even()) {
-      given = times(survey.common_scale(equilibrates), given);
+    if (sizes.is_even()) {
+      given = times(sizes.common_scale(equilibrates), given);
       return false;
     }
     SPARSE_UNROLL
@@ -87,26 +89,18 @@ struct SweepKernel {
     const auto stack = [](const Registers<T, kHalf>& old, T added) {
       return generate<kHalf + 1>([&](int i) { return i < kHalf ? old[i] : added; });
     };
-    auto leading = stack(open[0], row[0]);
-    auto columns = generate<kCut + 1>(
-        [&](int j) { return j == kCut - 1 ? stack({}, row[kCut]) : stack(open[std::min(j + 1, +kCut)], row[j + 1]); });
-    raise_pivot<S::kMethod>(leading, columns);
-    const Step<S::kMethod, T, kHalf + 1> step(leading);
-    SPARSE_UNROLL
-    for (int j = 0; j <= kCut; ++j) {
-      auto& column = columns[j];
-      step.apply(column);
-      pivot[j] = column[0];
-      open[j] = generate<kHalf>([&](int i) { return column[i + 1]; });
-    }
-    return step.broke_down();
+    const auto leading = stack(open[0], row[0]);
+    const auto columns = generate<kSep + 1>(
+        [&](int j) { return j == kSep - 1 ? stack({}, row[kSep]) : stack(open[std::min(j + 1, +kSep)], row[j + 1]); });
+    return eliminate<S::kMethod>(
+        leading, columns, [](int) { return false; }, pivot, open);
   }
 
   template <class Visit>
   SPARSE_DEVICE void for_checkpoint(int64_t stretch, int64_t system, Open& open, Visit visit) const {
-    T* next = checkpoints + stretch * (kCut + 1) * kHalf * systems + system;
+    T* next = checkpoints + stretch * (kSep + 1) * kHalf * systems + system;
     SPARSE_UNROLL
-    for (int k = 0; k < (kCut + 1) * kHalf; ++k, next += systems) visit(next, open[k / kHalf][k % kHalf]);
+    for (int k = 0; k < (kSep + 1) * kHalf; ++k, next += systems) visit(next, open[k / kHalf][k % kHalf]);
   }
 
   static SPARSE_DEVICE Open first_equations(const Registers<Row, kHalf>& first_rows) {
@@ -116,19 +110,19 @@ struct SweepKernel {
       const Row& row = first_rows[r];
       SPARSE_UNROLL
       for (int j = 0; j <= kHalf + r; ++j) open[j][r] = row[j + kHalf - r];
-      open[kCut][r] = row[kCut + 1];
+      open[kSep][r] = row[kSep + 1];
     }
     return open;
   }
 
-  /// Goes up a stretch from its last `row`, whose unknown belongs at x. `later` has the kCut unknowns found last.
-  SPARSE_DEVICE void substitute(const Pivot* pivots, Cut& later, T* x, int64_t row) const {
+  /// Goes up a stretch from its last `row`, whose unknown belongs at x. `later` has the kSep unknowns found last.
+  SPARSE_DEVICE void substitute(const Pivot* pivots, Separator& later, T* x, int64_t row) const {
     SPARSE_UNROLL
     for (int r = kRows - 1; r >= 0; --r, --row, x -= operands.x.row_stride) {
-      T value = pivots[r][kCut];
+      T value = pivots[r][kSep];
       SPARSE_UNROLL
-      for (int j = kCut - 1; j >= 0; --j) value = value - pivots[r][j] * later[j];
-      later = generate<kCut>([&](int j) { return j == 0 ? value : later[j - 1]; });
+      for (int j = kSep - 1; j >= 0; --j) value = value - pivots[r][j] * later[j];
+      later = generate<kSep>([&](int j) { return j == 0 ? value : later[j - 1]; });
       if (row < rows) store(x, later[kHalf]);
     }
   }
@@ -142,7 +136,7 @@ struct SweepKernel {
     Open open = first_equations(first_rows);
 
     // A stretch reads kHalf rows into the next, which has by then written its x. So x is written that many rows late.
-    Cut later{};
+    Separator later{};
     bool broke_down = false;
     SPARSE_NO_UNROLL
     for (int64_t turn = 1 - stretches; turn < stretches; ++turn) {
@@ -176,5 +170,37 @@ struct SweepKernel {
     while (!solve(pin(system), pin(attempt) == 0)) ++attempt;
   }
 };
+
+struct Sweep final : Executor {
+  Sweep(Context& context, const Problem& given)
+      : p(given),
+        stretches(ceil_div(p.rows, stretch_rows(p.half, info(p.type).bytes, info(p.type).complex))),
+        checkpoints(context, (stretches - 1) * p.systems * (2 * p.half + 1) * p.half * info(p.type).bytes) {}
+
+  void run(const Queue& queue, const Operands& operands, uint8_t* const& singular) const override {
+    with_scheme(p, [&]<class S>(S) {
+      auto* saved = reinterpret_cast<typename S::T*>(checkpoints.data());
+      launch(queue, ceil_div(p.systems, SweepKernel<S>::kThreads), 0,
+             SweepKernel<S>{operands, p.rows, p.systems, stretches, saved, singular});
+    });
+  }
+
+  Problem p;
+  int64_t stretches;
+  Bytes checkpoints;
+};
+
+std::optional<Estimate> estimate(const Problem& p) {
+  if (p.periodic) return {};
+  const int64_t systems = p.systems / p.device.multiprocessors;
+  if (!p.interleaved || systems < p.policy.sweep_systems) return kUnsuited;
+  const bool beats_one_pass =
+      p.half == 2 || (p.method != Method::no_pivoting && systems >= p.policy.sweep_systems_for_one_pass);
+  return Estimate{beats_one_pass ? 0.5 : 1.5};
+}
+
+}  // namespace
+
+Candidate sweep() { return {"sweep", Serves::both, estimate, Candidate::construct<Sweep>}; }
 
 }  // namespace sparse::banded

@@ -1,11 +1,10 @@
 // The pattern of a short row. A group of lanes merges its runs in a hash table in shared memory, keyed by word. The
 // atomics' old values count the entries on the way. To write the columns, only the distinct words need sorting.
-#pragma once
-
 #include "primitives/segmented_sum.cuh"
-#include "spgemm/runs.cuh"
+#include "spgemm/kernels/runs.cuh"
 
 namespace sparse::spgemm {
+namespace {
 
 template <class Index, int kLanes, bool kWrites>
 struct HashKernel : Symbolic<Index> {
@@ -98,5 +97,45 @@ struct HashKernel : Symbolic<Index> {
     }
   }
 };
+
+/// A large bound on the words is seldom reached, so its table needs less slack than one for their true number.
+int slots_for(const Problem& p) {
+  const int words = p.bin.words;
+  return (words + (p.phase == Phase::count ? words / 4 + std::min(words / 4, 128) : words / 2) + 1) | 1;
+}
+
+template <class Index, bool kWrites, int kLanes = sizeof(Index) == 4 ? 4 : kWidestGroup>
+void launch_hash(const Queue& queue, const Problem& p, const ResultOperands& o) {
+  const int slots = slots_for(p);
+  if constexpr (kLanes < kWidestGroup) {
+    const Policy& policy = p.product.policy;
+    if (p.bin.runs / p.bin.rows >= kLanes * policy.runs_per_lane || slots >= kLanes * policy.slots_per_lane)
+      return launch_hash<Index, kWrites, 2 * kLanes>(queue, p, o);
+  }
+  using Kernel = HashKernel<Index, kLanes, kWrites>;
+  launch(queue, ceil_div(p.bin.rows, Kernel::kGroups), Kernel::kGroups * slots * sizeof(Run<Index>),
+         Kernel{{p, o}, slots});
+}
+
+struct Hash final : Executor {
+  using Executor::Executor;
+
+  void run(const Queue& queue, const ResultOperands& o) const override {
+    const auto count = product.is_wide ? launch_hash<int64_t, false> : launch_hash<int32_t, false>;
+    const auto write = product.is_wide ? launch_hash<int64_t, true> : launch_hash<int32_t, true>;
+    (phase == Phase::count ? count : write)(queue, *this, o);
+  }
+};
+
+std::optional<Estimate> estimate(const Problem& p) {
+  const int run_bytes = p.product.is_wide ? sizeof(Run<int64_t>) : sizeof(Run<int32_t>);
+  const bool fits = kGroupThreads / kWidestGroup * slots_for(p) * run_bytes <= p.device.shared_bytes;
+  if (!p.finds_pattern() || p.bin.kind < BinKind::grouped || !fits) return {};
+  return Estimate{1};
+}
+
+}  // namespace
+
+Candidate hash() { return {"hash", Serves::both, estimate, Candidate::construct<Hash>}; }
 
 }  // namespace sparse::spgemm

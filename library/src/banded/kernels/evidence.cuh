@@ -1,6 +1,7 @@
 // Whether it is the columns of a system that are in different units, or its rows.
 //
-// Evidence is counted in factors of two, and scaled rows give the opposite of each kind:
+// A number's size is its binary logarithm in fixed point, and an octave is a factor of two. These are the signs of
+// scaled columns, counted in octaves; scaled rows give the opposite of each:
 //
 //   - Scaled columns make the largest entry of row i exceed that of column i, on the whole, since a row takes the
 //     largest of several scales and a column has only its own.
@@ -11,26 +12,33 @@
 //     not follow the size of the rows. Comparing distant rows shows even a slow drift.
 #pragma once
 
-#include "banded/problem.hpp"
-#include "banded/tuning.hpp"
-#include "primitives/division.cuh"
-#include "primitives/strided_range.cuh"
+#include "banded/kernels/elimination.cuh"
 
 namespace sparse::banded {
 
-template <int kCount>
-SPARSE_DEVICE int greatest(const Registers<int, kCount>& sizes) {
-  int size = 0;
-  SPARSE_UNROLL
-  for (const int each : sizes.item) size = std::max(size, each);
-  return size;
-}
+/// Entries of one scale often differ by so many factors of two.
+inline constexpr int kChanceOctaves = 3;
+/// The evidence of a factor of two: between the largest entries of a row and of its column, in a row's lean, and in
+/// steps along and across the diagonal that agree to one part in kCloseAgreement.
+inline constexpr int kWeightOfLargest = 16;
+inline constexpr int kWeightOfLean = 3;
+inline constexpr int kWeightOfCloseAgreement = 8;
+inline constexpr int kCloseAgreement = 16;
+/// What a factor of two by which b misses a reading takes from the evidence for it.
+inline constexpr int kWeightOfMisfit = 3;
+/// Random entries of one scale seldom give more evidence than 1 a row, or than this for a tile.
+inline constexpr int kChanceEvidence = 128;
+/// Enough to outweigh chance and a lopsided matrix, but not a jump in the scale of the rows.
+inline constexpr int kMostEvidenceOfB = 5 * kChanceEvidence / 2;
 
 /// Whether two sizes differ by more than entries of one scale often do.
 template <class Real>
 SPARSE_DEVICE bool is_beyond_chance(int difference) {
   return std::abs(difference) > kChanceOctaves * Sizes<Real>::kOctave;
 }
+
+/// The threads of a block that sums their evidence.
+inline constexpr int kBlockThreads = 256;
 
 /// Positive for scaled columns, and negative for scaled rows.
 struct Evidence {
@@ -82,7 +90,7 @@ struct System {
     return size;
   }
 
-  SPARSE_DEVICE int size_of_b(int64_t row) const { return size_in(S::kCut + 1, row); }
+  SPARSE_DEVICE int size_of_b(int64_t row) const { return size_in(S::kSep + 1, row); }
 };
 
 template <class S>
@@ -97,8 +105,8 @@ class Weighing {
     Evidence sum;
     SPARSE_NO_UNROLL
     for (int i = 0; i < count; ++i) {
-      const Line row = generate<S::kCut + 1>([&](int j) { return size_at(i, j - kHalf); });
-      const Line column = generate<S::kCut + 1>([&](int j) { return size_at(i + j - kHalf, kHalf - j); });
+      const Line row = generate<S::kSep + 1>([&](int j) { return size_at(i, j - kHalf); });
+      const Line column = generate<S::kSep + 1>([&](int j) { return size_at(i + j - kHalf, kHalf - j); });
       const int size = greatest(row);
       sum.of_matrix += excess(size - greatest(column)) + agreement(row, column, size_at(i + 1, 0));
       if (!differ(size, middle.row) && !differ(size, last.row)) continue;
@@ -114,7 +122,7 @@ class Weighing {
 
  private:
   using Real = RealOf<typename S::T>;
-  using Line = Registers<int, S::kCut + 1>;  ///< The sizes along a row, or down a column.
+  using Line = Registers<int, S::kSep + 1>;  ///< The sizes along a row, or down a column.
   static constexpr int kHalf = S::kHalf;
   static constexpr int kOctave = Sizes<Real>::kOctave;
 
@@ -151,12 +159,12 @@ class Weighing {
     return (together - apart) * (is_close ? kWeightOfCloseAgreement : 1) / kParts;
   }
 
-  /// How far the upper diagonals exceed the lower, with outliers cut short.
+  /// How far the upper diagonals exceed the lower, with outliers capped.
   static SPARSE_DEVICE int lean(const Line& row, const Line& column) {
     constexpr int kMost = 2 * kChanceOctaves * kOctave;
     int sum = 0;
     SPARSE_UNROLL
-    for (int j = kHalf + 1; j <= S::kCut; ++j) {
+    for (int j = kHalf + 1; j <= S::kSep; ++j) {
       if (row[j] != 0 && column[j] != 0) sum += std::max(std::min(row[j] - column[j], +kMost), -kMost);
     }
     return sum * kWeightOfLean / kOctave;

@@ -1,23 +1,10 @@
 // The values of a row of BSR blocks. Threads take the elements of the product of one block of A with a row of B's, and
 // add them to C where it lies: a block is large enough to pay for its search and its trip to memory. So C's values
 // must have the type of the sums.
-#pragma once
-
-#include "spgemm/sums.cuh"
+#include "spgemm/kernels/sums.cuh"
 
 namespace sparse::spgemm {
-
-/// One element of the product of block `term` of A and block `entry` of B.
-template <class Stored>
-SPARSE_DEVICE SumOf<Stored> block_product(const BlockRows& a, int64_t term, const BlockRows& b, int64_t entry,
-                                          BlockElement e) {
-  const int depth = is_padding(a, term, 0, a.cols - 1) ? a.last_cols : a.cols;
-  const auto row = ValueView<Stored>(a).from(a.place(term, e.i, 0));
-  const auto column = ValueView<Stored>(b).from(b.place(entry, 0, e.j));
-  SumOf<Stored> sum{};
-  for (int k = 0; k < depth; ++k) sum = sum + row.at(k * a.col_stride) * column.at(k * b.row_stride);
-  return sum;
-}
+namespace {
 
 template <class Stored>
 struct BlockKernel : Numeric<Stored, int64_t> {
@@ -32,7 +19,7 @@ struct BlockKernel : Numeric<Stored, int64_t> {
   ListView<int64_t> rows;
   int team;  ///< The threads of a row: a wave, or the block.
 
-  SPARSE_DEVICE void take_turns() const {
+  SPARSE_DEVICE void sync_team() const {
     if (team == kThreads) {
       sync_block();
     } else {
@@ -61,7 +48,7 @@ struct BlockKernel : Numeric<Stored, int64_t> {
     const Range<int64_t> in_a = this->a.entries(row);
     for (int64_t term = in_a.begin; term < in_a.end; ++term) {
       const Range<int64_t> in_b = this->b.entries(this->a.column(term));
-      take_turns();
+      sync_team();
       for_each_element(in_b, [&](int64_t entry, BlockElement e) {
         const int64_t column = this->b.column(entry);
         if (e.i >= height || (e.j >= result.last_cols && column == result.pattern.cols - 1)) return;
@@ -86,5 +73,28 @@ struct BlockKernel : Numeric<Stored, int64_t> {
     });
   }
 };
+
+struct Blocks final : Executor {
+  using Executor::Executor;
+
+  void run(const Queue& queue, const ResultOperands& o) const override {
+    with_stored_type(o.type, [&]<class Stored>() {
+      using Kernel = BlockKernel<Stored>;
+      const bool is_light = bin.kind >= BinKind::grouped && bin.mean_length() * o.c.area() < 0.5 * Kernel::kThreads;
+      const int team = is_light ? device.wave_size : Kernel::kThreads;
+      launch(queue, ceil_div(bin.rows * team, Kernel::kThreads), 0,
+             Kernel{{product, o}, o.a, o.b, o.c, o.d, bin, team});
+    });
+  }
+};
+
+std::optional<Estimate> estimate(const Problem& p) {
+  if (p.finds_pattern() || p.bin.kind == BinKind::huge || !p.product.blocked) return {};
+  return Estimate{1};
+}
+
+}  // namespace
+
+Candidate blocks() { return {"blocks", Serves::both, estimate, Candidate::construct<Blocks>}; }
 
 }  // namespace sparse::spgemm

@@ -21,17 +21,18 @@ SPARSE_DEVICE T inverse_of(T pivot) {
   return choose(Sizes<Real>::is_invertible(size_of(pivot)), reciprocal(pivot), kNaN<Real> * one<T>());
 }
 
-template <class T, int kRows>
-SPARSE_DEVICE int largest_size(const Registers<T, kRows>& column) {
+template <int kCount>
+SPARSE_DEVICE int greatest(const Registers<int, kCount>& sizes) {
   int size = 0;
   SPARSE_UNROLL
-  for (int i = 0; i < kRows; ++i) size = std::max(size, size_of(column[i]));
+  for (const int each : sizes.item) size = std::max(size, each);
   return size;
 }
 
 template <Method kMethod, class T, int kRows>
 SPARSE_DEVICE bool needs_exchange(const Registers<T, kRows>& column) {
-  return kMethod != Method::no_pivoting && size_of(column[0]) < largest_size(column);
+  return kMethod != Method::no_pivoting && size_of(column[0]) < greatest(map(
+                                                                    column, [](T entry) { return size_of(entry); }));
 }
 
 /// Swaps the top equation with the one that is largest in a column.
@@ -62,17 +63,6 @@ class Exchange {
  private:
   Registers<bool, kRows> is_pivot_{};
 };
-
-/// Puts on top of all the columns the equation that is largest in `leading`. Swapping registers costs more than
-/// eliminating, and dominant systems never need it, so it is behind a branch.
-template <Method kMethod, class T, int kRows, int kColumns>
-SPARSE_DEVICE void raise_pivot(Registers<T, kRows>& leading, Registers<Registers<T, kRows>, kColumns>& others) {
-  if (!needs_exchange<kMethod>(leading)) return;
-  const Exchange<T, kRows> exchange(leading);
-  exchange.apply(leading);
-  SPARSE_UNROLL
-  for (auto& column : others.item) exchange.apply(column);
-}
 
 /// Gaussian elimination, with the top equation as the pivot.
 template <Method kMethod, class T, int kRows>
@@ -144,6 +134,29 @@ class Step<Method::qr, T, kRows> {
   T top_weight_{};
   Real pivot_weight_{};
 };
+
+/// Eliminates the unknown whose column is `leading` from all the others but those that it `skips`. Leaves the pivot
+/// equation in `pivot` and the remaining ones in `rest`, and returns whether it broke down.
+template <Method kMethod, class T, int kRows, int kColumns, class Skips>
+SPARSE_DEVICE bool eliminate(Registers<T, kRows> leading, Registers<Registers<T, kRows>, kColumns> columns, Skips skips,
+                             Registers<T, kColumns>& pivot, Registers<Registers<T, kRows - 1>, kColumns>& rest) {
+  // Swapping registers costs more than eliminating, and dominant systems never need it, so it is behind a branch.
+  if (needs_exchange<kMethod>(leading)) {
+    const Exchange<T, kRows> exchange(leading);
+    exchange.apply(leading);
+    SPARSE_UNROLL
+    for (auto& column : columns.item) exchange.apply(column);
+  }
+  const Step<kMethod, T, kRows> step(leading);
+  SPARSE_UNROLL
+  for (int j = 0; j < kColumns; ++j) {
+    auto& column = columns[j];
+    if (!skips(j)) step.apply(column);
+    pivot[j] = column[0];
+    rest[j] = generate<kRows - 1>([&](int i) { return column[i + 1]; });
+  }
+  return step.broke_down();
+}
 
 /// The steps that eliminate kSteps unknowns in turn. Step i leaves its pivot equation in row i.
 template <Method kMethod, class T, int kRows, int kSteps, bool kExchanges = kMethod != Method::no_pivoting>

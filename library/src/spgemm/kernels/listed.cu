@@ -1,14 +1,26 @@
 // Huge rows, which would keep one block busy long after the others are done. The plan lists their products and sorts
 // them by row and column. Each entry of C is then the sum of one run of that list, so every pass spreads over the
 // device and takes time in proportion to the products, however they are shared among terms and columns.
-#include "spgemm/listed.hpp"
-
 #include "primitives/long_lines.cuh"
 #include "primitives/select.cuh"
 #include "primitives/sort.hpp"
-#include "spgemm/blocks.cuh"
+#include "spgemm/candidates.hpp"
+#include "spgemm/kernels/sums.cuh"
 
 namespace sparse::spgemm {
+
+/// The huge rows of C, each entry of which is the sum of a run of listed products.
+struct ListedRows {
+  Buffer<int64_t> rows{};
+  int64_t entries = 0;
+  Buffer<int64_t> first_entries{};  ///< Of each row, counting the listed rows alone.
+  Indices columns{};                ///< Of each entry.
+  Buffer<int32_t> runs{};           ///< Where each entry's products start.
+  Indices left{};                   ///< Each product's entry of A, or -1 if it only stands for an entry of D or a mask.
+  Indices right{};                  ///< Its entry of B.
+  SplitLines long_runs{};
+};
+
 namespace {
 
 /// The one of `count` consecutive ranges that holds i. `firsts` has the start of each, and the end of the last.
@@ -32,7 +44,7 @@ Buffer<int64_t> firsts_of(Context& context, int64_t count, Length length) {
 /// Numbers the terms of the huge rows, and their items. A row has a term for each entry of A, whose items are its
 /// products. A last term has an item for each entry of D or of the mask, so that each of those gets a run.
 struct Numbering {
-  Patterns p;
+  ResultProblem p;
   int64_t row_count;
   const int64_t* rows;
   const int64_t* first_terms;  ///< Of each row.
@@ -69,16 +81,16 @@ struct SortedItems {
 };
 
 /// The list ends with a run in the row after the last. It has one item of its own, and the products that a mask lacks.
-SortedItems sort_items(Context& context, const Numbering& numbering, int64_t count, bool masked) {
+SortedItems sort_items(Context& context, const Numbering& numbering, int64_t count) {
   const int bits = bits_below(numbering.p.b.cols);
   SortedItems sorted{{context, count + 1}, {context, count + 1}, bits};
   const auto key_of = [=] SPARSE_LAMBDA(int64_t i) -> int64_t {
-    const Patterns& p = numbering.p;
+    const ResultProblem& p = numbering.p;
     const int64_t last_run = numbering.row_count << bits;
     if (i == count) return last_run;
     const Numbering::Term item = numbering.item(i);
     const int64_t column = item.left < 0 ? column_of(p.d, item.right.begin) : column_of(p.b, item.right.begin);
-    if (masked) {
+    if (p.masked) {
       const Range<int64_t> mask = entries_of(p.d, numbering.rows[item.listed]);
       const int64_t k = binary_search(mask.begin, mask.end, [&](int64_t j) { return column_of(p.d, j) >= column; });
       if (k == mask.end || column_of(p.d, k) != column) return last_run;
@@ -134,30 +146,8 @@ Buffer<int64_t> huge_rows(Context& context, const RowWork* work, int64_t count) 
   return rows;
 }
 
-Buffer<int64_t> number_terms(Context& context, const CsrPattern& a, const Buffer<int64_t>& rows) {
-  return firsts_of(context, rows.size(),
-                   [a, row = rows.data()] SPARSE_LAMBDA(int64_t i) { return entries_of(a, row[i]).size() + 1; });
-}
-
-Buffer<int64_t> number_items(Context& context, const Numbering& numbering) {
-  return firsts_of(context, numbering.term_count,
-                   [numbering] SPARSE_LAMBDA(int64_t t) { return numbering.term(t).right.size(); });
-}
-
-/// Rows that fill the device are faster with a block each, unless each of their pieces would walk very many terms.
-bool is_worth_listing(const Device& device, const Numbering& n, bool blocked) {
-  const bool walks_again = !blocked && n.p.b.cols > kHugeColumns && n.term_count > n.row_count * kHugeTerms;
-  return n.row_count <= kFewHugeRows * device.multiprocessors || walks_again;
-}
-
 /// Where the listed entries go in C.
 struct Places {
-  Places(const Schedule& schedule)
-      : c{.offsets = schedule.offsets, .base = schedule.base},
-        count(schedule.listed.rows.size()),
-        rows(schedule.listed.rows.data()),
-        first_entries(schedule.listed.first_entries.data()) {}
-
   struct Place {
     int64_t row;
     int64_t entry;
@@ -229,56 +219,73 @@ struct ListedValue : Numeric<Stored, int64_t> {
   }
 };
 
+void write_pattern(const Queue& queue, const Problem& p, const Places& places, const CsrPattern& c) {
+  if (p.phase == Phase::count) {
+    return for_each(queue, places.count, [places, counts = p.product.own_offsets.data()] SPARSE_LAMBDA(int64_t i) {
+      counts[places.rows[i]] = places.first_entries[i + 1] - places.first_entries[i];
+    });
+  }
+  for_each(queue, p.product.listed->entries,
+           [=, columns = p.product.listed->columns.view()] SPARSE_LAMBDA(int64_t entry) {
+             store(c.columns, places(entry).entry, load(columns, entry) + c.base);
+           });
+}
+
+struct Listed final : Executor {
+  using Executor::Executor;
+
+  void run(const Queue& queue, const ResultOperands& o) const override {
+    const ListedRows& list = *product.listed;
+    const Places places{product.c, list.rows.size(), list.rows.data(), list.first_entries.data()};
+    if (finds_pattern()) return write_pattern(queue, *this, places, o.c.pattern);
+    with_stored_type(o.type, [&]<class Stored>() {
+      const RunProducts<Stored> products{o.a, o.b, o.c, list.runs.data(), list.left.view(), list.right.view()};
+      sum_pieces<SumOf<Stored>>(queue, list.long_runs.view(), products);
+      for_each(queue, list.entries * o.c.area(),
+               ListedValue<Stored>{{product, o}, products, o.d, places, list.long_runs.view()});
+    });
+  }
+};
+
+std::optional<Estimate> estimate(const Problem& p) {
+  if (p.bin.kind != BinKind::huge) return {};
+  return Estimate{1};
+}
+
 }  // namespace
 
-std::optional<ListedRows> list_huge_rows(Context& context, const Patterns& p, bool masked, const RowWork* work,
-                                         const ValueShape& values) {
-  ListedRows listed{.rows = huge_rows(context, work, p.a.rows)};
-  const int64_t rows = listed.rows.size();
-  const Buffer<int64_t> first_terms = number_terms(context, p.a, listed.rows);
-  Numbering numbering{p, rows, listed.rows.data(), first_terms.data(), first_terms.read(rows)};
-  if (!is_worth_listing(context.device, numbering, values.blocked) || bits_below(rows + 1) + bits_below(p.b.cols) > 63)
-    return {};
+std::shared_ptr<const ListedRows> list_huge_rows(Context& context, const Analysis& p) {
+  const Policy& policy = p.policy;
+  const bool is_forced = candidates().is_forced(context) && context.forced.kernel == "listed";
+  auto listed = std::make_shared<ListedRows>(ListedRows{.rows = huge_rows(context, p.work.data(), p.a.rows)});
+  const int64_t rows = listed->rows.size();
+  const Buffer<int64_t> first_terms = firsts_of(
+      context, rows,
+      [a = p.a, row = listed->rows.data()] SPARSE_LAMBDA(int64_t i) { return entries_of(a, row[i]).size() + 1; });
+  Numbering numbering{p, rows, listed->rows.data(), first_terms.data(), first_terms.read(rows)};
+  // Rows that fill the device are faster with a block each, unless each of their pieces would walk very many terms.
+  const bool walks_again =
+      !p.blocked && p.b.cols > policy.huge_columns && numbering.term_count > rows * policy.huge_terms;
+  const bool pays = is_forced || walks_again || rows <= policy.few_huge_rows * context.device.multiprocessors;
+  if (!pays || bits_below(rows + 1) + bits_below(p.b.cols) > 63) return {};
 
-  const Buffer<int64_t> first_items = number_items(context, numbering);
+  const Buffer<int64_t> first_items = firsts_of(
+      context, numbering.term_count, [numbering] SPARSE_LAMBDA(int64_t t) { return numbering.term(t).right.size(); });
   numbering.first_items = first_items.data();
   const int64_t items = first_items.read(numbering.term_count);
-  if (items > std::min<int64_t>({kListedPerEntry * (p.a.nnz + p.b.nnz + p.d.nnz),
-                                 context.device.memory_bytes / kDeviceBytesPerListed, INT32_MAX - 1}))
-    return {};
+  const int64_t most_items = std::min(policy.listed_per_entry * (p.a.nnz + p.b.nnz + p.d.nnz),
+                                      context.device.memory_bytes / policy.device_bytes_per_listed);
+  if (items >= INT32_MAX || (!is_forced && items > most_items)) return {};
 
-  const SortedItems sorted = sort_items(context, numbering, items, masked);
-  find_entries(context, listed, sorted);
-  find_factors(context, listed, numbering, sorted);
-  const Lines runs{.count = listed.entries, .steps = items, .offsets = {listed.runs.data()}, .height = values.area};
-  listed.long_runs =
-      SplitLines::measured(context, runs, {kLongListedRun, kLongListedRun}, info(compute_type_of(values.type)).bytes);
+  const SortedItems sorted = sort_items(context, numbering, items);
+  find_entries(context, *listed, sorted);
+  find_factors(context, *listed, numbering, sorted);
+  const Lines runs{.count = listed->entries, .steps = items, .offsets = {listed->runs.data()}, .height = p.area};
+  listed->long_runs = SplitLines::measured(context, runs, {policy.long_listed_run, policy.long_listed_run},
+                                           info(compute_type_of(p.type)).bytes);
   return listed;
 }
 
-void count_listed(const Queue& queue, const Schedule& schedule) {
-  const Places places(schedule);
-  for_each(queue, places.count, [places, counts = schedule.own_offsets.data()] SPARSE_LAMBDA(int64_t i) {
-    counts[places.rows[i]] = places.first_entries[i + 1] - places.first_entries[i];
-  });
-}
-
-void write_listed_columns(const Queue& queue, const Schedule& schedule, const CsrPattern& c) {
-  const Places places(schedule);
-  for_each(queue, schedule.listed.entries, [=, columns = schedule.listed.columns.view()] SPARSE_LAMBDA(int64_t entry) {
-    store(c.columns, places(entry).entry, load(columns, entry) + c.base);
-  });
-}
-
-void write_listed_values(const Queue& queue, const Schedule& schedule, const Operands& o) {
-  const ListedRows& listed = schedule.listed;
-  if (listed.entries == 0) return;
-  with_stored_type(o.type, [&]<class Stored>() {
-    const RunProducts<Stored> products{o.a, o.b, o.c, listed.runs.data(), listed.left.view(), listed.right.view()};
-    sum_pieces<SumOf<Stored>>(queue, listed.long_runs.view(), products);
-    for_each(queue, listed.entries * o.c.area(),
-             ListedValue<Stored>{{schedule, o}, products, o.d, schedule, listed.long_runs.view()});
-  });
-}
+Candidate listed() { return {"listed", Serves::both, estimate, Candidate::construct<Listed>}; }
 
 }  // namespace sparse::spgemm

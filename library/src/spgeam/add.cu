@@ -1,11 +1,12 @@
 // Writing a sum from its merge. A thread takes entries of C, and counts bits to find each one's place in A and in B.
 // It compares no columns and knows no rows, so all three matrices stream through in order.
-#pragma once
-
 #include "layout/operand.cuh"
-#include "spgeam/merge.cuh"
+#include "primitives/for_each.cuh"
+#include "primitives/lanes.cuh"
+#include "spgeam/merge.hpp"
 
 namespace sparse::spgeam {
+namespace {
 
 /// An entry's places among the tile's entries of A and B, or -1.
 struct Places {
@@ -13,35 +14,26 @@ struct Places {
   int b;
 };
 
-/// C's offsets, from where the merge found each row's end.
-struct Offsets {
-  static constexpr int kCount = 4;
-
-  CsrPattern c;
-  const PathPoint<int64_t>* cuts;
-  const int64_t* firsts;
-  const uint16_t* row_ends;
-
-  /// One thread's part of the rows that end in a tile.
-  SPARSE_DEVICE void write(int64_t tile, int thread, int threads) const {
-    const int64_t first_row = cuts[tile].row;
-    const auto rows = static_cast<int>(cuts[tile + 1].row - first_row);
-    const int64_t origin = firsts[tile] + c.base;
-    SPARSE_NO_UNROLL
-    for (int row = thread; row < rows; row += kCount * threads) {
-      const StridedRange range{first_row + row, threads, rows - row};
-      const auto ends = fetch_each<kCount>(range, [&](int i) { return row_ends[range.first + i * threads]; });
-      SPARSE_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        if (range.has(i)) store(c.offsets, range.first + i * threads + 1, origin + ends[i]);
-      }
+/// One thread's part of C's offsets, for the rows that end in a tile.
+SPARSE_DEVICE void write_offsets(const CsrPattern& c, const Tiles& tiles, int64_t tile, int thread, int threads) {
+  constexpr int kCount = 4;
+  const int64_t first_row = tiles.splits[tile].row;
+  const auto rows = static_cast<int>(tiles.splits[tile + 1].row - first_row);
+  const int64_t origin = tiles.firsts[tile] + c.base;
+  SPARSE_NO_UNROLL
+  for (int row = thread; row < rows; row += kCount * threads) {
+    const StridedRange range{first_row + row, threads, rows - row};
+    const auto ends = fetch_each<kCount>(range, [&](int i) { return tiles.row_ends[range.first + i * threads]; });
+    SPARSE_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      if (range.has(i)) store(c.offsets, range.first + i * threads + 1, origin + ends[i]);
     }
-    if (tile == 0 && thread == 0) store(c.offsets, 0, c.base);
   }
-};
+  if (tile == 0 && thread == 0) store(c.offsets, 0, c.base);
+}
 
 template <class Stored, bool kBlocked>
-struct AddKernel {
+struct AddKernel : Tiles {
   using T = SumOf<Stored>;
   using Values = ValueView<Stored>;
   static constexpr int kThreads = 256;
@@ -54,13 +46,9 @@ struct AddKernel {
   BlockRows c;
   Parts parts;
   ScalarPair<T> scalars;
-  const PathPoint<int64_t>* cuts;
-  const int64_t* firsts;
-  const Origins* origins;
-  const uint16_t* row_ends;
 
   struct Tile {
-    PathPoint<int64_t> cut;
+    PathPoint<int64_t> start;
     int64_t first;
     int entries;
     const Origins* origins;
@@ -75,10 +63,10 @@ struct AddKernel {
   };
 
   SPARSE_DEVICE void operator()(int64_t block) const {
-    const Tile tile{cuts[block], firsts[block], static_cast<int>(firsts[block + 1] - firsts[block]),
+    const Tile tile{splits[block], firsts[block], static_cast<int>(firsts[block + 1] - firsts[block]),
                     origins + block * kTileWords};
     const Scalars factors = scalars.get();
-    if (parts.offsets) Offsets{c.pattern, cuts, firsts, row_ends}.write(block, thread_index(), kThreads);
+    if (parts.offsets) write_offsets(c.pattern, *this, block, thread_index(), kThreads);
     if (kBlocked && parts.values) write_blocks(tile, factors);
     if (!parts.columns && (kBlocked || !parts.values)) return;
     for (int entry = thread_index(); entry < tile.entries; entry += kCount * kThreads)
@@ -103,8 +91,8 @@ struct AddKernel {
     const auto value = [](const BlockRows& of, int64_t first, int k) {
       return k >= 0 ? Values(of).template at<Reuse::never>(first + k) : T{};
     };
-    const auto left = map(terms, [&](Places from) { return value(a, tile.cut.a, from.a); });
-    const auto right = map(terms, [&](Places from) { return value(b, tile.cut.b, from.b); });
+    const auto left = map(terms, [&](Places from) { return value(a, tile.start.a, from.a); });
+    const auto right = map(terms, [&](Places from) { return value(b, tile.start.b, from.b); });
     if (parts.columns) write_columns(tile, range, places);
     SPARSE_UNROLL
     for (int i = 0; i < kCount; ++i) {
@@ -124,11 +112,11 @@ struct AddKernel {
     };
     if (c.pattern.cols > INT32_MAX) {
       return copy([&](Places from) {
-        return from.a >= 0 ? column_of(a.pattern, tile.cut.a + from.a) : column_of(b.pattern, tile.cut.b + from.b);
+        return from.a >= 0 ? column_of(a.pattern, tile.start.a + from.a) : column_of(b.pattern, tile.start.b + from.b);
       });
     }
-    const NearbyIndices left(a.pattern.columns, tile.cut.a, 0);
-    const NearbyIndices right(b.pattern.columns, tile.cut.b, 0);
+    const NearbyIndices left(a.pattern.columns, tile.start.a, 0);
+    const NearbyIndices right(b.pattern.columns, tile.start.b, 0);
     copy([&](Places from) {
       const uint32_t stored = load<Reuse::never>(from.a >= 0 ? left.address(from.a) : right.address(from.b));
       return stored - (from.a >= 0 ? a.pattern.base : b.pattern.base);
@@ -144,11 +132,36 @@ struct AddKernel {
         return k >= 0 ? Values(of).current(of.place(first + k, element.i, element.j)) : T{};
       };
       Places from = needed(factors, tile.places(static_cast<int>(entry)));
-      const T left = value(a, tile.cut.a, from.a);
-      const T right = value(b, tile.cut.b, from.b);
+      const T left = value(a, tile.start.a, from.a);
+      const T right = value(b, tile.start.b, from.b);
       Values(c).set(tile.first * c.area() + slot, combine(factors, from, left, right));
     }
   }
 };
+
+/// With no entries to write, a whole block for each tile would leave the device waiting for blocks to start.
+void launch_offsets(const Queue& queue, const Merge& merge, const CsrPattern& c) {
+  constexpr int kThreads = 32;
+  for_each(queue, merge.tiles * kThreads, [c, tiles = merge.view()] SPARSE_LAMBDA(int64_t i) {
+    write_offsets(c, tiles, i / kThreads, static_cast<int>(i % kThreads), kThreads);
+  });
+}
+
+template <class Stored, bool kBlocked>
+void launch_add(const Queue& queue, const Merge& merge, const ResultOperands& o) {
+  const auto [alpha, beta, mode] = o.scalars;
+  launch(queue, merge.tiles, 0, AddKernel<Stored, kBlocked>{merge.view(), o.a, o.b, o.c, o.parts, {alpha, beta, mode}});
+}
+
+}  // namespace
+
+void Merge::run(const Queue& queue, const ResultOperands& o) const {
+  const bool has_entries = o.parts.columns || o.parts.values;
+  if (queue.only_loads() || (o.parts.offsets && !has_entries)) launch_offsets(queue, *this, o.c.pattern);
+  if (!has_entries) return;
+  with_stored_type(o.type, [&]<class Stored>() {
+    (o.c.area() > 1 ? launch_add<Stored, true> : launch_add<Stored, false>)(queue, *this, o);
+  });
+}
 
 }  // namespace sparse::spgeam

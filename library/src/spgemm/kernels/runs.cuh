@@ -2,7 +2,7 @@
 // bits. Where columns cluster, as in meshes, that makes several times fewer items to merge and to sort.
 #pragma once
 
-#include "spgemm/rows.cuh"
+#include "spgemm/kernels/rows.cuh"
 
 namespace sparse::spgemm {
 
@@ -85,9 +85,18 @@ SPARSE_DEVICE int write_runs(const CsrPattern& c, int64_t first, Run<Index> own)
   return spread.total();
 }
 
-/// The arguments of both symbolic kernels, each of which either counts rows or writes their columns.
+/// The arguments of the symbolic kernels, each of which either counts rows or writes their columns.
 template <class Index>
 struct Symbolic {
+  Symbolic(const Problem& p, const ResultOperands& o)
+      : a(p.product.a),
+        b(RunRows<Index>::of(p.product.b, p.product.packed)),
+        d{p.product.d},
+        rows(p.bin),
+        offsets(p.product.own_offsets.data()),
+        work(p.product.work.data()),
+        c(o.c.pattern) {}
+
   PatternView<Index> a;
   RunRows<Index> b;
   RunRows<Index> d;
