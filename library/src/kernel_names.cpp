@@ -1,9 +1,11 @@
 // The C entries that list the operations' kernels and force one. It is the only file that knows every operation.
 #include <string_view>
 
+#include "banded/problem.hpp"
 #include "core/entry.hpp"
 #include "core/handle.hpp"
 #include "sddmm/candidates.hpp"
+#include "spgemm/candidates.hpp"
 #include "spmm/candidates.hpp"
 #include "spmv/candidates.hpp"
 #include "structured/candidates.hpp"
@@ -26,8 +28,9 @@ struct Operation {
 
 const auto& operations() {
   static const std::array kOperations{
-      Operation(spmv::candidates()),  Operation(triangular::candidates()), Operation(spmm::candidates()),
-      Operation(sddmm::candidates()), Operation(structured::candidates()),
+      Operation(spmv::candidates()),       Operation(spmm::candidates()),       Operation(sddmm::candidates()),
+      Operation(spgemm::candidates()),     Operation(triangular::candidates()), Operation(banded::candidates()),
+      Operation(structured::candidates()),
   };
   return kOperations;
 }
