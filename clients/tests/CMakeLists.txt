@@ -28,8 +28,8 @@ sparse_compile_kernels(sparse-platform-test)
 target_include_directories(sparse-platform-test PRIVATE ..)
 target_link_libraries(sparse-platform-test PRIVATE sparse_platform sparse::sparse GTest::gtest_main)
 
-# Labels: "gpu" needs one, and "huge" needs tens of gigabytes on it. On the host target, "wave64" marks the second run
-# of the kernels' tests, with 64 lanes to a wave and another order of blocks and threads.
+# Labels: "gpu" needs one, and "huge" needs tens of gigabytes on it. The host target poses as Hopper. There "wave64" marks
+# a second run of the kernels' tests as CDNA, with another order of blocks and threads, and "poses" the other GPUs.
 if(NOT SPARSE_TARGET STREQUAL host)
   set(device_label gpu)
 endif()
@@ -43,7 +43,7 @@ function(add_kernel_group name program filter)
   add_group(${name} ${program} ${filter} ${device_label})
   if(SPARSE_TARGET STREQUAL host)
     add_group(${name}-wave64 ${program} ${filter} wave64)
-    set_tests_properties(${name}-wave64 PROPERTIES ENVIRONMENT "SPARSE_HOST_WAVE=64;SPARSE_HOST_SEED=1")
+    set_tests_properties(${name}-wave64 PROPERTIES ENVIRONMENT "SPARSE_HOST_ARCHITECTURE=cdna;SPARSE_HOST_SEED=1")
   endif()
 endfunction()
 
@@ -60,12 +60,21 @@ add_kernel_group(structured sparse-test Structured*)
 add_kernel_group(spgemm sparse-test Spge*-SpgemmHuge.*)
 add_kernel_group(triangular sparse-test Triangular*)
 add_kernel_group(incomplete sparse-test Incomplete*)
+add_kernel_group(plan sparse-test Plan*)
+if(SPARSE_TARGET STREQUAL host)
+  foreach(pose ampere ada blackwell rdna)
+    add_group(kernels-${pose} sparse-test
+      Plan*:Info*:SpmvKernels.*:SpmmKernel.*:SddmmKernels.*:SpgemmForcedKernels.*:BandedKernels.*:*StructuredKernels.*/f16
+      poses)
+    set_tests_properties(kernels-${pose} PROPERTIES ENVIRONMENT SPARSE_HOST_ARCHITECTURE=${pose})
+  endforeach()
+endif()
 add_group(cpp sparse-cpp-test * ${device_label})
 add_group(soak sparse-test ApiSoak.* ${device_label})
 set_tests_properties(soak PROPERTIES RUN_SERIAL ON)
 add_group(bench sparse-test Bench.* ${device_label})
 add_group(core-and-files sparse-test
-  -Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:*Huge.*:ApiSoak.*:Bench.*
+  -Plan*:Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:*Huge.*:ApiSoak.*:Bench.*
   ${device_label})
 if(device_label)
   add_group(huge sparse-test *Huge.* gpu huge)

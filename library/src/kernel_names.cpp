@@ -2,13 +2,11 @@
 #include <string_view>
 
 #include "banded/problem.hpp"
-#include "core/entry.hpp"
-#include "core/handle.hpp"
-#include "sddmm/candidates.hpp"
-#include "spgemm/candidates.hpp"
-#include "spmm/candidates.hpp"
-#include "spmv/candidates.hpp"
-#include "structured/candidates.hpp"
+#include "sddmm/problem.hpp"
+#include "spgemm/problem.hpp"
+#include "spmm/problem.hpp"
+#include "spmv/problem.hpp"
+#include "structured/problem.hpp"
 #include "triangular/problem.hpp"
 
 using namespace sparse;
@@ -53,7 +51,7 @@ const char* sparse_kernel_name(const char* operation, int i) {
 
 sparse_status sparse_handle_set_kernel(sparse_handle handle, const char* operation, const char* kernel) {
   return guard(__func__, [&] {
-    ForcedKernel& forced = deref(handle, "handle").context.forced;
+    ForcedKernel& forced = deref(handle, "handle").forced;
     if (operation == nullptr && kernel == nullptr) return void(forced = {});
     const Operation* found = find_operation(&deref(operation, "operation"));
     require(found != nullptr, "no operation called '", operation, "' has a choice of kernels");

@@ -104,7 +104,7 @@ Field field_of(sparse_type type) {
 }  // namespace
 
 bool cannot_take(const LibraryError& error) {
-  return error.status == SPARSE_ERROR_NOT_SUPPORTED || error.status == SPARSE_ERROR_OUT_OF_MEMORY;
+  return error.status() == SPARSE_ERROR_NOT_SUPPORTED || error.status() == SPARSE_ERROR_OUT_OF_MEMORY;
 }
 
 std::function<Contender()> ready(std::string kernel, Action call) {

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "banded/tuning.hpp"
+#include "banded/problem.hpp"
 #include "tests/banded/solve.hpp"
 
 namespace client::test {
@@ -50,12 +50,10 @@ Scaled scaled(Banded a, sparse_type type, Units rows, Units columns) {
 }
 
 /// The backward error of the system as it was before scaling, in which every row and every unknown counts alike.
-double error_in_first_units(const Banded& a, const SolveSpec& spec, Units rows, Units columns,
-                            const char* kernel = nullptr) {
+double error_in_first_units(const Banded& a, const SolveSpec& spec, Units rows, Units columns) {
   const Scaled system = scaled(a, spec.type, rows, columns);
   Solution solution = solve_on_device(system.a, spec);
   EXPECT_EQ(solution.singular, 0);
-  EXPECT_TRUE(kernel == nullptr || solution.kernel == kernel) << solution.kernel;
   for (int64_t k = 0; k < a.b.size(); ++k) solution.x.set(k, solution.x[k] * system.column_scales[k]);
   return reference::backward_error(spec.type, a, solution.x, true);
 }
@@ -75,7 +73,8 @@ constexpr UnitsCase kUnits[] = {{"random_columns", same, at_random},
                                 {"columns_and_slightly_rows", slightly, at_random, 200},
                                 {"rows_and_slightly_columns", at_random, slightly, 200}};
 
-int64_t systems_to_sweep() { return sparse::banded::kSweepSystemsToBeatOnePass * device::info().multiprocessors; }
+/// The systems of a batch that the sweep is forced on: more than one block's.
+constexpr int64_t kSwept = 300;
 
 class BandedUnits : public testing::TestWithParam<UnitsCase> {};
 INSTANTIATE_TEST_SUITE_P(Banded, BandedUnits, testing::ValuesIn(kUnits),
@@ -90,7 +89,7 @@ TEST_P(BandedUnits, DoNotChangeTheAccuracy) {
       for (const sparse_order order : kOrders) {
         const ElementInfo& info = element_info(type);
         const int64_t segment = sparse::banded::segment_rows(solver.half, info.bytes(), info.is_complex());
-        const int64_t tile = segment * sparse::banded::kTileSegments;
+        const int64_t tile = segment * sparse::banded::Policy().tile_segments;
         // The halves meet within a segment, between two, and between two tiles.
         for (const int64_t rows : {int64_t{7}, 4 * segment, int64_t{301}, 18 * tile, 18 * tile + 3}) {
           ++turn;
@@ -100,8 +99,8 @@ TEST_P(BandedUnits, DoNotChangeTheAccuracy) {
               << fmt::format("{} in {}, {} rows, turn {}", solver.name, types.name(), rows, turn);
         }
       }
-      const Banded many = random_banded(type, solver.half, 34, systems_to_sweep(), false, 3 * solver.half);
-      EXPECT_LE(error_in_first_units(many, {type, solver.method, SPARSE_ORDER_ROW, 1, 1}, of_rows, of_columns, "sweep"),
+      const Banded many = random_banded(type, solver.half, 34, kSwept, false, 3 * solver.half);
+      EXPECT_LE(error_in_first_units(many, {type, solver.method, SPARSE_ORDER_ROW, 1, 1, "sweep"}, of_rows, of_columns),
                 bound)
           << solver.name << " in " << types.name();
     }
@@ -196,15 +195,12 @@ void for_each_kernel(Check check) {
   for (const Types& types : types_in(sparse::kUniformTypes)) {
     for (const Solver& solver : kSolvers) {
       const int64_t long_rows = longest_in_one_pass(types.matrix, solver.half, SPARSE_ORDER_ROW) + 1;
-      const bool sweeps_long_only = solver.method == SPARSE_BANDED_NO_PIVOTING;
-      const std::pair<int64_t, int64_t> swept{
-          sweeps_long_only ? long_rows : 20,
-          sweeps_long_only ? sparse::banded::kSweepSystemsPerMultiprocessor * device::info().multiprocessors
-                           : systems_to_sweep()};
-      for (const auto& [rows, systems] : {{1, 1}, {3, 1}, {100, 1}, {long_rows, 2}, swept}) {
+      for (const auto& [rows, systems] :
+           {std::pair<int64_t, int64_t>{1, 1}, {3, 1}, {100, 1}, {long_rows, 2}, {20, kSwept}}) {
         SCOPED_TRACE(fmt::format("{} in {}, {} rows", solver.name, types.name(), rows));
-        check(random_banded(types.matrix, solver.half, rows, systems, true, 8),
-              SolveSpec{types.matrix, solver.method, kOrders[systems > 1]});
+        check(
+            random_banded(types.matrix, solver.half, rows, systems, true, 8),
+            SolveSpec{types.matrix, solver.method, kOrders[systems > 1], 1, 0, systems == kSwept ? "sweep" : nullptr});
       }
     }
   }

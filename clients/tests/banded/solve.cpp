@@ -4,7 +4,7 @@
 #include <cmath>
 #include <ranges>
 
-#include "banded/tuning.hpp"
+#include "banded/problem.hpp"
 
 namespace client::test {
 namespace {
@@ -24,6 +24,7 @@ Solution solve_on_device(reference::Banded a, const SolveSpec& spec) {
   static const device::Stream kStream;
   static const Handle kHandle = make_handle(kStream);
   const auto has = [&](int bit) { return (spec.mode >> bit & 1) != 0; };
+  check(sparse_handle_set_kernel(kHandle.get(), spec.kernel ? "banded" : nullptr, spec.kernel));
   spoil_unused_ends(a);
   const DenseLayout layout{a.rows, a.systems / spec.members, spec.order, spec.members, has(4) ? 3 : 0};
   const Placement placement{.misaligned = has(2), .guarded = has(4)};
@@ -67,11 +68,11 @@ int64_t longest_in_one_pass(sparse_type type, int half, sparse_order order) {
 }
 
 std::vector<int64_t> sizes_around_switches(sparse_type type, int half, sparse_order order) {
-  using namespace sparse::banded;
+  using sparse::banded::segment_rows;
   const ElementInfo& info = element_info(type);
   const int64_t segment = segment_rows(half, info.bytes(), info.is_complex());
   const int64_t block = longest_in_one_pass(type, half, order);
-  const int64_t next_tile = block + segment * kTileSegments;
+  const int64_t next_tile = block + segment * sparse::banded::Policy().tile_segments;
   return {1,
           2,
           3,

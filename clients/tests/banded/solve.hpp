@@ -23,8 +23,9 @@ struct SolveSpec {
   sparse_type type = SPARSE_F64;
   uint32_t method = 0;
   sparse_order order = SPARSE_ORDER_COLUMN;
-  int64_t members = 1;  ///< The systems are split among this many matrices.
-  int64_t mode = 0;     ///< Its bits choose in place, no plan, misalignment, a graph and padding.
+  int64_t members = 1;           ///< The systems are split among this many matrices.
+  int64_t mode = 0;              ///< Its bits choose in place, no plan, misalignment, a graph and padding.
+  const char* kernel = nullptr;  ///< Forced, unless it is null.
 };
 
 struct Solution {

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "banded/tuning.hpp"
+#include "banded/problem.hpp"
 #include "tests/banded/solve.hpp"
 
 namespace client::test {
@@ -77,7 +77,8 @@ TEST_P(BandedTypes, ASingularSystemIsReportedAndSpoilsNoOther) {
   }
 }
 
-void expect_swept(Banded a, const SolveSpec& spec) {
+void expect_swept(Banded a, SolveSpec spec) {
+  spec.kernel = "sweep";
   const Solution solution = solve_on_device(a, spec);
   EXPECT_EQ(solution.kernel, "sweep");
   EXPECT_LE(reference::backward_error(spec.type, a, solution.x, true), 20);
@@ -90,22 +91,18 @@ void expect_swept(Banded a, const SolveSpec& spec) {
 }
 
 TEST_P(BandedTypes, ManyInterleavedSystemsAreSwept) {
-  using namespace sparse::banded;
   const sparse_type type = GetParam().matrix;
-  const int64_t multiprocessors = device::info().multiprocessors;
   for (const Solver& solver : {kPivoting, kQr, kPentadiagonal}) {
-    const int64_t stretch = stretch_rows(solver.half, element_info(type).bytes(), element_info(type).is_complex());
-    const int64_t systems =
-        2 + multiprocessors * (solver.half == 1 ? kSweepSystemsToBeatOnePass : kSweepSystemsPerMultiprocessor);
+    const int64_t stretch =
+        sparse::banded::stretch_rows(solver.half, element_info(type).bytes(), element_info(type).is_complex());
     for (const int64_t rows : {int64_t{1}, int64_t{2}, stretch, stretch + 1, stretch + 2, 3 * stretch - 1}) {
       SCOPED_TRACE(fmt::format("{}, {} rows", solver.name, rows));
-      expect_swept(random_banded(type, solver.half, rows, systems, rows == stretch, 0),
+      expect_swept(random_banded(type, solver.half, rows, 302, rows == stretch, 0),
                    {type, solver.method, SPARSE_ORDER_ROW, 1 + rows % 2, rows & ~2});
     }
   }
   const int64_t rows = longest_in_one_pass(type, 1, SPARSE_ORDER_ROW) + 1;
-  expect_swept(random_banded(type, 1, rows, multiprocessors * kSweepSystemsPerMultiprocessor, true, 8),
-               {type, SPARSE_BANDED_NO_PIVOTING, SPARSE_ORDER_ROW});
+  expect_swept(random_banded(type, 1, rows, 130, true, 8), {type, SPARSE_BANDED_NO_PIVOTING, SPARSE_ORDER_ROW});
 }
 
 TEST(BandedKnown, Results) {
@@ -152,11 +149,10 @@ TEST(BandedKnown, NoRowsOrNoSystemsSucceed) {
 }
 
 TEST(BandedKernels, AreChosenByLengthInLittleScratch) {
-  using namespace sparse::banded;
   const int64_t block = longest_in_one_pass(SPARSE_F64, 1, SPARSE_ORDER_COLUMN);
   EXPECT_GT(block, 1024);
   // The last has three levels.
-  for (const int64_t rows : {block, block + 1, block * kTileSegments + 1}) {
+  for (const int64_t rows : {block, block + 1, block * sparse::banded::Policy().tile_segments + 1}) {
     const Banded a = random_banded(SPARSE_F64, 1, rows, 2, false, 8);
     const Solution solution = solve_on_device(a, {});
     expect_reference(a, {}, solution);

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "banded/tuning.hpp"
+#include "banded/problem.hpp"
 #include "tests/banded/solve.hpp"
 
 namespace client::test {
@@ -147,8 +147,7 @@ TEST_P(BandedStability, IsThatOfPartialPivoting) {
   }
 
   expect_stable(make(family, SPARSE_F64, 1, 100000, 1), {});
-  const int64_t swept = sparse::banded::kSweepSystemsToBeatOnePass * device::info().multiprocessors;
-  expect_stable(make(family, SPARSE_F64, 1, 26, swept), {.order = SPARSE_ORDER_ROW});
+  expect_stable(make(family, SPARSE_F64, 1, 26, 400), {.order = SPARSE_ORDER_ROW, .kernel = "sweep"});
 }
 
 }  // namespace

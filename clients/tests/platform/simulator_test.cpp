@@ -51,7 +51,8 @@ TEST(Simulator, ShufflesBlocksAndThreads) {
 
 TEST(Simulator, HasTheWaveSizeItIsAskedFor) {
   const char* asked = std::getenv("SPARSE_HOST_WAVE");
-  EXPECT_EQ(run_blocks(1, [](int, int) { return wave_size(); })[0], asked ? std::stoi(asked) : 32);
+  EXPECT_EQ(run_blocks(1, [](int, int) { return wave_size(); })[0],
+            asked ? std::stoi(asked) : simulator::settings().pose.wave_size);
 }
 
 class SimulatorDeathTest : public testing::Test {

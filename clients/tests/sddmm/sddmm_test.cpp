@@ -18,6 +18,7 @@ struct Spec {
   int64_t count = 1;
   Own own = Own::values;
   sparse_structure structure = SPARSE_GENERAL;
+  const char* kernel = nullptr;  ///< Forced, unless it is null.
 };
 
 class Sample {
@@ -33,6 +34,7 @@ class Sample {
         c(pattern, spec.storage, spec.types.output, mode, spec.own, spec.count),
         alpha(spec.types.compute, {2, -1}, mode),
         beta(spec.types.compute, pick(2) == 0 ? 0 : Number(3, 1), mode) {
+    force(handle, "sddmm", spec.kernel);
     check(sparse_matrix_set_structure(c.get(), spec.structure, SPARSE_LOWER));
     check(
         sparse_handle_set_scalar_mode(handle.get(), mode.device_scalars ? SPARSE_SCALARS_DEVICE : SPARSE_SCALARS_HOST));
@@ -161,22 +163,22 @@ TEST(SddmmKernels, TakeManyEntriesWithNoPlan) {
   EXPECT_TRUE(Sample(with_lengths(500, {3, 0, 140'000, 70}), {.inner = 4}).matches_reference(Plan()));
 }
 
-TEST(SddmmKernels, AreChosen) {
+TEST(SddmmKernels, EachTakesLongShortAndEmptyRows) {
   const int64_t rows = 20 * device::info().multiprocessors;
   std::vector<int64_t> lengths(rows, 150);
   std::ranges::copy(std::array{0, 1, 31, 32, 33, 64, 65}, lengths.begin());
-  Sample sweeping(with_lengths(400, lengths), {});
-  EXPECT_EQ(kernel_of(sweeping.make_plan()), "rows");
-  EXPECT_TRUE(sweeping.matches_reference());
-
   // Enough rows for teams of one group, with stretches of empty ones.
-  Sample running(from_functions(
-                     rows * 20, 999, [](int64_t i) { return i % 200 < 90 ? 0 : i % 23; },
-                     [](int64_t i, int64_t k) { return (i + 37 * k) % 999; }),
-                 {});
-  EXPECT_EQ(kernel_of(running.make_plan()), "rows");
-  EXPECT_TRUE(running.matches_reference());
-  EXPECT_EQ(kernel_of(Sample(with_lengths(9, {3}), {.storage = {Format::coo}}).make_plan()), "slots");
+  const Pattern many = from_functions(
+      rows * 20, 999, [](int64_t i) { return i % 200 < 90 ? 0 : i % 23; },
+      [](int64_t i, int64_t k) { return (i + 37 * k) % 999; });
+  int64_t turn = 0;
+  for (const std::string& kernel : kernels_of("sddmm")) {
+    for (const Pattern& pattern : {with_lengths(400, lengths), many}) {
+      Sample sample(pattern, {.turn = turn++, .kernel = kernel.c_str()});
+      EXPECT_EQ(kernel_of(sample.make_plan()), kernel);
+      EXPECT_TRUE(sample.matches_reference());
+    }
+  }
 }
 
 TEST(SddmmPlan, DoesNotAllocateOrReadOldValues) {

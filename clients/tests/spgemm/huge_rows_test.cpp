@@ -119,7 +119,7 @@ TEST(SpgemmListed, RowsWhoseProductsWouldNotFitStayInTheirBins) {
   SparseRun run({Form::product, SPARSE_F32, as_csr(rows_from_column_zero(3, {kTerms}), SPARSE_F32),
                  as_csr(full_pattern(3, 5), SPARSE_F32, 2)});
   EXPECT_TRUE(run.is_right());
-  EXPECT_EQ(run.kernel, "bitmap, shares");
+  EXPECT_EQ(run.kernel, "bitmap, split-k");
 }
 
 TEST(SpgemmListed, PlannedCallsRepeatAndAccumulateWithoutAllocating) {

@@ -63,7 +63,7 @@ std::vector<KernelCase> kernel_cases() {
       [](int64_t i, int64_t k) { return i == 0 ? 2999 - k : k; });
   const Pattern narrow = from_functions(
       3000, 40, [](int64_t) { return 1; }, [](int64_t i, int64_t) { return i < 2999 ? i % 39 : 39; });
-  return {{"rows_that_fill_early_or_late", "bitmap, shares", deep, narrow},
+  return {{"rows_that_fill_early_or_late", "bitmap, split-k", deep, narrow},
           {"one_thread", "merge, merge", plane, widened(plane)},
           {"one_thread_and_the_most_entries", "merge, merge", uniform(140, 90, 8), uniform(90, kManyColumns, 8)},
           {"small", "bitmap, merge", uniform(50, 90, 3), uniform(90, 70, 4)},
@@ -74,12 +74,12 @@ std::vector<KernelCase> kernel_cases() {
           {"rows_with_the_same_columns", "hash, followers-32", nodes, widened(nodes)},
           {"rows_one_column_apart", "hash, followers-32", grid, widened(grid)},
           {"many_words", "hash, groups-32", uniform(5, 60, 20), uniform(60, 3'000'000, 40)},
-          {"several_bins", "bitmap+hash+merge, shares+groups-8+merge", with_lengths(200, mixed),
+          {"several_bins", "bitmap+hash+merge, split-k+groups-8+merge", with_lengths(200, mixed),
            uniform(200, kManyColumns, 3)},
-          {"few_deep_rows", "bitmap, shares", with_lengths(300, {257, 1500}), uniform(300, 60, 14)},
-          {"some_deep_rows", "bitmap, shares", with_lengths(300, {257, 500, 700}), uniform(300, 60, 7)},
-          {"many_deep_rows", "bitmap, shares", with_lengths(50, std::vector<int64_t>(100, 40)), uniform(50, 90, 3)},
-          {"many_products", "bitmap, shares", uniform(2, 100, 90), widened(uniform(100, 800, 600))},
+          {"few_deep_rows", "bitmap, split-k", with_lengths(300, {257, 1500}), uniform(300, 60, 14)},
+          {"some_deep_rows", "bitmap, split-k", with_lengths(300, {257, 500, 700}), uniform(300, 60, 7)},
+          {"many_deep_rows", "bitmap, split-k", with_lengths(50, std::vector<int64_t>(100, 40)), uniform(50, 90, 3)},
+          {"many_products", "bitmap, split-k", uniform(2, 100, 90), widened(uniform(100, 800, 600))},
           {"one_piece", "bitmap, pieces", uniform(3, 30, 20), uniform(30, 2500, 150)},
           {"several_pieces", "bitmap, pieces", with_lengths(400, {600, 3, 120}), with_lengths(30000, uneven)},
           {"several_windows_and_scattered_pieces", "bitmap, pieces", uniform(2, 40, 30), uniform(40, 1'700'000, 200)},
@@ -92,7 +92,7 @@ std::vector<KernelCase> kernel_cases() {
                [](int64_t, int64_t k) { return k * k % 29; }),
            runs},
           {"wide_groups", "hash, groups", uniform(20, 30, 5), clustered(30, kHugeColumns, 12)},
-          {"wide_shares", "shares", with_lengths(30, {300}), clustered(30, kHugeColumns, 12)},
+          {"wide_split_k", "split-k", with_lengths(30, {300}), clustered(30, kHugeColumns, 12)},
           {"wide_pieces", "pieces", uniform(2, 30, 25), clustered(30, kHugeColumns, 500)},
           {"largest_narrow_columns", "pieces", uniform(2, 30, 25), clustered(30, INT32_MAX - 65536, 200)},
           {"largest_i32_columns", "pieces", uniform(2, 30, 25), clustered(30, INT32_MAX, 200)}};
@@ -116,6 +116,30 @@ TEST_P(SpgemmKernels, AreChosenAndRight) {
                    .variant = k.a.nnz() + i});
     EXPECT_TRUE(run.is_right());
     EXPECT_NE(run.kernel.find(k.kernel), std::string::npos) << run.kernel;
+  }
+}
+
+/// A forced kernel takes every bin that it can, however little that suits it.
+TEST(SpgemmForcedKernels, AreRightOnAllTheRowsThatTheyTake) {
+  const Storage blocks{Format::bsr, 2, 2};
+  const Pattern uneven = with_lengths(90, {3, 0, 1, 20, 7, 300, 2});
+  const Pattern b = widened(uniform(90, 1500, 12));
+  const Pattern hub = with_lengths(40'000, {40'000});
+  const std::vector<SparseCase> cases{
+      {Form::product, SPARSE_F64, as_csr(uneven, SPARSE_F64), as_csr(b, SPARSE_F64, 2)},
+      {Form::product, SPARSE_F32, as_csr(hub, SPARSE_F32), as_csr(uniform(40'000, 50, 1), SPARSE_F32, 2)},
+      {Form::product, SPARSE_F32, as_bsr(uneven, blocks, SPARSE_F32, 0), as_bsr(b, blocks, SPARSE_F32, 0), {}, blocks}};
+  for (const std::string& kernel : kernels_of("spgemm")) {
+    int taken = 0;
+    for (const SparseCase& each : cases) {
+      SparseRun run(each);
+      force(run.handle, "spgemm", kernel.c_str());
+      if (refused(run.make_plan(), SPARSE_ERROR_NOT_SUPPORTED, "the forced kernel")) continue;
+      EXPECT_TRUE(run.is_right()) << kernel;
+      EXPECT_NE(run.kernel.find(kernel), std::string::npos) << run.kernel;
+      ++taken;
+    }
+    EXPECT_GT(taken, 0) << kernel;
   }
 }
 

@@ -74,7 +74,7 @@ TEST(SpgemmKnown, SumsRepeatBitForBit) {
   for (int64_t k = 0; k < a.values.size(); ++k) a.values.set(k, std::array{1e8, 1.0, -1e8, 1.0}[k % 4]);
   SparseRun run({Form::product, SPARSE_F32, a, as_csr(b, SPARSE_F32)});
   ASSERT_TRUE(run.is_right());
-  EXPECT_EQ(run.kernel, "bitmap, pieces+shares+groups-32");
+  EXPECT_EQ(run.kernel, "bitmap, pieces+split-k+groups-32");
   const Array<std::byte> first = run.c.values.read_bytes();
   run.plan.reset();
   for (int i = 0; i < (device::info().is_large() ? 100 : 2); ++i) {

@@ -1,6 +1,6 @@
 // Products and sums against the reference, over types, patterns, ops, formats and modes.
 #include "common/generators.hpp"
-#include "core/float_types.hpp"
+#include "core/types.hpp"
 #include "tests/spgemm/run.hpp"
 
 namespace client::test {

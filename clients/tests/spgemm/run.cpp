@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/float_types.hpp"
+#include "core/types.hpp"
 
 namespace client::test {
 namespace {

@@ -1,4 +1,4 @@
-// A case for each of SpMM's kernels, which must be the one chosen.
+// Each of SpMM's kernels, forced on the cases that reach all its parts.
 #include <cmath>
 
 #include "common/generators.hpp"
@@ -10,17 +10,14 @@ namespace {
 
 constexpr Types kHalves{SPARSE_F16, SPARSE_F16, SPARSE_F16, SPARSE_F32};
 
-bool has_cores() {
-  const char* wave = std::getenv("SPARSE_HOST_WAVE");
-  return device::info().target == "cuda" ||
-         (device::info().target == "host" && (wave == nullptr || std::string_view(wave) == "32"));
-}
+bool has_cores() { return device_info().has_matrix_cores != 0; }
 
 bool fits_cores(const Types& types) {
   return has_cores() && (element_info(types.input).bytes() == 2 || types.compute == SPARSE_I32);
 }
 
-void expect_kernel(const Pattern& pattern, const SpmmSpec& spec, const std::string& kernel) {
+void expect_kernel(const Pattern& pattern, SpmmSpec spec, const char* kernel) {
+  spec.kernel = kernel;
   SpmmProduct product(pattern, spec);
   EXPECT_EQ(kernel_of(product.plan()), kernel) << spec.name();
   EXPECT_TRUE(product.matches_reference());
@@ -44,7 +41,7 @@ TEST_P(SpmmKernels, FewRowsInTeams) {
 }
 
 TEST_P(SpmmKernels, BlockCores) {
-  const std::string kernel = fits_cores(GetParam()) ? "block-cores" : "blocks";
+  const char* kernel = fits_cores(GetParam()) ? "block-cores" : "blocks";
   const Pattern pattern = from_functions(
       75, 96, [](int64_t i) { return i / 16 == 1 ? 0 : 3; },
       [](int64_t i, int64_t k) { return (i / 16 * 32 + k * 17 + i % 5) % 96; });
@@ -102,7 +99,9 @@ TEST(SpmmKernel, CoresYieldToArraysThatMoveToOddAddresses) {
 }
 
 TEST(SpmmKernel, DuplicatesStayOffTheCores) {
-  expect_kernel(with_lengths(20, std::vector<int64_t>(20, 12)), {kHalves, {}, 32, Planning::constant}, "rows");
+  SpmmProduct product(with_lengths(20, std::vector<int64_t>(20, 12)), {kHalves, {}, 32, Planning::constant});
+  EXPECT_NE(kernel_of(product.plan()), "dense-cores");
+  EXPECT_TRUE(product.matches_reference());
 }
 
 TEST(SpmmKernel, NarrowProductsGoToSpmv) {
@@ -139,14 +138,37 @@ TEST(SpmmKernel, SpmvsPlanIsReleasedInTheStreamToo) {
   EXPECT_EQ(allocator.release_streams, std::set{stream});
 }
 
-TEST(SpmmKernel, RowsThatShareLittleWithTheNextGetWideBlocks) {
-  expect_kernel(uniform(130 * device::info().multiprocessors, 9000, 9), {.columns = 128}, "wide-rows");
+TEST_P(SpmmKernels, WideBlocks) {
+  if (element_info(GetParam().compute).is_complex()) return;  // The kernel has no complex form.
+  expect_kernel(uniform(70, 300, 50), {GetParam(), {}, 64}, "wide-rows");
+  expect_kernel(with_lengths(2000, {3, 0, 1500, 9}), {GetParam(), {}, 8}, "wide-rows");
 }
 
-TEST_P(SpmmKernels, FairlyDenseMatricesGetWideBlocks) {
-  const bool real = !element_info(GetParam().compute).is_complex();
-  expect_kernel(uniform(32 * device::info().multiprocessors, 300, 50), {GetParam(), {}, 64},
-                real ? "wide-rows" : "rows");
+/// Whatever a kernel accepts it must get right, however little it suits it.
+TEST(SpmmKernel, EachIsRightOrRefuses) {
+  const Pattern pattern = pruned(48, 0.3);
+  for (const std::string& kernel : kernels_of("spmm")) {
+    int taken = 0;
+    int64_t turn = 0;
+    for (const Storage& storage :
+         {Storage{}, Storage{Format::csc}, Storage{Format::coo}, Storage{Format::bsr, 16, 16}}) {
+      for (const Planning planning : kPlannings) {
+        for (const int64_t columns : {1, 40}) {
+          SpmmSpec spec{kHalves, storage, columns, planning, kOps[++turn % 5 == 0]};
+          spec.kernel = kernel.c_str();
+          SpmmProduct product(pattern, spec);
+          check(sparse_matrix_set_hint(product.a.get(), SPARSE_HINT_ORDERED_ROWS, 1));
+          try {
+            EXPECT_TRUE(product.matches_reference()) << kernel;
+            ++taken;
+          } catch (const sparse::Exception& error) {
+            EXPECT_TRUE(refused(error.status(), SPARSE_ERROR_NOT_SUPPORTED, "the forced kernel"));
+          }
+        }
+      }
+    }
+    EXPECT_EQ(taken > 0, has_cores() || !kernel.ends_with("cores")) << kernel;
+  }
 }
 
 TEST(SpmmKernel, ManyRowsAndSlabs) {

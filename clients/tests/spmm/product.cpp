@@ -54,6 +54,7 @@ SpmmProduct::SpmmProduct(const Pattern& pattern, const SpmmSpec& chosen)
       c(spec.types.output, layout_of_c(pattern, spec), old_c, {.misaligned = spec.mode.misaligned, .guarded = true}),
       alpha(spec.types.compute, spec.alpha, spec.mode),
       beta(spec.types.compute, spec.beta, spec.mode) {
+  force(handle, "spmm", spec.kernel);
   check(sparse_matrix_set_structure(a.get(), spec.structure, spec.fill));
   check(sparse_handle_set_scalar_mode(handle.get(),
                                       spec.mode.device_scalars ? SPARSE_SCALARS_DEVICE : SPARSE_SCALARS_HOST));

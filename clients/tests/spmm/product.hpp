@@ -23,7 +23,8 @@ struct SpmmSpec {
   int64_t count = 1;
   Own own = Own::nothing;
   bool shares_b = false;
-  bool on_right = false;  ///< The sparse matrix is, so `columns` counts C's rows.
+  bool on_right = false;         ///< The sparse matrix is, so `columns` counts C's rows.
+  const char* kernel = nullptr;  ///< Forced, unless it is null.
 
   /// Sets the layouts, the mode and beta from a number, so that counting runs through them.
   SpmmSpec varied(int64_t i) const;

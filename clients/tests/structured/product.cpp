@@ -71,6 +71,7 @@ class Run {
     // write.
     CountingAllocator junk;
     if (!p_.mode.graph) junk.attach(handle);
+    force(handle, "spmm24", p_.kernel);
     sparse_handle h = handle.get();
     check(sparse_handle_set_scalar_mode(h, p_.mode.device_scalars ? SPARSE_SCALARS_DEVICE : SPARSE_SCALARS_HOST));
     const Structured a = compress24(

@@ -38,6 +38,7 @@ struct Product24 {
   /// Values are small integers, and but for GELU the result must be exact.
   bool exact = true;
   uint64_t seed = 0;
+  const char* kernel = nullptr;  ///< Forced, unless it is null.
 
   /// Draws all but the types, the sizes and the flags.
   void vary(Random& random);

@@ -70,8 +70,10 @@ INSTANTIATE_TEST_SUITE_P(Structured, StructuredTypes, testing::ValuesIn(types_in
 class StructuredKernels : public testing::TestWithParam<Types> {
  protected:
   /// Runs a product in both orders of B and of D, plain and with all its additions, and then on the portable kernel,
-  /// which must give the same bits.
+  /// which must give the same bits. The kernel is forced. A slash after its name asks that split-k be chosen for it.
   static void expect_kernel(const std::string& name, Product24 p) {
+    const std::string kernel = name.substr(0, name.find('/'));
+    p.kernel = kernel.c_str();
     p.types = GetParam();
     p.bias = Along::rows;
     p.activation = SPARSE_ACTIVATION_RELU;
@@ -83,7 +85,7 @@ class StructuredKernels : public testing::TestWithParam<Types> {
       EXPECT_NE(outcome.kernel.find(name), std::string::npos) << outcome.kernel << " is not " << name;
     }
     if (!device::info().is_gpu()) return;
-    p.flags = SPARSE_SPMM24_PORTABLE;
+    p.kernel = "portable-64x64";
     EXPECT_TRUE(expect_right(p).d.real == outcome.d.real);
   }
 
@@ -92,19 +94,15 @@ class StructuredKernels : public testing::TestWithParam<Types> {
   const int64_t step = 128 / element_info(GetParam().input).bytes();
 };
 
-TEST_P(StructuredKernels, Portable) {
-  expect_kernel("portable-64x64/", {.m = 9, .n = 10, .k = 7 * step + 3, .flags = SPARSE_SPMM24_PORTABLE});
-}
+TEST_P(StructuredKernels, Portable) { expect_kernel("portable-64x64/", {.m = 9, .n = 10, .k = 7 * step + 3}); }
 
 TEST_P(StructuredKernels, Waves) {
-  constexpr uint32_t kWaves = SPARSE_SPMM24_NO_WARPGROUPS;
-  if (!has_kernels(GetParam().input, kWaves, "waves")) GTEST_SKIP() << "no matrix cores for this type";
-  expect_kernel("waves-64x16", {.m = 70, .n = 16, .k = 18 * step + 16, .flags = kWaves});
-  expect_kernel("waves-64x16/", {.m = 3, .n = 5, .k = 81 * step + 1, .flags = kWaves});
-  expect_kernel("waves-64x32",
-                {.m = 8, .n = 24, .k = 13 * step, .count = multiprocessors, .shared = 2, .flags = kWaves});
-  expect_kernel("waves-128x128",
-                {.m = 72, .n = 104, .k = 4 * step + 16, .count = multiprocessors, .shared = 3, .flags = kWaves});
+  if (!has_kernels(GetParam().input, SPARSE_SPMM24_NO_WARPGROUPS, "waves"))
+    GTEST_SKIP() << "no matrix cores for this type";
+  expect_kernel("waves-64x16", {.m = 70, .n = 16, .k = 18 * step + 16});
+  expect_kernel("waves-64x16/", {.m = 3, .n = 5, .k = 81 * step + 1});
+  expect_kernel("waves-64x32", {.m = 8, .n = 24, .k = 13 * step, .count = multiprocessors, .shared = 2});
+  expect_kernel("waves-128x128", {.m = 72, .n = 104, .k = 4 * step + 16, .count = multiprocessors, .shared = 3});
 }
 
 TEST_P(StructuredKernels, Warpgroups) {

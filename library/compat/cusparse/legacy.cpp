@@ -4,17 +4,11 @@
 namespace compat {
 
 SparseMatrix csr(int rows, int cols, int nnz, Descriptor descriptor, const Arrays& arrays) {
-  return {.format = CUSPARSE_FORMAT_CSR,
-          .type = arrays.type,
-          .rows = rows,
-          .cols = cols,
-          .nnz = nnz,
-          .offsets = arrays.offsets,
-          .indices = arrays.indices,
-          .values = arrays.values,
-          .base = deref(descriptor).base,
-          .diagonal = descriptor->diagonal,
-          .fill = descriptor->fill};
+  SparseMatrix a{CUSPARSE_FORMAT_CSR, arrays.type, rows, cols, nnz, arrays.offsets, arrays.indices, arrays.values};
+  a.base = deref(descriptor).base;
+  a.diagonal = descriptor->diagonal;
+  a.fill = descriptor->fill;
+  return a;
 }
 
 SparseMatrix bsr(Direction direction, int rows, int cols, int blocks, Descriptor descriptor, const Arrays& arrays,

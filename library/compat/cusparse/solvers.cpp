@@ -101,21 +101,14 @@ Status zero_pivot(const char* function, Context handle, const Info* info, int* p
 
 }  // namespace
 
-Status cusparseXbsrsv2_zeroPivot(Context handle, bsrsv2Info_t info, int* position) {
-  return zero_pivot(__func__, handle, info, position);
-}
-Status cusparseXbsrsm2_zeroPivot(Context handle, bsrsm2Info_t info, int* position) {
-  return zero_pivot(__func__, handle, info, position);
-}
-Status cusparseXcsrilu02_zeroPivot(Context handle, csrilu02Info_t info, int* position) {
-  return zero_pivot(__func__, handle, info, position);
-}
-Status cusparseXbsrilu02_zeroPivot(Context handle, bsrilu02Info_t info, int* position) {
-  return zero_pivot(__func__, handle, info, position);
-}
-Status cusparseXcsric02_zeroPivot(Context handle, csric02Info_t info, int* position) {
-  return zero_pivot(__func__, handle, info, position);
-}
-Status cusparseXbsric02_zeroPivot(Context handle, bsric02Info_t info, int* position) {
-  return zero_pivot(__func__, handle, info, position);
-}
+#define ZERO_PIVOT(name)                                                                 \
+  Status cusparseX##name##_zeroPivot(Context handle, name##Info_t info, int* position) { \
+    return zero_pivot(__func__, handle, info, position);                                 \
+  }
+
+ZERO_PIVOT(bsrsv2)
+ZERO_PIVOT(bsrsm2)
+ZERO_PIVOT(csrilu02)
+ZERO_PIVOT(bsrilu02)
+ZERO_PIVOT(csric02)
+ZERO_PIVOT(bsric02)

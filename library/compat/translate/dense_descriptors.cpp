@@ -23,13 +23,8 @@ Status API(ConstSpVecGet)(API(ConstSpVecDescr_t) vector, int64_t* size, int64_t*
                           const void** values, API(IndexType_t) * index_type, API(IndexBase_t) * base, DataType* type) {
   return guard(__func__, [&] {
     const SparseVector& x = deref(vector);
-    deref(size) = x.size;
-    deref(nnz) = x.nnz;
-    deref(indices) = x.indices;
-    deref(values) = x.values;
-    deref(index_type) = kIndexType.back(x.index_type);
-    deref(base) = kBase.back(x.base);
-    deref(type) = kValueType.back(x.type);
+    give(size, x.size, nnz, x.nnz, indices, x.indices, values, x.values, index_type, kIndexType.back(x.index_type),
+         base, kBase.back(x.base), type, kValueType.back(x.type));
   });
 }
 
@@ -42,13 +37,7 @@ Status API(SpVecGetIndexBase)(API(ConstSpVecDescr_t) vector, API(IndexBase_t) * 
   return guard(__func__, [&] { deref(base) = kBase.back(deref(vector).base); });
 }
 
-Status API(ConstSpVecGetValues)(API(ConstSpVecDescr_t) vector, const void** values) {
-  return get_values(__func__, vector, values);
-}
-Status API(SpVecGetValues)(API(SpVecDescr_t) vector, void** values) {
-  return get_values(__func__, vector, readonly(values));
-}
-Status API(SpVecSetValues)(API(SpVecDescr_t) vector, void* values) { return set_values(__func__, vector, values); }
+VALUE_ACCESSORS(SpVec)
 
 Status API(CreateConstDnVec)(API(ConstDnVecDescr_t) * vector, int64_t size, const void* values, DataType type) {
   return guard(__func__, [&] {
@@ -67,9 +56,7 @@ Status API(DestroyDnVec)(API(ConstDnVecDescr_t) vector) { return destroy(__func_
 Status API(ConstDnVecGet)(API(ConstDnVecDescr_t) vector, int64_t* size, const void** values, DataType* type) {
   return guard(__func__, [&] {
     const DenseMatrix& x = deref(vector);
-    deref(size) = x.rows;
-    deref(values) = x.values;
-    deref(type) = kValueType.back(x.type);
+    give(size, x.rows, values, x.values, type, kValueType.back(x.type));
   });
 }
 
@@ -77,13 +64,7 @@ Status API(DnVecGet)(API(DnVecDescr_t) vector, int64_t* size, void** values, Dat
   return API(ConstDnVecGet)(vector, size, readonly(values), type);
 }
 
-Status API(ConstDnVecGetValues)(API(ConstDnVecDescr_t) vector, const void** values) {
-  return get_values(__func__, vector, values);
-}
-Status API(DnVecGetValues)(API(DnVecDescr_t) vector, void** values) {
-  return get_values(__func__, vector, readonly(values));
-}
-Status API(DnVecSetValues)(API(DnVecDescr_t) vector, void* values) { return set_values(__func__, vector, values); }
+VALUE_ACCESSORS(DnVec)
 
 Status API(CreateConstDnMat)(API(ConstDnMatDescr_t) * matrix, int64_t rows, int64_t cols, int64_t ld,
                              const void* values, DataType type, API(Order_t) order) {
@@ -106,12 +87,8 @@ Status API(ConstDnMatGet)(API(ConstDnMatDescr_t) matrix, int64_t* rows, int64_t*
                           DataType* type, API(Order_t) * order) {
   return guard(__func__, [&] {
     const DenseMatrix& a = deref(matrix);
-    deref(rows) = a.rows;
-    deref(cols) = a.cols;
-    deref(ld) = a.ld;
-    deref(values) = a.values;
-    deref(type) = kValueType.back(a.type);
-    deref(order) = kOrder.back(a.order);
+    give(rows, a.rows, cols, a.cols, ld, a.ld, values, a.values, type, kValueType.back(a.type), order,
+         kOrder.back(a.order));
   });
 }
 
@@ -120,13 +97,7 @@ Status API(DnMatGet)(API(DnMatDescr_t) matrix, int64_t* rows, int64_t* cols, int
   return API(ConstDnMatGet)(matrix, rows, cols, ld, readonly(values), type, order);
 }
 
-Status API(ConstDnMatGetValues)(API(ConstDnMatDescr_t) matrix, const void** values) {
-  return get_values(__func__, matrix, values);
-}
-Status API(DnMatGetValues)(API(DnMatDescr_t) matrix, void** values) {
-  return get_values(__func__, matrix, readonly(values));
-}
-Status API(DnMatSetValues)(API(DnMatDescr_t) matrix, void* values) { return set_values(__func__, matrix, values); }
+VALUE_ACCESSORS(DnMat)
 
 Status API(DnMatSetStridedBatch)(API(DnMatDescr_t) matrix, int count, int64_t stride) {
   return guard(__func__, [&] {

@@ -68,10 +68,9 @@ Matrix SparseMatrix::describe_triangle() const {
 
 Matrix SparseMatrix::describe_factor() const {
   Matrix matrix = describe();
-  if (symmetry != 0 && storage != 0) {
+  if (symmetry != 0 && storage != 0)
     matrix.set_structure(symmetry == 1 ? SPARSE_SYMMETRIC : SPARSE_HERMITIAN,
                          storage == 1 ? SPARSE_LOWER : SPARSE_UPPER);
-  }
   return matrix;
 }
 

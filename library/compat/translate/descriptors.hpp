@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "translate/entry.hpp"
 #include "translate/preprocessed.hpp"
 
 namespace compat {
@@ -91,15 +90,16 @@ const T** readonly(T** p) {
   return const_cast<const T**>(p);
 }
 
-template <class Descriptor>
-Status get_values(const char* function, const Descriptor* descriptor, const void** values) {
-  return guard(function, [&] { deref(values) = deref(descriptor).values; });
-}
-
-template <class Descriptor>
-Status set_values(const char* function, Descriptor* descriptor, const void* values) {
-  return guard(function, [&] { deref(descriptor).values = values; });
-}
+#define VALUE_ACCESSORS(Kind)                                                                     \
+  Status API(Const##Kind##GetValues)(API(Const##Kind##Descr_t) descriptor, const void** values) { \
+    return guard(__func__, [&] { deref(values) = deref(descriptor).values; });                    \
+  }                                                                                               \
+  Status API(Kind##GetValues)(API(Kind##Descr_t) descriptor, void** values) {                     \
+    return guard(__func__, [&] { deref(readonly(values)) = deref(descriptor).values; });          \
+  }                                                                                               \
+  Status API(Kind##SetValues)(API(Kind##Descr_t) descriptor, void* values) {                      \
+    return guard(__func__, [&] { deref(descriptor).values = values; });                           \
+  }
 
 }  // namespace compat
 

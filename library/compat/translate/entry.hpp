@@ -62,6 +62,13 @@ T& deref(T* pointer) {
   return *pointer;
 }
 
+/// The body of a getter: sets each output to the value that follows it.
+template <class T, class Value, class... Rest>
+void give(T* output, const Value& value, const Rest&... rest) {
+  deref(output) = value;
+  if constexpr (sizeof...(rest) > 0) give(rest...);
+}
+
 /// Runs the body of a C entry point, logs the call, and turns any exception into a status.
 template <class Body>
 Status guard(const char* function, Body body) noexcept {

@@ -3,6 +3,35 @@
 
 using namespace compat;
 
+namespace {
+
+struct StatusText {
+  const char* name;
+  const char* description;
+};
+
+StatusText text_of(const Status& status) {
+  static constexpr StatusText kTexts[] = {
+      // Both vendors number them alike.
+      {STATUS_PREFIX "SUCCESS", "success"},
+      {STATUS_PREFIX "NOT_INITIALIZED", "initialization error"},
+      {STATUS_PREFIX "ALLOC_FAILED", "out of memory"},
+      {STATUS_PREFIX "INVALID_VALUE", "invalid value"},
+      {STATUS_PREFIX "ARCH_MISMATCH", "architecture mismatch"},
+      {STATUS_PREFIX "MAPPING_ERROR", "texture memory mapping error"},
+      {STATUS_PREFIX "EXECUTION_FAILED", "kernel launch failure"},
+      {STATUS_PREFIX "INTERNAL_ERROR", "internal error"},
+      {STATUS_PREFIX "MATRIX_TYPE_NOT_SUPPORTED", "matrix type not supported"},
+      {STATUS_PREFIX "ZERO_PIVOT", "zero pivot"},
+      {STATUS_PREFIX "NOT_SUPPORTED", "operation not supported"},
+      {STATUS_PREFIX "INSUFFICIENT_RESOURCES", "insufficient resources"},
+  };
+  const auto number = static_cast<size_t>(number_of(status));
+  return number < std::size(kTexts) ? kTexts[number] : StatusText{"unrecognized error code", "unrecognized error code"};
+}
+
+}  // namespace
+
 Status API(Create)(API(Handle_t) * handle) { return create(__func__, handle); }
 Status API(Destroy)(API(Handle_t) handle) { return destroy(__func__, handle); }
 
@@ -22,39 +51,5 @@ Status API(GetPointerMode)(API(Handle_t) handle, API(PointerMode_t) * mode) {
   return guard(__func__, [&] { deref(mode) = kPointerMode.back(deref(handle).scalar_mode()); });
 }
 
-const char* API(GetErrorName)(Status status) {
-#define NAME_OF(name) \
-  case CONSTANT(STATUS_##name): return STATUS_PREFIX #name
-  switch (status) {
-    NAME_OF(SUCCESS);
-    NAME_OF(NOT_INITIALIZED);
-    NAME_OF(ALLOC_FAILED);
-    NAME_OF(INVALID_VALUE);
-    NAME_OF(ARCH_MISMATCH);
-    NAME_OF(MAPPING_ERROR);
-    NAME_OF(EXECUTION_FAILED);
-    NAME_OF(INTERNAL_ERROR);
-    NAME_OF(MATRIX_TYPE_NOT_SUPPORTED);
-    NAME_OF(ZERO_PIVOT);
-    NAME_OF(NOT_SUPPORTED);
-    NAME_OF(INSUFFICIENT_RESOURCES);
-    default: return "unrecognized error code";
-  }
-#undef NAME_OF
-}
-
-const char* API(GetErrorString)(Status status) {
-  static constexpr const char* kTexts[] = {"success",
-                                           "initialization error",
-                                           "out of memory",
-                                           "invalid value",
-                                           "architecture mismatch",
-                                           "texture memory mapping error",
-                                           "kernel launch failure",
-                                           "internal error",
-                                           "matrix type not supported",
-                                           "zero pivot",
-                                           "operation not supported",
-                                           "insufficient resources"};
-  return static_cast<size_t>(status) < std::size(kTexts) ? kTexts[status] : "unrecognized error code";
-}
+const char* API(GetErrorName)(Status status) { return text_of(status).name; }
+const char* API(GetErrorString)(Status status) { return text_of(status).description; }

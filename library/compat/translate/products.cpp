@@ -155,16 +155,9 @@ Product spmm(Op op_a, Op op_b, const void* alpha, API(ConstSpMatDescr_t) a, API(
 /// PyTorch preprocesses before every SDDMM, so plan only once the descriptor is reused.
 Product sddmm(Op op_a, Op op_b, const void* alpha, API(ConstDnMatDescr_t) a, API(ConstDnMatDescr_t) b, const void* beta,
               API(SpMatDescr_t) c, DataType compute) {
-  return {Operation::sddmm,
-          kOp(op_a),
-          kOp(op_b),
-          alpha,
-          beta,
-          deref(c),
-          deref(a),
-          deref(b),
-          kValueType(compute),
-          Preprocessed::When::if_reused};
+  Product p{Operation::sddmm, kOp(op_a), kOp(op_b), alpha, beta, deref(c), deref(a), deref(b), kValueType(compute)};
+  p.planning = Preprocessed::When::if_reused;
+  return p;
 }
 
 }  // namespace

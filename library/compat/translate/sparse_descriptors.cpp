@@ -40,16 +40,9 @@ Descriptor& in_format(Descriptor* matrix, API(Format_t) format) {
 
 void get(const SparseMatrix& a, int64_t* rows, int64_t* cols, int64_t* nnz, const void** major, const void** minor,
          const void** values, IndexType* offset_type, IndexType* index_type, IndexBase* base, DataType* type) {
-  deref(rows) = a.rows;
-  deref(cols) = a.cols;
-  deref(nnz) = a.nnz;
-  deref(major) = a.offsets;
-  deref(minor) = a.indices;
-  deref(values) = a.values;
-  deref(offset_type) = kIndexType.back(a.offset_type);
-  deref(index_type) = kIndexType.back(a.index_type);
-  deref(base) = kBase.back(a.base);
-  deref(type) = kValueType.back(a.type);
+  give(rows, a.rows, cols, a.cols, nnz, a.nnz, major, a.offsets, minor, a.indices, values, a.values, offset_type,
+       kIndexType.back(a.offset_type), index_type, kIndexType.back(a.index_type), base, kBase.back(a.base), type,
+       kValueType.back(a.type));
 }
 
 void set_batch(SparseMatrix& a, int count, int64_t offsets_stride, int64_t indices_stride, int64_t values_stride) {
@@ -232,9 +225,7 @@ Status API(BlockedEllGet)(API(SpMatDescr_t) matrix, int64_t* rows, int64_t* cols
 Status API(SpMatGetSize)(API(ConstSpMatDescr_t) matrix, int64_t* rows, int64_t* cols, int64_t* nnz) {
   return guard(__func__, [&] {
     const SparseMatrix& a = deref(matrix);
-    deref(rows) = a.rows;
-    deref(cols) = a.cols;
-    deref(nnz) = a.format == kBsr ? a.value_count() : a.nnz;
+    give(rows, a.rows, cols, a.cols, nnz, a.format == kBsr ? a.value_count() : a.nnz);
   });
 }
 
@@ -246,13 +237,7 @@ Status API(SpMatGetIndexBase)(API(ConstSpMatDescr_t) matrix, IndexBase* base) {
   return guard(__func__, [&] { deref(base) = kBase.back(deref(matrix).base); });
 }
 
-Status API(ConstSpMatGetValues)(API(ConstSpMatDescr_t) matrix, const void** values) {
-  return get_values(__func__, matrix, values);
-}
-Status API(SpMatGetValues)(API(SpMatDescr_t) matrix, void** values) {
-  return get_values(__func__, matrix, readonly(values));
-}
-Status API(SpMatSetValues)(API(SpMatDescr_t) matrix, void* values) { return set_values(__func__, matrix, values); }
+VALUE_ACCESSORS(SpMat)
 
 Status API(CsrSetPointers)(API(SpMatDescr_t) matrix, void* offsets, void* columns, void* values) {
   return guard(__func__, [&] { in_format(matrix, kCsr).attach(offsets, columns, values); });

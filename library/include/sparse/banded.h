@@ -13,17 +13,12 @@
  *
  * Either the equations or the unknowns may be in widely different units. An Inf on the diagonal makes its unknown 0.
  */
-#ifndef SPARSE_BANDED_H
-#define SPARSE_BANDED_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/plan.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** Flags for tridiagonal systems, combined with |. The default is elimination with partial pivoting. */
 enum {
@@ -71,9 +66,3 @@ SPARSE_API sparse_status sparse_pentadiagonal(sparse_handle handle, sparse_dense
  */
 SPARSE_API sparse_status sparse_plan_get_singular(sparse_handle handle, sparse_plan plan, int64_t* first,
                                                   int64_t* count);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

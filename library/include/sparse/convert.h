@@ -12,18 +12,13 @@
  * stream. Either way B's sizes become the result's. B must not overlap A. A call that runs out of memory may leave
  * B's arrays partly written.
  */
-#ifndef SPARSE_CONVERT_H
-#define SPARSE_CONVERT_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/matrix.h"
 #include "sparse/plan.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** Flags for conversion and sorting, combined with |. */
 enum {
@@ -169,9 +164,3 @@ SPARSE_API sparse_status sparse_offsets_to_indices(sparse_handle handle, int64_t
  * that the last diagonal block can be factored. That block must be stored if there is padding. Waits for the stream.
  */
 SPARSE_API sparse_status sparse_pad_diagonal(sparse_handle handle, sparse_matrix a, const void* value);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -1,14 +1,9 @@
 /** @file
  * Descriptors of dense vectors and matrices.
  */
-#ifndef SPARSE_DENSE_H
-#define SPARSE_DENSE_H
+#pragma once
 
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** A dense vector or matrix: its shape, type and the address of its device array, which remains the caller's. */
 typedef struct sparse_dense_s* sparse_dense;
@@ -48,9 +43,3 @@ SPARSE_API sparse_status sparse_dense_set_values(sparse_dense dense, void* value
 
 /** Fills `info`, whose `size` must be set. */
 SPARSE_API sparse_status sparse_dense_get_info(sparse_dense dense, sparse_dense_info* info);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

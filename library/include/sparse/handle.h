@@ -1,14 +1,9 @@
 /** @file
  * The handle: the device, stream and allocator that calls use.
  */
-#ifndef SPARSE_HANDLE_H
-#define SPARSE_HANDLE_H
+#pragma once
 
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** The state behind a sequence of calls. One thread uses it at a time; separate handles are independent. */
 typedef struct sparse_handle_s* sparse_handle;
@@ -109,9 +104,3 @@ SPARSE_API const char* sparse_operation_name(int i);
 
 /** The name of such an operation's kernel `i`; or null past the last, or for an unknown operation. */
 SPARSE_API const char* sparse_kernel_name(const char* operation, int i);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -8,14 +8,9 @@
  * A factorisation gives the same bits on every run. With a plan it does not allocate or wait, and can be captured in a
  * graph; with none it analyses A for the one call. Making a plan waits for the handle's stream.
  */
-#ifndef SPARSE_INCOMPLETE_H
-#define SPARSE_INCOMPLETE_H
+#pragma once
 
 #include "sparse/triangular.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** What replaces a pivot of ILU0 whose magnitude is at most the boost's tolerance. */
 typedef enum SPARSE_ENUM_BASE {
@@ -81,9 +76,3 @@ SPARSE_API sparse_status sparse_ic0(sparse_handle handle, sparse_matrix a, doubl
  */
 SPARSE_API sparse_status sparse_color(sparse_handle handle, sparse_matrix a, void* colors, void* permutation,
                                       sparse_type index_type, int64_t* count);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -11,16 +11,11 @@
  * with any negative index does not count. The values of both are never used. In CSR, CSC and BSR only conversions and
  * sorting take a negative index, and they drop its entry.
  */
-#ifndef SPARSE_MATRIX_H
-#define SPARSE_MATRIX_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** A sparse matrix: its format, shape, types and the addresses of its device arrays, which remain the caller's. */
 typedef struct sparse_matrix_s* sparse_matrix;
@@ -222,9 +217,3 @@ SPARSE_API sparse_status sparse_matrix_get_size(sparse_matrix matrix, int64_t* r
  * Waits for the handle's stream, so it cannot be captured in a graph.
  */
 SPARSE_API sparse_status sparse_matrix_check(sparse_handle handle, sparse_matrix matrix);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -1,14 +1,9 @@
 /** @file
  * Device memory for callers that have no GPU runtime of their own, such as the owning matrices of sparse.hpp.
  */
-#ifndef SPARSE_MEMORY_H
-#define SPARSE_MEMORY_H
+#pragma once
 
 #include "sparse/handle.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** A range of device memory. It may outlive the handle and the stream that it was made with. */
 typedef struct sparse_memory_s* sparse_memory;
@@ -27,9 +22,3 @@ SPARSE_API sparse_status sparse_memory_destroy(sparse_memory memory);
 
 /** The same with no wait, for memory whose remaining work is all on the handle's stream. Cannot be captured. */
 SPARSE_API sparse_status sparse_memory_destroy_in_stream(sparse_handle handle, sparse_memory memory);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

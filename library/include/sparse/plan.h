@@ -1,16 +1,11 @@
 /** @file
  * Plans: the analysis of a pattern that makes repeated calls faster.
  */
-#ifndef SPARSE_PLAN_H
-#define SPARSE_PLAN_H
+#pragma once
 
 #include "sparse/handle.h"
 #include "sparse/matrix.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /**
  * What a sparse_X_plan function learned about a pattern, with the device memory that sparse_X needs.
@@ -52,9 +47,3 @@ SPARSE_API sparse_status sparse_plan_get_kernel(sparse_plan plan, const char** n
  * Does not allocate or wait, and can be captured in a graph.
  */
 SPARSE_API sparse_status sparse_plan_update_values(sparse_handle handle, sparse_plan plan, sparse_matrix matrix);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -1,18 +1,13 @@
 /** @file
  * The product of two dense matrices, computed only on a sparse pattern.
  */
-#ifndef SPARSE_SDDMM_H
-#define SPARSE_SDDMM_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/matrix.h"
 #include "sparse/plan.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /**
  * Prepares repeated calls of sparse_sddmm with the same ops, types, index arrays, and shapes and layouts of A and B.
@@ -42,9 +37,3 @@ SPARSE_API sparse_status sparse_sddmm_plan(sparse_handle handle, sparse_op op_a,
 SPARSE_API sparse_status sparse_sddmm(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                       sparse_dense a, sparse_dense b, const void* beta, sparse_matrix c,
                                       sparse_type compute_type, sparse_plan plan);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

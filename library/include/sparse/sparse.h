@@ -1,8 +1,7 @@
 /** @file
  * libsparse: sparse linear algebra on GPUs. This header includes all the others.
  */
-#ifndef SPARSE_SPARSE_H
-#define SPARSE_SPARSE_H
+#pragma once
 
 #include "sparse/banded.h"
 #include "sparse/convert.h"
@@ -21,5 +20,3 @@
 #include "sparse/triangular.h"
 #include "sparse/types.h"
 #include "sparse/vector.h"
-
-#endif

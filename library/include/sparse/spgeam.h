@@ -1,14 +1,9 @@
 /** @file
  * The sum of two sparse matrices. Formats, types, plans and flags are as for their product: see spgemm.h.
  */
-#ifndef SPARSE_SPGEAM_H
-#define SPARSE_SPGEAM_H
+#pragma once
 
 #include "sparse/spgemm.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /**
  * The symbolic phase: checks the operands' offsets and indices, and merges their patterns. Reads no values and none of
@@ -32,9 +27,3 @@ SPARSE_API sparse_status sparse_spgeam_plan(sparse_handle handle, sparse_op op_a
 SPARSE_API sparse_status sparse_spgeam(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                        sparse_matrix a, const void* beta, sparse_matrix b, sparse_matrix c,
                                        uint32_t flags, sparse_plan plan);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

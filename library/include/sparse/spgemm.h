@@ -14,18 +14,13 @@
  * values, call again with SPARSE_VALUES_ONLY. With a null plan, C's arrays must already be large enough, and the call
  * waits for the stream. Either way C's sizes become the result's.
  */
-#ifndef SPARSE_SPGEMM_H
-#define SPARSE_SPGEMM_H
+#pragma once
 
 #include "sparse/convert.h"
 #include "sparse/handle.h"
 #include "sparse/matrix.h"
 #include "sparse/plan.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /**
  * The symbolic phase: checks the operands' offsets and indices, and counts the entries of each row of C. Reads no
@@ -76,9 +71,3 @@ SPARSE_API sparse_status sparse_spgemm_masked_plan(sparse_handle handle, sparse_
 SPARSE_API sparse_status sparse_spgemm_masked(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                               sparse_matrix a, sparse_matrix b, const void* beta, sparse_matrix c,
                                               sparse_plan plan);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -17,18 +17,13 @@
  * The same call gives the same bits, except for a product with no plan that cannot go row by row, and so adds in any
  * order: COO, CSC untransposed, the other formats transposed, and symmetric or Hermitian storage.
  */
-#ifndef SPARSE_SPMM_H
-#define SPARSE_SPMM_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/matrix.h"
 #include "sparse/plan.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** What stands in place of the sum of a row's terms. A row with no entries gives 0. */
 typedef enum SPARSE_ENUM_BASE {
@@ -91,9 +86,3 @@ SPARSE_API sparse_status sparse_gemmi_plan(sparse_handle handle, sparse_op op_a,
 SPARSE_API sparse_status sparse_gemmi(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                       sparse_dense a, sparse_matrix b, const void* beta, sparse_dense c,
                                       sparse_type compute_type, sparse_plan plan);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

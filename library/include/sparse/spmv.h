@@ -1,18 +1,13 @@
 /** @file
  * The product of a sparse matrix and a dense vector.
  */
-#ifndef SPARSE_SPMV_H
-#define SPARSE_SPMV_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/matrix.h"
 #include "sparse/plan.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /**
  * Analyses A for repeated calls of sparse_spmv with the same op, types and index arrays.
@@ -64,9 +59,3 @@ SPARSE_API sparse_status sparse_spmv(sparse_handle handle, sparse_op op, const v
 SPARSE_API sparse_status sparse_spmv_masked(sparse_handle handle, const void* alpha, sparse_matrix a, int64_t mask_size,
                                             const void* mask, const void* row_ends, sparse_dense x, const void* beta,
                                             sparse_dense y, sparse_type compute_type);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

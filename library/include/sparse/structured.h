@@ -12,17 +12,12 @@
  * | i8      | i8, i32, f16 or f32    | i32, wrapping on overflow |
  * | e4m3    | e4m3, f16, bf16 or f32 | f32, of partial sums that on Hopper keep about 14 bits |
  */
-#ifndef SPARSE_STRUCTURED_H
-#define SPARSE_STRUCTURED_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/plan.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** The way that groups run. In a product they must run along the inner dimension. */
 typedef enum SPARSE_ENUM_BASE {
@@ -143,9 +138,3 @@ SPARSE_API sparse_status sparse_gemmi24_plan(sparse_handle handle, sparse_op op_
 SPARSE_API sparse_status sparse_gemmi24(sparse_handle handle, sparse_op op_a, sparse_op op_b, const float* alpha,
                                         sparse_dense a, sparse_structured b, const float* beta, sparse_dense c,
                                         sparse_dense d, const sparse_epilogue* epilogue, sparse_plan plan);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

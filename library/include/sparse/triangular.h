@@ -1,18 +1,13 @@
 /** @file
  * Triangular solves, and the report of a bad pivot that they share with the incomplete factorisations.
  */
-#ifndef SPARSE_TRIANGULAR_H
-#define SPARSE_TRIANGULAR_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/matrix.h"
 #include "sparse/plan.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** What is wrong with a pivot. */
 typedef enum SPARSE_ENUM_BASE {
@@ -66,9 +61,3 @@ SPARSE_API sparse_status sparse_plan_move_to_copy(sparse_handle handle, sparse_p
  */
 SPARSE_API sparse_status sparse_plan_get_pivot(sparse_handle handle, sparse_plan plan, int64_t* row,
                                                sparse_pivot_cause* cause);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  * Statuses, element types and the other enumerations that all operations share.
  */
-#ifndef SPARSE_TYPES_H
-#define SPARSE_TYPES_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -11,13 +10,12 @@
 #define SPARSE_VERSION_MINOR 2 /**< Likewise. */
 #define SPARSE_VERSION_PATCH 0 /**< Likewise. */
 
-#define SPARSE_API __attribute__((visibility("default")))
-
-/* As in C, an enumeration holds any int, so that the library can refuse a bad one. */
+/* In C++ the functions have C linkage, and an enumeration holds any int, so that the library can refuse a bad one. */
 #ifdef __cplusplus
+#define SPARSE_API extern "C" __attribute__((visibility("default")))
 #define SPARSE_ENUM_BASE : int
-extern "C" {
 #else
+#define SPARSE_API __attribute__((visibility("default")))
 #define SPARSE_ENUM_BASE
 #endif
 
@@ -81,9 +79,3 @@ SPARSE_API const char* sparse_type_name(sparse_type type);
  * or "" if none has failed. It stays valid until this thread's next failure.
  */
 SPARSE_API const char* sparse_last_error(void);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -16,16 +16,11 @@
  * | gather, scatter | f16 or bf16 | The same          |                          |
  * | gather, scatter | i8 or i32   | The same          |                          |
  */
-#ifndef SPARSE_VECTOR_H
-#define SPARSE_VECTOR_H
+#pragma once
 
 #include "sparse/dense.h"
 #include "sparse/handle.h"
 #include "sparse/types.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /** A sparse vector: its size, types and the addresses of its device arrays, which remain the caller's. */
 typedef struct sparse_vector_s* sparse_vector;
@@ -94,9 +89,3 @@ SPARSE_API sparse_status sparse_rotate(sparse_handle handle, const void* c, cons
 /** y = alpha op(A) x + beta y for a dense A, of which only the columns of op(A) at x's indices are read. */
 SPARSE_API sparse_status sparse_gemvi(sparse_handle handle, sparse_op op, const void* alpha, sparse_dense a,
                                       sparse_vector x, const void* beta, sparse_dense y, sparse_type compute_type);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -49,18 +49,15 @@ struct Plan final : sparse_plan_s {
   Buffer<uint8_t> singular;  ///< For each system, whether its latest solve broke down.
 };
 
-void make_plan(sparse_handle handle, sparse_dense x, int half, uint32_t flags, sparse_plan* plan) {
-  const Context& context = context_of(handle);
+sparse_plan make_plan(Context& context, sparse_dense x, int half, uint32_t flags) {
   const Problem problem = problem_of(context.device, x, half, flags);
-  sparse_plan& result = deref(plan, "plan");
-  require_not_capturing(context);
   const Hints none;  // Only sparse matrices have hints.
   auto made = std::make_unique<Plan>(context, key_of(problem));
   made->solver = solver_for(made->context, problem, &none);
   made->singular = Buffer<uint8_t>(made->context, made->solver ? problem.systems : 0).filled(0);
   made->kernel = made->solver ? made->solver->name() : "none";
   if (made->solver) made->solver->run(context.only_loading(), {}, nullptr);
-  result = deliver(std::move(made), none);
+  return deliver(std::move(made), none);
 }
 
 struct Input {
@@ -85,8 +82,7 @@ Operands operands_of(std::initializer_list<Input> inputs, const sparse_dense_s& 
   return operands;
 }
 
-void run(sparse_handle handle, std::initializer_list<Input> inputs, sparse_dense x, uint32_t flags, sparse_plan plan) {
-  Context& context = context_of(handle);
+void run(Context& context, std::initializer_list<Input> inputs, sparse_dense x, uint32_t flags, sparse_plan plan) {
   const Problem problem = problem_of(context.device, x, static_cast<int>(inputs.size() / 2 - 1), flags);
   const Operands operands = operands_of(inputs, *x);
   const Plan* planned = plan ? &plan_for<Plan>(*plan, key_of(problem)) : nullptr;
@@ -107,38 +103,32 @@ void find_singular(Context& context, const Buffer<uint8_t>& singular, int64_t& f
 }  // namespace
 
 sparse_status sparse_tridiagonal_plan(sparse_handle handle, sparse_dense x, uint32_t flags, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, x, 1, flags, plan); });
+  return guard_planning(__func__, handle, plan, [&](Context& context) { return make_plan(context, x, 1, flags); });
 }
 
 sparse_status sparse_tridiagonal(sparse_handle handle, sparse_dense lower, sparse_dense diagonal, sparse_dense upper,
                                  sparse_dense b, sparse_dense x, uint32_t flags, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    run(handle, {{lower, "lower"}, {diagonal, "diagonal"}, {upper, "upper"}, {b, "b"}}, x, flags, plan);
+  return guard(__func__, handle, plan, [&](Context& context) {
+    run(context, {{lower, "lower"}, {diagonal, "diagonal"}, {upper, "upper"}, {b, "b"}}, x, flags, plan);
   });
 }
 
 sparse_status sparse_pentadiagonal_plan(sparse_handle handle, sparse_dense x, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, x, 2, 0, plan); });
+  return guard_planning(__func__, handle, plan, [&](Context& context) { return make_plan(context, x, 2, 0); });
 }
 
 sparse_status sparse_pentadiagonal(sparse_handle handle, sparse_dense second_lower, sparse_dense lower,
                                    sparse_dense diagonal, sparse_dense upper, sparse_dense second_upper, sparse_dense b,
                                    sparse_dense x, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    run(handle,
-        {{second_lower, "second_lower"},
-         {lower, "lower"},
-         {diagonal, "diagonal"},
-         {upper, "upper"},
-         {second_upper, "second_upper"},
-         {b, "b"}},
-        x, 0, plan);
+  return guard(__func__, handle, plan, [&](Context& context) {
+    const Input outer[] = {{second_lower, "second_lower"}, {second_upper, "second_upper"}};
+    run(context, {outer[0], {lower, "lower"}, {diagonal, "diagonal"}, {upper, "upper"}, outer[1], {b, "b"}}, x, 0,
+        plan);
   });
 }
 
 sparse_status sparse_plan_get_singular(sparse_handle handle, sparse_plan plan, int64_t* first, int64_t* count) {
-  return guard(__func__, handle, plan, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, plan, [&](Context& context) {
     const auto& planned = plan_cast<Plan>(deref(plan, "plan"));
     planned.require_device(context.device);
     require_not_capturing(context);

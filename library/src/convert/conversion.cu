@@ -1,9 +1,5 @@
 #include "convert/conversion.hpp"
 
-#include "convert/no_wait.hpp"
-#include "core/entry.hpp"
-#include "core/views.cuh"
-#include "plan/profile.hpp"
 #include "primitives/for_each.cuh"
 
 namespace sparse {

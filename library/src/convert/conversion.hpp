@@ -1,10 +1,8 @@
 // The one plan behind converting, pruning, extracting and permuting.
 #pragma once
 
-#include "layout/conversion_map.hpp"
+#include "layout/result.hpp"
 #include "plan/plan.hpp"
-#include "plan/sized.hpp"
-#include "sparse/convert.h"
 
 namespace sparse {
 
@@ -22,7 +20,7 @@ struct Request {
   IndexArray q{};
 };
 
-class Conversion final : public MatrixPlan, public Sized {
+class Conversion final : public MatrixPlan {
  public:
   /// `a` comes from checked_source.
   Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b);
@@ -54,5 +52,10 @@ sparse_matrix_s checked_source(Context& context, const sparse_matrix_s& a, const
 /// A conversion that no plan is kept of. Waits for the stream, unless `flags` say not to.
 void convert_once(Context& context, const sparse_matrix_s& given, const Request& request, sparse_matrix_s& b,
                   uint32_t flags);
+
+/// The conversions that SPARSE_NO_WAIT allows. The host never learns the size of a result, so B's descriptor stays as
+/// it is, and its arrays are trusted to have room.
+void convert_without_waiting(Context& context, const sparse_matrix_s& a, const Request& request,
+                             const Selection& selection, const sparse_matrix_s& b, const Parts& parts);
 
 }  // namespace sparse

@@ -2,10 +2,6 @@
 #include "sparse/convert.h"
 
 #include "convert/conversion.hpp"
-#include "core/entry.hpp"
-#include "core/handle.hpp"
-#include "layout/result.hpp"
-#include "plan/profile.hpp"
 
 using namespace sparse;
 
@@ -38,20 +34,15 @@ Request permute_request(const void* p, const void* q, sparse_type index_type) {
   return {.kind = Request::Kind::permute, .p = {p, wide}, .q = {q, wide}};
 }
 
-void make_plan(sparse_handle handle, sparse_matrix a, const Request& request, sparse_matrix b, sparse_plan* plan) {
-  Context& context = context_of(handle);
-  sparse_plan& result = deref(plan, "plan");
-  require_not_capturing(context);
+sparse_plan make_plan(Context& context, sparse_matrix a, const Request& request, sparse_matrix b) {
   auto made = std::make_unique<Conversion>(context, checked_source(context, deref(a, "a"), request, deref(b, "b")),
                                            request, deref(b, "b"));
   made->prepare(*a);
   log("  ", made->kernel);
-  result = deliver(std::move(made), a->hints);
+  return deliver(std::move(made), a->hints);
 }
 
-void run(sparse_handle handle, sparse_matrix a, const Request& request, sparse_matrix b, uint32_t flags,
-         sparse_plan plan) {
-  Context& context = context_of(handle);
+void run(Context& context, sparse_matrix a, const Request& request, sparse_matrix b, uint32_t flags, sparse_plan plan) {
   const sparse_matrix_s& from = deref(a, "a");
   sparse_matrix_s& to = deref(b, "b");
   if (plan == nullptr) return convert_once(context, from, request, to, flags);
@@ -63,48 +54,55 @@ void run(sparse_handle handle, sparse_matrix a, const Request& request, sparse_m
 }  // namespace
 
 sparse_status sparse_plan_get_sizes(sparse_plan plan, sparse_sizes* sizes) {
-  return guard(__func__, [&] { deref(sizes, "sizes") = plan_cast<Sized>(deref(plan, "plan")).sizes(); });
+  return guard(__func__, [&] { deref(sizes, "sizes") = deref(plan, "plan").sizes(); });
 }
 
 sparse_status sparse_convert_plan(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_matrix b, uint32_t flags,
                                   sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, a, convert_request(op, a, flags), b, plan); });
+  return guard_planning(__func__, handle, plan,
+                        [&](Context& context) { return make_plan(context, a, convert_request(op, a, flags), b); });
 }
 
 sparse_status sparse_convert(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_matrix b, uint32_t flags,
                              sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] { run(handle, a, convert_request(op, a, flags), b, flags, plan); });
+  return guard(__func__, handle, plan,
+               [&](Context& context) { run(context, a, convert_request(op, a, flags), b, flags, plan); });
 }
 
 sparse_status sparse_prune_plan(sparse_handle handle, sparse_matrix a, sparse_prune_mode mode, double amount,
                                 sparse_matrix b, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, a, prune_request(mode, amount), b, plan); });
+  return guard_planning(__func__, handle, plan,
+                        [&](Context& context) { return make_plan(context, a, prune_request(mode, amount), b); });
 }
 
 sparse_status sparse_prune(sparse_handle handle, sparse_matrix a, sparse_prune_mode mode, double amount,
                            sparse_matrix b, uint32_t flags, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
+  return guard(__func__, handle, plan, [&](Context& context) {
     require_flags(flags, Parts::kFlags | SPARSE_NO_WAIT, Parts::kFlags);
-    run(handle, a, prune_request(mode, amount), b, flags, plan);
+    run(context, a, prune_request(mode, amount), b, flags, plan);
   });
 }
 
 sparse_status sparse_extract_plan(sparse_handle handle, sparse_matrix a, int64_t lowest, int64_t highest,
                                   sparse_matrix b, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, a, extract_request(lowest, highest), b, plan); });
+  return guard_planning(__func__, handle, plan,
+                        [&](Context& context) { return make_plan(context, a, extract_request(lowest, highest), b); });
 }
 
 sparse_status sparse_extract(sparse_handle handle, sparse_matrix a, int64_t lowest, int64_t highest, sparse_matrix b,
                              sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] { run(handle, a, extract_request(lowest, highest), b, 0, plan); });
+  return guard(__func__, handle, plan,
+               [&](Context& context) { run(context, a, extract_request(lowest, highest), b, 0, plan); });
 }
 
 sparse_status sparse_permute_plan(sparse_handle handle, sparse_matrix a, const void* p, const void* q,
                                   sparse_type index_type, sparse_matrix b, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, a, permute_request(p, q, index_type), b, plan); });
+  return guard_planning(__func__, handle, plan,
+                        [&](Context& context) { return make_plan(context, a, permute_request(p, q, index_type), b); });
 }
 
 sparse_status sparse_permute(sparse_handle handle, sparse_matrix a, const void* p, const void* q,
                              sparse_type index_type, sparse_matrix b, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] { run(handle, a, permute_request(p, q, index_type), b, 0, plan); });
+  return guard(__func__, handle, plan,
+               [&](Context& context) { run(context, a, permute_request(p, q, index_type), b, 0, plan); });
 }

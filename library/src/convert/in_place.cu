@@ -2,14 +2,13 @@
 #include <cmath>
 
 #include "core/entry.hpp"
-#include "core/handle.hpp"
 #include "layout/conversion_map.hpp"
-#include "plan/profile.hpp"
+#include "primitives/algorithms.hpp"
 #include "primitives/entries.cuh"
-#include "primitives/sort.hpp"
 #include "sparse/convert.h"
 
-namespace sparse {
+using namespace sparse;
+
 namespace {
 
 /// For a call that waits for its stream, and checks its one matrix.
@@ -98,12 +97,12 @@ void fill_diagonal(const Queue& queue, T* block, int64_t first, int64_t size, Sc
 template <class T>
 void sample(const Queue& queue, const DenseView& from, Band band, const Layout& b, T* values) {
   for_each(queue, b.slots(), [=] SPARSE_LAMBDA(int64_t slot) {
-    const Entry e = candidate_entry(b, slot, false);
+    const Entry e = possible_entry(b, slot, false);
     if (e.exists() && band.has(e.row, e.column)) values[e.source] = *from.at<T>(0, e.row, e.column);
   });
 }
 
-void pad_diagonal(Context& context, const sparse_matrix_s& a, const void* value, sparse_scalar_mode mode) {
+void pad_diagonal(Context& context, const sparse_matrix_s& a, const void* value) {
   const int64_t size = a.layout.block_rows;
   const CsrPattern blocks = a.layout.lines();
   if (a.layout.rows % size == 0) return;
@@ -115,17 +114,14 @@ void pad_diagonal(Context& context, const sparse_matrix_s& a, const void* value,
   with_types<kStorageTypes>(a.type, [&]<class Types>(Types) {
     using T = typename Types::Matrix;
     fill_diagonal<T>(context, static_cast<T*>(a.values) + block * size * size, a.layout.rows % size, size,
-                     {value, value, mode});
+                     Scalars{value, value, context.scalar_mode});
   });
 }
 
 }  // namespace
-}  // namespace sparse
-
-using namespace sparse;
 
 sparse_status sparse_sort(sparse_handle handle, sparse_matrix a, uint32_t flags, void* permutation) {
-  return guard(__func__, [&] {
+  return guard(__func__, handle, [&](Context& context) {
     const Layout& layout = deref(a, "a").layout;
     require_flags(flags, SPARSE_SUM_DUPLICATES | SPARSE_BY_COLUMN | SPARSE_RAW_INDICES,
                   SPARSE_SUM_DUPLICATES | SPARSE_RAW_INDICES);
@@ -137,7 +133,6 @@ sparse_status sparse_sort(sparse_handle handle, sparse_matrix a, uint32_t flags,
     if (permutation != nullptr) require_index_type(type, "the permutation's type", layout.stored - 1);
     require_array(permutation, permutation != nullptr, type, "permutation");
     require(!a->overlaps({permutation, layout.stored * info(type).bytes}), "permutation overlaps an array of A");
-    Context& context = context_of(handle);
     const IndexArray order{permutation, layout.offsets.wide};
     if ((flags & SPARSE_RAW_INDICES) != 0 && layout.is_coo()) return sort_any_indices(context, *a, flags, order);
     const Negative negative = (flags & SPARSE_RAW_INDICES) != 0 ? Negative::refused : Negative::dropped;
@@ -147,13 +142,12 @@ sparse_status sparse_sort(sparse_handle handle, sparse_matrix a, uint32_t flags,
 
 sparse_status sparse_count_entries(sparse_handle handle, sparse_op op, sparse_matrix a, double threshold, void* counts,
                                    sparse_type count_type, int64_t* total) {
-  return guard(__func__, [&] {
+  return guard(__func__, handle, [&](Context& context) {
     require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
     require(!std::isnan(threshold), "threshold is NaN");
     const bool wide = require_index_type(count_type, "count_type", 0);
     require_array(counts, counts != nullptr, count_type, "counts");
     if (threshold >= 0) deref(a, "a").require_values("A");
-    Context& context = context_of(handle);
     const Compressed kept = compress(context, checked(context, a, Negative::dropped),
                                      {.threshold = threshold, .transposed = op != SPARSE_OP_NONE}, false);
     if (!wide && kept.pattern.nnz > INT32_MAX)
@@ -164,20 +158,18 @@ sparse_status sparse_count_entries(sparse_handle handle, sparse_op op, sparse_ma
 }
 
 sparse_status sparse_pad_diagonal(sparse_handle handle, sparse_matrix a, const void* value) {
-  return guard(__func__, [&] {
+  return guard(__func__, handle, [&](Context& context) {
     const Layout& layout = deref(a, "a").layout;
     if (layout.format != Format::bsr) fail(SPARSE_ERROR_NOT_SUPPORTED, "A is ", name_of(layout.format), ", not BSR");
     require(layout.rows == layout.cols && layout.block_rows == layout.block_cols, "A and its blocks must be square");
     require_array(value, 1, a->type, "value");
     a->require_values("A");
-    Context& context = context_of(handle);
-    pad_diagonal(context, checked(context, a, Negative::refused), value, handle->scalar_mode);
+    pad_diagonal(context, checked(context, a, Negative::refused), value);
   });
 }
 
 sparse_status sparse_sample(sparse_handle handle, sparse_dense a, int64_t lowest, int64_t highest, sparse_matrix b) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const sparse_dense_s& from = deref(a, "a");
     const Layout& layout = deref(b, "b").layout;
     require(lowest <= highest, "lowest is ", lowest, ", above highest, ", highest);

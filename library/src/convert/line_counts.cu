@@ -2,17 +2,17 @@
 #include <cmath>
 
 #include "core/entry.hpp"
-#include "core/handle.hpp"
 #include "layout/magnitude.cuh"
+#include "primitives/lanes.cuh"
 #include "sparse/convert.h"
 
-namespace sparse {
+using namespace sparse;
+
 namespace {
 
 /// Each row is shared among `parts` threads. Those that are neighbours read neighbouring values.
 struct RowCountKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
 
   CsrPattern a;  ///< For a dense matrix, only its shape.
   DenseLayout dense;
@@ -47,7 +47,7 @@ struct RowCountKernel {
     const int64_t row = along_rows ? t / parts : t % a.rows;
     int64_t count = t < a.rows * parts ? count_part(row, along_rows ? t % parts : t / a.rows) : 0;
     add(counts, row, count);
-    for (int mask = 1; mask < wave_size(); mask *= 2) count += shuffle_xor(count, mask);
+    count = group_sum(count, wave_size());
     if (lane_index() == 0) add(total, 0, count);
   }
 };
@@ -59,14 +59,10 @@ void require_countable_rows(const Layout& a, bool transposed) {
 }
 
 }  // namespace
-}  // namespace sparse
-
-using namespace sparse;
 
 sparse_status sparse_count_stored(sparse_handle handle, sparse_op op, sparse_matrix a, double threshold, void* counts,
                                   sparse_type count_type, void* total) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const Layout& layout = deref(a, "a").layout;
     require_enum(op, SPARSE_OP_CONJUGATE_TRANSPOSE, "op");
     require(!std::isnan(threshold), "threshold is NaN");
@@ -81,7 +77,7 @@ sparse_status sparse_count_stored(sparse_handle handle, sparse_op op, sparse_mat
     const CsrPattern rows = is_dense ? CsrPattern{.rows = dense.rows} : layout.lines();
     const int64_t parts = threshold < 0 ? 1 : is_dense ? std::clamp<int64_t>(dense.cols / 32, 1, 256) : 8;
     const int bytes = info(count_type).bytes;
-    const bool to_host = total != nullptr && handle->scalar_mode == SPARSE_SCALARS_HOST;
+    const bool to_host = total != nullptr && context.scalar_mode == SPARSE_SCALARS_HOST;
     if (to_host) require_not_capturing(context);
     if (!context.runs()) return;
     const Bytes own_total(context, to_host ? bytes : 0);

@@ -1,8 +1,8 @@
-#include "convert/no_wait.hpp"
+#include "convert/conversion.hpp"
 
 #include "layout/exact_add.cuh"
-#include "layout/line_union.hpp"
 #include "layout/magnitude.cuh"
+#include "layout/result.hpp"
 #include "primitives/entry_loop.cuh"
 #include "primitives/select.cuh"
 
@@ -26,8 +26,8 @@ void add_to_dense(const Queue& queue, const Layout& a, const T* values, const La
       if (index >= 0 && index < lines.cols) add_exactly(dense + to.place(0, line, index), values[k]);
     });
   }
-  for_each(queue, candidate_count(a), [=] SPARSE_LAMBDA(int64_t t) {
-    const Entry e = candidate_entry(a, t, kIsComplex<T>);
+  for_each(queue, possible_entries(a), [=] SPARSE_LAMBDA(int64_t t) {
+    const Entry e = possible_entry(a, t, kIsComplex<T>);
     if (e.exists()) add_exactly(dense + to.place(0, e.row, e.column), value_at(values, e.source));
   });
 }

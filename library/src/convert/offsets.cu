@@ -1,6 +1,5 @@
 // The C entries that go between offsets and the indices that they compress.
 #include "core/entry.hpp"
-#include "core/handle.hpp"
 #include "primitives/entry_loop.cuh"
 #include "primitives/indices.hpp"
 #include "sparse/convert.h"
@@ -38,8 +37,7 @@ void write_lines(const Queue& queue, const CsrPattern& a) {
 sparse_status sparse_indices_to_offsets(sparse_handle handle, int64_t lines, int64_t nnz, const void* indices,
                                         void* offsets, sparse_type offset_type, sparse_type index_type,
                                         sparse_base base) {
-  return guard(__func__, [&] {
-    const Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const CsrPattern a = arrays_of(lines, nnz, offsets, indices, offset_type, index_type, base);
     require(offsets != nullptr, "offsets is null");
     write_offsets_of_rows(context, a.offsets, a.columns, nnz, lines, base);
@@ -49,8 +47,7 @@ sparse_status sparse_indices_to_offsets(sparse_handle handle, int64_t lines, int
 sparse_status sparse_offsets_to_indices(sparse_handle handle, int64_t lines, int64_t nnz, const void* offsets,
                                         void* indices, sparse_type offset_type, sparse_type index_type,
                                         sparse_base base) {
-  return guard(__func__, [&] {
-    const Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const CsrPattern a = arrays_of(lines, nnz, offsets, indices, offset_type, index_type, base);
     require(offsets != nullptr || nnz == lines || nnz == 0, "offsets is null, but there are ", nnz, " entries in ",
             lines, " lines");

@@ -19,7 +19,6 @@ struct Histogram {
 /// Counts the digit at `shift` of the magnitudes whose higher bits are `prefix`.
 struct DigitKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kItems = 1 << 15;
 
   Layout a;
@@ -34,9 +33,9 @@ struct DigitKernel {
     int* counts = shared_memory<int>();
     for (int digit = thread_index(); digit < kDigits; digit += kThreads) counts[digit] = 0;
     sync_block();
-    const int64_t end = std::min(candidate_count(a), (block + 1) * kItems);
+    const int64_t end = std::min(possible_entries(a), (block + 1) * kItems);
     for (int64_t t = block * kItems + thread_index(); t < end; t += kThreads) {
-      const Entry e = every_slot ? Entry{0, 0, t} : candidate_entry(a, t, false);
+      const Entry e = every_slot ? Entry{0, 0, t} : possible_entry(a, t, false);
       if (!e.exists()) continue;
       const uint64_t bits = (bit_cast<uint64_t>(magnitude_at(values, type, e.source)) & INT64_MAX) >> shift;
       if (bits >> kDigitBits == prefix) atomic_add(counts + bits % kDigits, 1);
@@ -60,7 +59,7 @@ double threshold_for(Context& context, const sparse_matrix_s& a, double percenta
   uint64_t rank = 0;
   for (int shift = kFirstShift; shift >= 0; shift -= kDigitBits) {
     const auto counts = Buffer<Histogram>(context, 1).filled(0);
-    launch(context, ceil_div(candidate_count(layout), DigitKernel::kItems), kDigits * sizeof(int),
+    launch(context, ceil_div(possible_entries(layout), DigitKernel::kItems), kDigits * sizeof(int),
            DigitKernel{layout, a.values, a.type, every_slot, shift, prefix, counts.data()});
     const Histogram histogram = counts.read();
     if (shift == kFirstShift) {

@@ -1,17 +1,49 @@
 // The context that operations run in, and the device memory they take from it.
 #pragma once
 
+#include <cstddef>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
-#include "core/workspace.hpp"
-#include "platform/error.hpp"
+#include "core/types.hpp"
 #include "platform/runtime.hpp"
-#include "sparse/handle.h"
 
 namespace sparse {
+
+/// A range of device memory that the caller lends, handed out in pieces. A piece that is given back is free at once, so
+/// all work that uses the range must be in one stream's order.
+class LentMemory {
+ public:
+  LentMemory(void* memory, size_t bytes) : begin_(static_cast<std::byte*>(memory)), bytes_(bytes) {}
+
+  /// From the first gap that is large enough, or null.
+  void* take(size_t bytes);
+  /// Returns whether the memory was a piece of this range.
+  bool give_back(const void* memory) noexcept;
+
+  /// The size that would have sufficed so far, wherever the range began.
+  size_t needed() const { return needed_; }
+
+ private:
+  static constexpr size_t kAlignment = 256;
+
+  struct Piece {
+    size_t begin;
+    size_t end;
+  };
+
+  std::byte* first_aligned() const;
+
+  std::mutex mutex_;  ///< A plan may give its pieces back on any thread.
+  std::byte* begin_;
+  size_t bytes_;
+  size_t needed_ = 0;
+  std::vector<Piece> pieces_;  ///< In order, counted from the range's first aligned address.
+};
 
 /// What sparse_handle_set_kernel has set. The names are those in the operation's table of candidates.
 struct ForcedKernel {
@@ -26,7 +58,11 @@ class Context : public Queue {
   explicit Context(const Device& properties) : Queue{properties} {}
   /// Shares the other's queue and sources, with no memory of its own yet.
   Context(const Context& other)
-      : Queue(other), workspace(other.workspace), forced(other.forced), callbacks_(other.callbacks_) {}
+      : Queue(other),
+        workspace(other.workspace),
+        forced(other.forced),
+        scalar_mode(other.scalar_mode),
+        callbacks_(other.callbacks_) {}
   Context& operator=(const Context&) = delete;
 
   /// Null for the device's pool.
@@ -41,6 +77,7 @@ class Context : public Queue {
 
   std::shared_ptr<LentMemory> workspace;
   ForcedKernel forced;
+  sparse_scalar_mode scalar_mode = SPARSE_SCALARS_HOST;
 
  private:
   sparse_allocator callbacks_{};

@@ -15,15 +15,14 @@ Lines lines_of(const sparse_dense_s& d) {
   return d.order == SPARSE_ORDER_ROW ? Lines{d.rows, d.cols} : Lines{d.cols, d.rows};
 }
 
-void create(sparse_dense* dense, const sparse_dense_s& d) {
-  sparse_dense& result = deref(dense, "dense");
+sparse_dense_s checked(const sparse_dense_s& d) {
   require_enum(d.order, SPARSE_ORDER_COLUMN, "order");
   if (d.type != SPARSE_E4M3) require_value_type(d.type, "type");
   const Lines lines = lines_of(d);
   require(d.ld >= lines.length, "ld is ", d.ld, ", less than the ", lines.length, " elements it must step over");
   require(d.ld == 0 || lines.count <= kMaxSize / d.ld, "ld is ", d.ld, ", so the matrix spans more than 2^56 elements");
   require_array(d.values, d.span(), d.type, "values");
-  result = new sparse_dense_s(d);
+  return d;
 }
 
 }  // namespace
@@ -40,16 +39,8 @@ Extent sparse_dense_s::extent() const {
 }
 
 DenseView sparse_dense_s::view() const {
-  const bool by_rows = order == SPARSE_ORDER_ROW;
-  return {{rows, cols, count,
-           rows < 2  ? 0
-           : by_rows ? ld
-                     : 1,
-           cols < 2  ? 0
-           : by_rows ? 1
-                     : ld,
-           count < 2 ? 0 : stride},
-          values};
+  const auto [down, across] = order == SPARSE_ORDER_ROW ? std::pair(ld, int64_t{1}) : std::pair(int64_t{1}, ld);
+  return {{rows, cols, count, rows < 2 ? 0 : down, cols < 2 ? 0 : across, count < 2 ? 0 : stride}, values};
 }
 
 void sparse_dense_s::require_vector(const char* name, int64_t size, const char* of, const char* unit) const {
@@ -75,18 +66,18 @@ void sparse_dense_s::require_distinct_members(const char* name) const {
 }
 
 sparse_status sparse_dense_create_vector(sparse_dense* dense, int64_t size, void* values, sparse_type type) {
-  return guard(__func__, [&] {
+  return guard_creation(__func__, dense, "dense", [&] {
     require_size(size, "size");
-    create(dense, {size, 1, size, SPARSE_ORDER_COLUMN, values, type});
+    return checked({size, 1, size, SPARSE_ORDER_COLUMN, values, type});
   });
 }
 
 sparse_status sparse_dense_create_matrix(sparse_dense* dense, int64_t rows, int64_t cols, int64_t ld, void* values,
                                          sparse_order order, sparse_type type) {
-  return guard(__func__, [&] {
+  return guard_creation(__func__, dense, "dense", [&] {
     require_size(rows, "rows");
     require_size(cols, "cols");
-    create(dense, {rows, cols, ld, order, values, type});
+    return checked({rows, cols, ld, order, values, type});
   });
 }
 

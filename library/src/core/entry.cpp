@@ -5,8 +5,6 @@
 #include <new>
 #include <string_view>
 
-#include "core/types.hpp"
-
 namespace sparse {
 namespace {
 
@@ -70,23 +68,21 @@ void require_array(const void* array, int64_t count, sparse_type type, const cha
   require(reinterpret_cast<uintptr_t>(array) % alignment == 0, name, " is not aligned to ", alignment, " bytes");
 }
 
+Scalars require_scalars(const Context& context, sparse_type type, const void* alpha, const void* beta) {
+  require_array(alpha, 1, type, "alpha");
+  require_array(beta, 1, type, "beta");
+  return {alpha, beta, context.scalar_mode};
+}
+
 }  // namespace sparse
 
 int sparse_version(void) { return 10000 * SPARSE_VERSION_MAJOR + 100 * SPARSE_VERSION_MINOR + SPARSE_VERSION_PATCH; }
 
 const char* sparse_status_name(sparse_status status) {
-  switch (status) {
-    case SPARSE_SUCCESS: return "success";
-    case SPARSE_ERROR_INVALID_ARGUMENT: return "invalid argument";
-    case SPARSE_ERROR_INVALID_MATRIX: return "invalid matrix";
-    case SPARSE_ERROR_NOT_SUPPORTED: return "not supported";
-    case SPARSE_ERROR_PLAN_MISMATCH: return "plan mismatch";
-    case SPARSE_ERROR_OUT_OF_MEMORY: return "out of memory";
-    case SPARSE_ERROR_DEVICE: return "device error";
-    case SPARSE_ERROR_OVERFLOW: return "overflow";
-    case SPARSE_ERROR_INTERNAL: return "internal error";
-  }
-  return "unknown status";
+  static constexpr const char* kNames[] = {"success",       "invalid argument", "invalid matrix",
+                                           "not supported", "plan mismatch",    "out of memory",
+                                           "device error",  "overflow",         "internal error"};
+  return status >= 0 && status < std::ssize(kNames) ? kNames[status] : "unknown status";
 }
 
 const char* sparse_type_name(sparse_type type) { return sparse::is_type(type) ? sparse::info(type).name : "unknown"; }

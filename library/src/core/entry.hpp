@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <string>
 
-#include "core/flags.hpp"
-#include "platform/error.hpp"
+#include "core/context.hpp"
+
+struct sparse_handle_s : sparse::Context {};
 
 namespace sparse {
 
@@ -35,6 +36,19 @@ sparse_status guard(const char* function, Body body) noexcept {
   }
 }
 
+/// The handle's context, for a call that will use its device.
+Context& context_of(sparse_handle handle);
+
+/// The same for a function that uses a handle's device. Its body takes the context.
+template <class Body>
+sparse_status guard(const char* function, sparse_handle handle, Body body) noexcept {
+  return guard(function, [&] { body(context_of(handle)); });
+}
+
+/// Refuses a call that has to wait for its stream in a dry run, or while that is being captured, leaving the
+/// capture intact.
+void require_not_capturing(const Context& context);
+
 template <class... Parts>
 void require(bool condition, const Parts&... message) {
   if (!condition) fail(SPARSE_ERROR_INVALID_ARGUMENT, message...);
@@ -45,6 +59,15 @@ template <class T>
 T& deref(T* pointer, const char* name) {
   if (pointer == nullptr) fail(SPARSE_ERROR_INVALID_ARGUMENT, name, " is null");
   return *pointer;
+}
+
+/// Runs the body of a function that creates an object, which the body returns. A failure leaves `*result` as it was.
+template <class Object, class Make>
+sparse_status guard_creation(const char* function, Object** result, const char* name, Make make) noexcept {
+  return guard(function, [&] {
+    Object*& place = deref(result, name);
+    place = new Object(make());
+  });
 }
 
 /// Fills a caller's structure that starts with its own size. What a later version has added to it stays as it is.
@@ -80,5 +103,14 @@ void require_value_type(sparse_type type, const char* name);
 
 /// Requires an array of `count` elements to exist and be aligned.
 void require_array(const void* array, int64_t count, sparse_type type, const char* name);
+
+/// Requires a call's alpha and beta to exist and be aligned.
+Scalars require_scalars(const Context& context, sparse_type type, const void* alpha, const void* beta);
+
+/// As "A | B", or "no flags". No two flags share a bit, so this names even those of another function.
+std::string name_flags(uint32_t flags);
+
+/// Refuses any flag outside `taken`, and more than one of `exclusive`.
+void require_flags(uint32_t flags, uint32_t taken, uint32_t exclusive = 0);
 
 }  // namespace sparse

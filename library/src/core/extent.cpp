@@ -1,8 +1,9 @@
-#include "core/extent.hpp"
-
+// Whether two arrays, which may be strided, share a byte.
 #include <algorithm>
 #include <numeric>
 #include <utility>
+
+#include "core/layout.hpp"
 
 namespace sparse {
 namespace {

@@ -1,8 +1,6 @@
-#include "core/flags.hpp"
-
 #include <bit>
 
-#include "platform/error.hpp"
+#include "core/entry.hpp"
 #include "sparse/sparse.h"
 
 namespace sparse {

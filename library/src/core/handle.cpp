@@ -1,4 +1,3 @@
-#include "core/handle.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -27,7 +26,7 @@ Device share_of(Device device) {
 }  // namespace
 
 Context& context_of(sparse_handle handle) {
-  Context& context = deref(handle, "handle").context;
+  Context& context = deref(handle, "handle");
   const int current = current_device_id();
   require(current == context.device.id, "the handle is for device ", context.device.id, ", but device ", current,
           " is current");
@@ -37,9 +36,8 @@ Context& context_of(sparse_handle handle) {
 
 void require_not_capturing(const Context& context) {
   if (context.is_dry()) fail(SPARSE_ERROR_NOT_SUPPORTED, "this call waits for the device, so it has no dry run");
-  if (is_capturing(context.stream)) {
+  if (is_capturing(context.stream))
     fail(SPARSE_ERROR_NOT_SUPPORTED, "this call waits for the device, so it cannot be captured in a graph");
-  }
 }
 
 }  // namespace sparse
@@ -47,17 +45,15 @@ void require_not_capturing(const Context& context) {
 using namespace sparse;
 
 sparse_status sparse_handle_create(sparse_handle* handle) {
-  return guard(__func__, [&] {
-    sparse_handle& result = deref(handle, "handle");
-    result = new sparse_handle_s{Context(share_of(current_device()))};
-  });
+  return guard_creation(__func__, handle, "handle",
+                        [] { return sparse_handle_s{Context(share_of(current_device()))}; });
 }
 
 sparse_status sparse_handle_clone(sparse_handle handle, sparse_handle* clone) {
-  return guard(__func__, [&] {
-    sparse_handle& result = deref(clone, "clone");
-    result = new sparse_handle_s(deref(handle, "handle"));
-    result->context.workspace = nullptr;
+  return guard_creation(__func__, clone, "clone", [&] {
+    sparse_handle_s copy = deref(handle, "handle");
+    copy.workspace = nullptr;
+    return copy;
   });
 }
 
@@ -70,18 +66,18 @@ sparse_status sparse_handle_destroy(sparse_handle handle) {
 
 sparse_status sparse_handle_get_device(sparse_handle handle, sparse_device_info* info) {
   return guard(__func__, [&] {
-    const Device& d = deref(handle, "handle").context.device;
+    const Device& d = deref(handle, "handle").device;
     write_info(info, {0, d.id, name_of(d.architecture), d.wave_size, d.multiprocessors, d.shared_bytes, d.cache_bytes,
                       d.has_matrix_cores});
   });
 }
 
 sparse_status sparse_handle_set_stream(sparse_handle handle, void* stream) {
-  return guard(__func__, [&] { deref(handle, "handle").context.stream = stream; });
+  return guard(__func__, [&] { deref(handle, "handle").stream = stream; });
 }
 
 sparse_status sparse_handle_get_stream(sparse_handle handle, void** stream) {
-  return guard(__func__, [&] { deref(stream, "stream") = deref(handle, "handle").context.stream; });
+  return guard(__func__, [&] { deref(stream, "stream") = deref(handle, "handle").stream; });
 }
 
 sparse_status sparse_handle_set_scalar_mode(sparse_handle handle, sparse_scalar_mode mode) {
@@ -98,24 +94,23 @@ sparse_status sparse_handle_get_scalar_mode(sparse_handle handle, sparse_scalar_
 sparse_status sparse_handle_set_allocator(sparse_handle handle, const sparse_allocator* allocator) {
   return guard(__func__, [&] {
     require(!allocator || (allocator->allocate && allocator->release), "allocator needs both allocate and release");
-    deref(handle, "handle").context.set_allocator(allocator);
+    deref(handle, "handle").set_allocator(allocator);
   });
 }
 
 sparse_status sparse_handle_set_workspace(sparse_handle handle, void* memory, size_t bytes) {
   return guard(__func__, [&] {
-    deref(handle, "handle").context.workspace = memory ? std::make_shared<LentMemory>(memory, bytes) : nullptr;
+    deref(handle, "handle").workspace = memory ? std::make_shared<LentMemory>(memory, bytes) : nullptr;
   });
 }
 
 sparse_status sparse_handle_get_workspace_needed(sparse_handle handle, size_t* bytes) {
   return guard(__func__, [&] {
-    const auto& workspace = deref(handle, "handle").context.workspace;
+    const auto& workspace = deref(handle, "handle").workspace;
     deref(bytes, "bytes") = workspace ? workspace->needed() : 0;
   });
 }
 
 sparse_status sparse_handle_set_dry_run(sparse_handle handle, int on) {
-  return guard(__func__,
-               [&] { deref(handle, "handle").context.mode = on != 0 ? Queue::Mode::skip : Queue::Mode::run; });
+  return guard(__func__, [&] { deref(handle, "handle").mode = on != 0 ? Queue::Mode::skip : Queue::Mode::run; });
 }

@@ -1,7 +1,8 @@
-// Where a matrix's entries lie, in any format. Kernels take it by value.
+// Where the entries of a sparse matrix in any format lie, and the elements of dense ones. Kernels take these by value.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -170,12 +171,68 @@ struct Layout {
 
 /// How many entries the matrix may stand for: one for each slot; then for symmetric storage each slot's mirror image,
 /// or for a unit diagonal its ones.
-constexpr int64_t candidate_count(const Layout& a) {
+constexpr int64_t possible_entries(const Layout& a) {
   return a.slots() + (a.is_mirrored()                         ? a.slots()
                       : a.structure == SPARSE_UNIT_TRIANGULAR ? std::min(a.rows, a.cols)
                                                               : 0);
 }
 
 constexpr sparse_type type_of(IndexArray array) { return array.wide ? SPARSE_I64 : SPARSE_I32; }
+
+/// The distances in elements between rows, columns and the matrices of a batch. Any along which there is only one is 0,
+/// so that a single column or matrix serves for all.
+struct DenseLayout {
+  int64_t rows = 0;
+  int64_t cols = 0;
+  int64_t count = 1;
+  int64_t row_stride = 0;
+  int64_t column_stride = 0;
+  int64_t member_stride = 0;
+
+  bool operator==(const DenseLayout&) const = default;
+
+  constexpr bool has_consecutive_rows() const { return column_stride <= 1; }
+  constexpr int64_t place(int64_t member, int64_t row, int64_t column) const {
+    return member * member_stride + row * row_stride + column * column_stride;
+  }
+};
+
+struct DenseView : DenseLayout {
+  void* data = nullptr;
+
+  bool operator==(const DenseView&) const = default;
+
+  template <class T>
+  constexpr T* at(int64_t member, int64_t row, int64_t column) const {
+    return static_cast<T*>(data) + place(member, row, column);
+  }
+
+  DenseView transposed(bool flip = true) const {
+    return flip ? DenseView{{cols, rows, count, column_stride, row_stride, member_stride}, data} : *this;
+  }
+
+  /// Whether every row can be read in aligned groups of `width` elements, of `bytes` each.
+  bool splits_into(int width, int bytes) const {
+    return has_consecutive_rows() && (cols | row_stride | member_stride) % width == 0 &&
+           reinterpret_cast<uintptr_t>(data) % (width * bytes) == 0;
+  }
+};
+
+/// A run of bytes, repeated along up to two dimensions: the lines of a dense matrix, and the members of a batch.
+struct Extent {
+  struct Repeat {
+    int64_t count = 1;
+    int64_t stride = 0;  ///< In bytes.
+  };
+
+  const void* data;
+  int64_t bytes;  ///< Of one run.
+  std::array<Repeat, 2> repeats{};
+
+  /// From the first byte to the last, gaps included.
+  int64_t span() const;
+  /// Whether they share a byte. Views that interleave do not.
+  bool overlaps(const Extent& other) const;
+};
 
 }  // namespace sparse

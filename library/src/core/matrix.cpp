@@ -41,8 +41,7 @@ struct IndexTypes {
 };
 
 /// `a` has the format and the counts that the caller gave.
-void create(sparse_matrix* matrix, Layout a, Arrays arrays, IndexTypes types, sparse_type value_type) {
-  sparse_matrix& result = deref(matrix, "matrix");
+sparse_matrix_s checked(Layout a, Arrays arrays, IndexTypes types, sparse_type value_type) {
   require_size(a.rows, "rows");
   require_size(a.cols, "cols");
   require_size(a.stored, a.format == Format::hyb          ? "overflow"
@@ -78,7 +77,12 @@ void create(sparse_matrix* matrix, Layout a, Arrays arrays, IndexTypes types, sp
 
   sparse_matrix_s made{a, nullptr, value_type, hyb_width};
   arrays.attach_to(made);
-  result = new sparse_matrix_s(made);
+  return made;
+}
+
+sparse_status create(const char* function, sparse_matrix* matrix, const Layout& a, Arrays arrays, IndexTypes types,
+                     sparse_type value_type) {
+  return guard_creation(function, matrix, "matrix", [&] { return checked(a, arrays, types, value_type); });
 }
 
 int64_t& hint_of(sparse_matrix matrix, sparse_hint hint) {
@@ -124,92 +128,73 @@ void sparse_matrix_s::require_values(const char* name) const {
 sparse_status sparse_matrix_create_csr(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t nnz, void* offsets,
                                        void* columns, void* values, sparse_type offset_type, sparse_type index_type,
                                        sparse_base base, sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::csr, rows, cols, nnz}, {offsets, nullptr, columns, values}, {offset_type, index_type, base},
-           value_type);
-  });
+  return create(__func__, matrix, {Format::csr, rows, cols, nnz}, {offsets, nullptr, columns, values},
+                {offset_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_csc(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t nnz, void* offsets,
                                        void* row_indices, void* values, sparse_type offset_type, sparse_type index_type,
                                        sparse_base base, sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::csc, rows, cols, nnz}, {offsets, nullptr, row_indices, values},
-           {offset_type, index_type, base}, value_type);
-  });
+  return create(__func__, matrix, {Format::csc, rows, cols, nnz}, {offsets, nullptr, row_indices, values},
+                {offset_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_coo(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t nnz,
                                        void* row_indices, void* columns, void* values, sparse_type index_type,
                                        sparse_base base, sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::coo, rows, cols, nnz}, {nullptr, row_indices, columns, values},
-           {index_type, index_type, base}, value_type);
-  });
+  return create(__func__, matrix, {Format::coo, rows, cols, nnz}, {nullptr, row_indices, columns, values},
+                {index_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_coo_pairs(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t nnz,
                                              void* pairs, void* values, sparse_type index_type, sparse_base base,
                                              sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::coo_pairs, rows, cols, nnz}, {nullptr, nullptr, pairs, values},
-           {index_type, index_type, base}, value_type);
-  });
+  return create(__func__, matrix, {Format::coo_pairs, rows, cols, nnz}, {nullptr, nullptr, pairs, values},
+                {index_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_ell(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t width, void* columns,
                                        void* values, sparse_type index_type, sparse_base base, sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::ell, rows, cols, 0, width}, {nullptr, nullptr, columns, values},
-           {index_type, index_type, base}, value_type);
-  });
+  return create(__func__, matrix, {Format::ell, rows, cols, 0, width}, {nullptr, nullptr, columns, values},
+                {index_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_sliced_ell(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t slice_rows,
                                               int64_t slots, void* offsets, void* columns, void* values,
                                               sparse_type offset_type, sparse_type index_type, sparse_base base,
                                               sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::sliced_ell, rows, cols, slots, slice_rows}, {offsets, nullptr, columns, values},
-           {offset_type, index_type, base}, value_type);
-  });
+  return create(__func__, matrix, {Format::sliced_ell, rows, cols, slots, slice_rows},
+                {offsets, nullptr, columns, values}, {offset_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_hyb(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t width,
                                        int64_t overflow, void* overflow_rows, void* columns, void* values,
                                        sparse_type index_type, sparse_base base, sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::hyb, rows, cols, overflow, width}, {nullptr, overflow_rows, columns, values},
-           {index_type, index_type, base}, value_type);
-  });
+  return create(__func__, matrix, {Format::hyb, rows, cols, overflow, width}, {nullptr, overflow_rows, columns, values},
+                {index_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_bsr(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t blocks,
                                        int64_t block_rows, int64_t block_cols, sparse_order block_order, void* offsets,
                                        void* columns, void* values, sparse_type offset_type, sparse_type index_type,
                                        sparse_base base, sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::bsr, rows, cols, blocks, 0, block_rows, block_cols, block_order},
-           {offsets, nullptr, columns, values}, {offset_type, index_type, base}, value_type);
-  });
+  return create(__func__, matrix, {Format::bsr, rows, cols, blocks, 0, block_rows, block_cols, block_order},
+                {offsets, nullptr, columns, values}, {offset_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_blocked_ell(sparse_matrix* matrix, int64_t rows, int64_t cols, int64_t block_size,
                                                int64_t width, void* columns, void* values, sparse_type index_type,
                                                sparse_base base, sparse_type value_type) {
-  return guard(__func__, [&] {
-    create(matrix, {Format::blocked_ell, rows, cols, 0, width, block_size, block_size},
-           {nullptr, nullptr, columns, values}, {index_type, index_type, base}, value_type);
-  });
+  return create(__func__, matrix, {Format::blocked_ell, rows, cols, 0, width, block_size, block_size},
+                {nullptr, nullptr, columns, values}, {index_type, index_type, base}, value_type);
 }
 
 sparse_status sparse_matrix_create_dense(sparse_matrix* matrix, sparse_dense dense) {
-  return guard(__func__, [&] {
-    sparse_matrix& result = deref(matrix, "matrix");
+  return guard_creation(__func__, matrix, "matrix", [&] {
     const sparse_dense_s& d = deref(dense, "dense");
     d.require_single("dense");
     require_value_type(d.type, "dense");
-    result = new sparse_matrix_s{
+    return sparse_matrix_s{
         {.format = Format::dense, .rows = d.rows, .cols = d.cols, .width = d.ld, .order = d.order}, d.values, d.type};
   });
 }

@@ -1,7 +1,6 @@
 #include "sparse/memory.h"
 
 #include "core/entry.hpp"
-#include "core/handle.hpp"
 
 using namespace sparse;
 
@@ -45,8 +44,8 @@ sparse_status sparse_memory_destroy(sparse_memory memory) {
 }
 
 sparse_status sparse_memory_destroy_in_stream(sparse_handle handle, sparse_memory memory) {
-  return guard(__func__, [&] {
-    const Context& context = uncaptured(context_of(handle));
+  return guard(__func__, handle, [&](Context& context) {
+    uncaptured(context);
     if (memory == nullptr) return;
     require(memory->context.device.id == context.device.id, "the memory is on another device than the handle");
     memory->context.stream = context.stream;

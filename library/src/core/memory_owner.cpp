@@ -17,16 +17,16 @@ void MemoryOwner::await_made(const Queue& queue) const {
 }
 
 void MemoryOwner::note_use(const Queue& queue) const {
-  if (queue.runs() && holds_allocations()) lifetime_.note_use(queue.stream);
+  if (queue.runs() && context.holds_allocations()) lifetime_.note_use(queue.stream);
 }
 
 void MemoryOwner::destroy(MemoryOwner* owner) {
   if (owner == nullptr) return;
   const auto release = [owner](Stream stream) {
-    owner->release_in(stream);
+    owner->context.stream = stream;
     delete owner;
   };
-  if (!owner->holds_allocations()) return release(nullptr);
+  if (!owner->context.holds_allocations()) return release(nullptr);
   if (owner->context.uses_pool()) return owner->lifetime_.end(release);
   // The caller's allocator may be gone as soon as this returns, so the release cannot be put off.
   owner->lifetime_.is_in_graph() ? wait_for_device(owner->context.device.id) : owner->lifetime_.wait();
@@ -35,7 +35,7 @@ void MemoryOwner::destroy(MemoryOwner* owner) {
 
 void MemoryOwner::destroy_in(Stream stream, MemoryOwner* owner) {
   if (owner->context.uses_pool() && (owner->lifetime_.is_in_graph() || is_capturing(stream))) return destroy(owner);
-  owner->release_in(stream);
+  owner->context.stream = stream;
   delete owner;
 }
 

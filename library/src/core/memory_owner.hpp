@@ -3,9 +3,7 @@
 
 #include <atomic>
 
-#include "core/context.hpp"
 #include "core/entry.hpp"
-#include "core/handle.hpp"
 #include "platform/lifetime.hpp"
 
 namespace sparse {
@@ -31,11 +29,6 @@ class MemoryOwner {
 
   Context context;  ///< Holds the memory. A base is destroyed last, so it outlives every buffer.
 
- protected:
-  virtual bool holds_allocations() const { return context.holds_allocations(); }
-  /// Chooses the stream in whose order the memory will be released.
-  virtual void release_in(Stream stream) { context.stream = stream; }
-
  private:
   Lifetime lifetime_;
   Event made_;
@@ -45,10 +38,10 @@ class MemoryOwner {
 /// Runs the body of a C function whose work uses the memory of `owner`, which may be null.
 template <class Body>
 sparse_status guard(const char* function, sparse_handle handle, const MemoryOwner* owner, Body body) noexcept {
-  return guard(function, [&] {
-    if (owner != nullptr) owner->await_made(deref(handle, "handle").context);
-    body();
-    if (owner != nullptr) owner->note_use(handle->context);
+  return guard(function, handle, [&](Context& context) {
+    if (owner != nullptr) owner->await_made(context);
+    body(context);
+    if (owner != nullptr) owner->note_use(context);
   });
 }
 

@@ -180,13 +180,9 @@ SPARSE_DEVICE RealOf<T> squared_magnitude(T v) {
 
 template <class T>
 SPARSE_DEVICE bool is_nan(T v) {
-  if constexpr (kIsComplex<T>) {
-    return std::isnan(v.re) || std::isnan(v.im);
-  } else if constexpr (std::is_integral_v<T>) {
-    return false;
-  } else {
-    return std::isnan(v);
-  }
+  if constexpr (kIsComplex<T>) return std::isnan(v.re) || std::isnan(v.im);
+  if constexpr (std::is_floating_point_v<T>) return std::isnan(v);
+  return false;
 }
 
 /// c - a b, for real numbers with a single rounding.

@@ -3,7 +3,6 @@
 
 #include "core/descriptors.hpp"
 #include "core/entry.hpp"
-#include "core/handle.hpp"
 
 namespace sparse {
 
@@ -26,18 +25,6 @@ inline void require_shapes(const DenseLayout& a, const DenseLayout& b, const cha
           " x ", b.cols);
   require_batch("A", a.count, name, c.count);
   require_batch("B", b.count, name, c.count);
-}
-
-/// Checks a call's scalars, and gives its operands with them.
-template <class Operands>
-Operands with_scalars(Operands operands, sparse_handle handle, sparse_type type, const void* alpha, const void* beta,
-                      bool has_beta = true) {
-  require_array(alpha, 1, type, "alpha");
-  require_array(beta, has_beta, type, "beta");
-  operands.alpha = alpha;
-  operands.beta = beta;
-  operands.scalar_mode = handle->scalar_mode;
-  return operands;
 }
 
 /// Of the sparse factor. Kernels have it on the left, so with it on the right they compute the product's transpose.

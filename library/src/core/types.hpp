@@ -8,7 +8,7 @@
 #include <span>
 
 #include "platform/error.hpp"
-#include "sparse/types.h"
+#include "sparse/handle.h"
 
 namespace sparse {
 
@@ -37,6 +37,13 @@ constexpr sparse_op op_for(sparse_type type, sparse_op op) {
 inline const void* advance(const void* array, int64_t i, sparse_type type) {
   return array ? static_cast<const char*>(array) + i * info(type).bytes : array;
 }
+
+/// A call's two scalars, and where they are. A null alpha stands for 1 and 0.
+struct Scalars {
+  const void* alpha = nullptr;
+  const void* beta = nullptr;
+  sparse_scalar_mode mode = SPARSE_SCALARS_HOST;
+};
 
 /// The types of an operation's sparse operand, dense input, output and arithmetic.
 struct TypeCombination {
@@ -96,12 +103,22 @@ inline constexpr auto kStorageTypes =
                                    uniform(SPARSE_I32),
                                }));
 
+/// The type of the sums and the scalars.
+constexpr sparse_type compute_type_of(sparse_type type) {
+  return type == SPARSE_F16 || type == SPARSE_BF16 ? SPARSE_F32 : type;
+}
+
+constexpr TypeCombination stored_as(sparse_type type) { return {type, type, type, compute_type_of(type)}; }
+
+/// For operations whose operands all have one floating-point type. Indexed by sparse_type.
+inline constexpr auto kFloatTypes =
+    concatenate(kUniformTypes, std::array{stored_as(SPARSE_F16), stored_as(SPARSE_BF16)});
+
 /// The position of a combination in an operation's table.
 inline size_t find_types(std::span<const TypeCombination> table, const TypeCombination& types) {
   const auto found = std::find(table.begin(), table.end(), types);
-  if (found == table.end()) {
+  if (found == table.end())
     fail(SPARSE_ERROR_NOT_SUPPORTED, "the types ", types, " (matrix/input/output/compute) are not supported");
-  }
   return found - table.begin();
 }
 

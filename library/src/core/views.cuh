@@ -5,7 +5,6 @@
 
 #include "core/descriptors.hpp"
 #include "core/number.cuh"
-#include "sparse/handle.h"
 
 namespace sparse {
 
@@ -74,16 +73,15 @@ class ScalarPair {
     T second;
   };
 
-  /// Null stands for 1 and 0.
-  ScalarPair(const void* first, const void* second, sparse_scalar_mode mode) {
-    if (first == nullptr) {
+  ScalarPair(const Scalars& given) {
+    if (given.alpha == nullptr) {
       values_.first = one<T>();
-    } else if (mode == SPARSE_SCALARS_DEVICE) {
-      device_first_ = static_cast<const T*>(first);
-      device_second_ = static_cast<const T*>(second);
+    } else if (given.mode == SPARSE_SCALARS_DEVICE) {
+      device_first_ = static_cast<const T*>(given.alpha);
+      device_second_ = static_cast<const T*>(given.beta);
     } else {
-      std::memcpy(&values_.first, first, sizeof(T));
-      std::memcpy(&values_.second, second, sizeof(T));
+      std::memcpy(&values_.first, given.alpha, sizeof(T));
+      std::memcpy(&values_.second, given.beta, sizeof(T));
     }
   }
 
@@ -102,8 +100,7 @@ class ScalarPair {
 template <class Output, class Compute>
 class ScaledOutput {
  public:
-  ScaledOutput(void* y, const void* alpha, const void* beta, sparse_scalar_mode mode)
-      : y_(static_cast<Output*>(y)), scalars_(alpha, beta, mode) {}
+  ScaledOutput(void* y, const Scalars& scalars) : y_(static_cast<Output*>(y)), scalars_(scalars) {}
 
   /// The same with its scalars at hand. A term whose scalar is zero is left out, so that it cannot bring in a NaN.
   struct Loaded {

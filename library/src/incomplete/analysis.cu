@@ -1,8 +1,8 @@
 #include "incomplete/analysis.hpp"
 
 #include "incomplete/row.cuh"
+#include "primitives/algorithms.hpp"
 #include "primitives/entries.cuh"
-#include "primitives/scan.hpp"
 #include "scheduler/scheduled_plan.hpp"
 
 namespace sparse::incomplete {

@@ -1,10 +1,8 @@
 // Greedy colouring in the order of the rows, which finds the two colours of a star stencil and the eight of a box.
 #include "core/entry.hpp"
-#include "core/handle.hpp"
 #include "layout/compress.hpp"
-#include "plan/profile.hpp"
+#include "primitives/algorithms.hpp"
 #include "primitives/entry_loop.cuh"
-#include "primitives/sort.hpp"
 #include "scheduler/dependencies.hpp"
 #include "sparse/incomplete.h"
 
@@ -23,12 +21,9 @@ Labels color_rows(Context& context, const sparse_matrix_s& a) {
         high[k] = static_cast<int32_t>(std::max(row, column_of(pattern, k)));
         low[k] = static_cast<int32_t>(std::min(row, column_of(pattern, k)));
       });
-  const Layout folded{.format = Format::coo,
-                      .rows = pattern.rows,
-                      .cols = pattern.rows,
-                      .stored = pattern.nnz,
-                      .row_indices = {later.data()},
-                      .indices = {earlier.data()}};
+  Layout folded{Format::coo, pattern.rows, pattern.rows, pattern.nnz};
+  folded.row_indices = {later.data()};
+  folded.indices = {earlier.data()};
   const Compressed lower = compress(context, {folded, nullptr, a.type}, {}, true);
   const Indices diagonal = find_diagonal(context, lower.pattern, false);
   return find_colors(context, {lower.pattern, diagonal.view(), false});
@@ -47,8 +42,7 @@ void write_order(Context& context, const Labels& colors, int64_t rows, IndexArra
 
 sparse_status sparse_color(sparse_handle handle, sparse_matrix a, void* colors, void* permutation,
                            sparse_type index_type, int64_t* count) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const sparse_matrix_s& matrix = deref(a, "a");
     const int64_t rows = matrix.layout.rows;
     require_triangle_shape(matrix.layout);

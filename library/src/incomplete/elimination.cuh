@@ -232,10 +232,7 @@ struct Elimination {
       const int k = end - left;
       const StridedRange range{k, seat.lanes, left};
       const auto entries = fetch_each<kLoads>(range, [&](int i) { return row.values[k + i * seat.lanes]; });
-      SPARSE_UNROLL
-      for (int i = 0; i < kLoads; ++i) {
-        if (range.has(i)) mailbox.post(begin + k + i * seat.lanes, entries[i]);
-      }
+      range.for_each<kLoads>([&](int i) { mailbox.post(begin + k + i * seat.lanes, entries[i]); });
     }
     sparse_pivot_cause cause = SPARSE_PIVOT_MISSING;
     if (seat.leads() && has_pivot) {

@@ -1,10 +1,7 @@
 // The incomplete factorisations' C entries.
 #include "sparse/incomplete.h"
 
-#include "core/entry.hpp"
-#include "core/handle.hpp"
 #include "incomplete/analysis.hpp"
-#include "plan/profile.hpp"
 #include "scheduler/scheduled_plan.hpp"
 
 using namespace sparse;
@@ -49,17 +46,13 @@ struct Plan final : ScheduledPlan {
   Analysis analysis;
 };
 
-void make_plan(sparse_handle handle, sparse_matrix matrix, Method method, sparse_plan* plan) {
-  Context& context = context_of(handle);
-  sparse_plan& result = deref(plan, "plan");
+sparse_plan make_plan(Context& context, sparse_matrix matrix, Method method) {
   const sparse_matrix_s& a = checked(matrix, method);
-  require_not_capturing(context);
-  result = deliver(std::make_unique<Plan>(context, check_matrix(context, a), method), a.hints);
+  return deliver(std::make_unique<Plan>(context, check_matrix(context, a), method), a.hints);
 }
 
-void factor(sparse_handle handle, sparse_matrix matrix, Method method, const sparse_ilu0_options& options,
-            sparse_plan plan, DeviceBoost boost = {}) {
-  Context& context = context_of(handle);
+void factor(Context& context, sparse_matrix matrix, Method method, const sparse_ilu0_options& options, sparse_plan plan,
+            DeviceBoost boost = {}) {
   const sparse_matrix_s& a = checked(matrix, method);
   require(options.tolerance >= 0, "tolerance is ", options.tolerance, ", but must be 0 or more");
   require_enum(options.boost, SPARSE_BOOST_MAGNITUDE, "boost");
@@ -84,29 +77,30 @@ void factor(sparse_handle handle, sparse_matrix matrix, Method method, const spa
 }  // namespace
 
 sparse_status sparse_ilu0_plan(sparse_handle handle, sparse_matrix a, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, a, Method::ilu0, plan); });
+  return guard_planning(__func__, handle, plan, [&](Context& context) { return make_plan(context, a, Method::ilu0); });
 }
 
 sparse_status sparse_ilu0(sparse_handle handle, sparse_matrix a, const sparse_ilu0_options* options, sparse_plan plan) {
-  return guard(__func__, handle, plan,
-               [&] { factor(handle, a, Method::ilu0, options ? *options : sparse_ilu0_options{}, plan); });
+  return guard(__func__, handle, plan, [&](Context& context) {
+    factor(context, a, Method::ilu0, options ? *options : sparse_ilu0_options{}, plan);
+  });
 }
 
 sparse_status sparse_ilu0_device_boost(sparse_handle handle, sparse_matrix a, const double* boost_tolerance,
                                        const void* boost_value, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
+  return guard(__func__, handle, plan, [&](Context& context) {
     require_array(boost_tolerance, 1, SPARSE_F64, "boost_tolerance");
     require_array(boost_value, 1, deref(a, "a").type, "boost_value");
-    factor(handle, a, Method::ilu0, {0, SPARSE_BOOST_VALUE, 0, {}}, plan, {boost_tolerance, boost_value});
+    factor(context, a, Method::ilu0, {0, SPARSE_BOOST_VALUE, 0, {}}, plan, {boost_tolerance, boost_value});
   });
 }
 
 sparse_status sparse_ic0_plan(sparse_handle handle, sparse_matrix a, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, a, Method::ic0, plan); });
+  return guard_planning(__func__, handle, plan, [&](Context& context) { return make_plan(context, a, Method::ic0); });
 }
 
 sparse_status sparse_ic0(sparse_handle handle, sparse_matrix a, double tolerance, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    factor(handle, a, Method::ic0, {tolerance, SPARSE_BOOST_NONE, 0, {}}, plan);
+  return guard(__func__, handle, plan, [&](Context& context) {
+    factor(context, a, Method::ic0, {tolerance, SPARSE_BOOST_NONE, 0, {}}, plan);
   });
 }

@@ -4,7 +4,6 @@
 #include "layout/from_dense.hpp"
 #include "layout/magnitude.cuh"
 #include "primitives/select.cuh"
-#include "primitives/sort.hpp"
 
 namespace sparse {
 namespace {
@@ -20,7 +19,7 @@ struct EntryFilter {
 
   SPARSE_DEVICE Entry operator()(int64_t t) const {
     const int64_t b = selection.stack == 1 ? 0 : t / per_member;
-    Entry e = candidate_entry(a.member(b), t - b * per_member, complex, b * a.batch.values_stride);
+    Entry e = possible_entry(a.member(b), t - b * per_member, complex, b * a.batch.values_stride);
     if (!e.exists() || !selection.band.has(e.row, e.column) ||
         (selection.threshold >= 0 && !survives(magnitude_at(values, type, e.source), selection.threshold))) {
       return {0, -1, 0};
@@ -96,14 +95,11 @@ Compressed compress_any(Context& context, const sparse_matrix_s& matrix, const S
   if (bits_below(rows) + bits_below(cols) > 63)
     fail(SPARSE_ERROR_NOT_SUPPORTED, "sorting the entries of a ", rows, " x ", cols,
          " matrix needs more than 63 bits a position");
-  const EntryFilter filter{a,           matrix.values,
-                           matrix.type, info(matrix.type).complex,
-                           s,           s.stored_only ? a.slots() : candidate_count(a),
-                           member_rows};
+  const int64_t per_member = s.stored_only ? a.slots() : possible_entries(a);
+  const EntryFilter filter{a, matrix.values, matrix.type, info(matrix.type).complex, s, per_member, member_rows};
   const int64_t last_source = matrix.extents()[3].span() / info(matrix.type).bytes;
-  if (std::max({rows, cols, s.stack * filter.per_member, last_source + 3}) <= INT32_MAX) {
+  if (std::max({rows, cols, s.stack * filter.per_member, last_source + 3}) <= INT32_MAX)
     return sort_keys(context, list_selected<int32_t>(context, filter, bits_below(cols)), rows, cols);
-  }
   return sort_keys(context, list_selected<int64_t>(context, filter, bits_below(cols)), rows, cols);
 }
 
@@ -118,13 +114,8 @@ Compressed in_order(Context& context, Compressed c, bool sorted) {
 }
 
 std::optional<Compressed> compress_coo(Context& context, const Layout& a, bool transposed, bool sorted) {
-  const IndexArray rows = transposed ? a.indices : a.row_indices;
-  CsrPattern pattern{transposed ? a.cols : a.rows,
-                     transposed ? a.rows : a.cols,
-                     a.stored,
-                     {},
-                     transposed ? a.row_indices : a.indices,
-                     a.base};
+  const auto [rows, columns] = transposed ? std::pair(a.indices, a.row_indices) : std::pair(a.row_indices, a.indices);
+  CsrPattern pattern{transposed ? a.cols : a.rows, transposed ? a.rows : a.cols, a.stored, {}, columns, a.base};
   const auto falls = [rows] SPARSE_LAMBDA(int64_t k) { return load(rows, k + 1) < load(rows, k); };
   const int64_t sample = std::min<int64_t>(a.stored - 1, 4096);
   if (find_first(context, sample, falls) == sample && find_first(context, a.stored - 1, falls) == a.stored - 1) {

@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "core/descriptors.hpp"
 #include "plan/profile.hpp"
 #include "primitives/indices.hpp"
 
@@ -20,11 +19,8 @@ struct Compressed {
 
   /// Zero-based, with arrays of its own.
   static Compressed of(int64_t rows, int64_t cols, int64_t nnz, Indices offsets, Indices columns, Indices sources) {
-    return {{rows, cols, nnz, offsets.view(), columns.view(), 0},
-            sources.view(),
-            std::move(offsets),
-            std::move(columns),
-            std::move(sources)};
+    const CsrPattern pattern{rows, cols, nnz, offsets.view(), columns.view(), 0};
+    return {pattern, sources.view(), std::move(offsets), std::move(columns), std::move(sources)};
   }
 };
 

@@ -68,15 +68,13 @@ struct Builder {
   /// bits.
   void require_room(double stored, double slots) const {
     const auto text = [](double count) { return count < 1e18 ? concat(static_cast<int64_t>(count)) : concat(count); };
-    if (b.has_offsets() && !b.offsets.wide && stored + b.base > INT32_MAX) {
+    if (b.has_offsets() && !b.offsets.wide && stored + b.base > INT32_MAX)
       fail(SPARSE_ERROR_OVERFLOW, "the ", name_of(b.format), " result needs offsets up to ", text(stored),
            ", which i32 cannot hold");
-    }
     const double bytes = slots * value_bytes + stored * b.indices.element_bytes();
-    if (bytes > static_cast<double>(context.device.memory_bytes)) {
+    if (bytes > static_cast<double>(context.device.memory_bytes))
       fail(SPARSE_ERROR_OUT_OF_MEMORY, "the ", name_of(b.format), " result needs ", text(slots), " slots and ",
            text(bytes), " bytes, and the device has ", context.device.memory_bytes);
-    }
   }
 
   /// Starts a result with `stored` indices and `slots` values, all padding.
@@ -194,11 +192,10 @@ struct Builder {
     const double lines = is_bsr ? stored * static_cast<double>(b.block_rows)
                                 : static_cast<double>(b.rows) * static_cast<double>(b.width);
     start_padded(stored, lines * static_cast<double>(b.block_cols));
-    EntryLoop(context, blocks)
-        .for_each([blocks, is_bsr, width = b.width, indices = mapping.own_indices.view()] SPARSE_LAMBDA(int64_t row,
-                                                                                                        int64_t k) {
-          store(indices, is_bsr ? k : row * width + k - row_begin(blocks, row), column_of(blocks, k));
-        });
+    const IndexArray indices = mapping.own_indices.view();
+    EntryLoop(context, blocks).for_each([=, width = b.width] SPARSE_LAMBDA(int64_t row, int64_t k) {
+      store(indices, is_bsr ? k : row * width + k - row_begin(blocks, row), column_of(blocks, k));
+    });
     EntryLoop(context, a)
         .for_each([a = a, b = b, blocks, is_bsr, entries = mapping.entry_of_slot.view()] SPARSE_LAMBDA(int64_t row,
                                                                                                        int64_t k) {

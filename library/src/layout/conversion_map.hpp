@@ -2,7 +2,6 @@
 // from.
 #pragma once
 
-#include "layout/compress.hpp"
 #include "layout/from_dense.hpp"
 #include "primitives/long_lines.hpp"
 

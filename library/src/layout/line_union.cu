@@ -2,14 +2,12 @@
 // that the terms have there in a bitmap, whose set bits are the result's blocks in order. Each window starts at the
 // first column that is still to come. The terms need not be sorted, but a long line that is not is read whole for each
 // window.
-#include "layout/line_union.hpp"
-
 #include "core/entry.hpp"
-#include "core/views.cuh"
 #include "layout/exact_add.cuh"
+#include "layout/result.hpp"
+#include "primitives/algorithms.hpp"
 #include "primitives/for_each.cuh"
 #include "primitives/pattern_view.cuh"
-#include "primitives/scan.hpp"
 
 namespace sparse {
 namespace {
@@ -165,12 +163,11 @@ struct UnionKernel {
             first + marks[bit / 32].before + lane_count(marks[bit / 32].bits & ((1U << bit % 32) - 1));
         const int64_t top = strip.line * a.rows;
         const int64_t end = std::min(top + a.rows, end_row);
-        for (int64_t row = std::max(top, line * c.rows); row < end; ++row) {
+        for (int64_t row = std::max(top, line * c.rows); row < end; ++row)
           add_exactly(
               values + c.place(block, static_cast<int>(row - line * c.rows),
                                static_cast<int>(strip.column - column * c.cols)),
               scaled(t, static_cast<const T*>(a.values)[a.place(strip.entry, static_cast<int>(row - top), strip.j)]));
-        }
       });
     }
   }
@@ -215,7 +212,7 @@ void unite_lines(Context& context, std::array<const sparse_matrix_s*, 2> terms, 
               Kernel::kThreads * sizeof(typename Kernel::Marks),
               Kernel{{first, second},
                      terms[1] ? 2 : 1,
-                     {entries ? scalars.alpha : nullptr, scalars.beta, scalars.mode},
+                     entries ? scalars : Scalars{},
                      scalars.alpha != nullptr,
                      result,
                      c.layout.rows,

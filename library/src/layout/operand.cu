@@ -1,7 +1,6 @@
 #include "layout/operand.cuh"
 
 #include "primitives/entries.cuh"
-#include "primitives/for_each.cuh"
 #include "sparse/convert.h"
 
 namespace sparse {
@@ -11,7 +10,7 @@ template <class Stored>
 void distribute_sums(const Queue& queue, const BlockRows& sums, const ValueView<Stored>& to, const ValueMap& map,
                      const Scalars& given) {
   using T = SumOf<Stored>;
-  const ScalarPair<T> scalars(given.alpha, given.beta, given.mode);
+  const ScalarPair<T> scalars(given);
   // A thread takes all the duplicates of an entry, unless some have very many: then it takes one, and finds its entry.
   const bool by_term = map.long_runs.chunks > 0;
   const int64_t items = by_term ? map.long_runs.lines.steps : sums.pattern.nnz;
@@ -53,7 +52,7 @@ Operand::Operand(Context& context, const Argument& argument) {
   const Layout& a = argument.matrix.layout;
   const int64_t rows = ceil_div(argument.rows(), argument.block_rows());
   const int64_t cols = ceil_div(argument.cols(), argument.block_cols());
-  if (candidate_count(a) == 0) {  // Its own offsets may be null.
+  if (possible_entries(a) == 0) {  // Its own offsets may be null.
     zero_offsets_ = Buffer<int32_t>(context, rows + 1).filled(0);
     pattern_ = {rows, cols, 0, {zero_offsets_.data()}};
   } else if (argument.is_by_rows() && (argument.is_sorted || argument.role == Role::left_factor)) {

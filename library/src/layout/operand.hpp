@@ -1,8 +1,6 @@
 // The operands of sparse products and sums: op(A) by rows of distinct, sorted entries, however A is stored.
 #pragma once
 
-#include "core/float_types.hpp"
-#include "core/scalars.hpp"
 #include "layout/conversion_map.hpp"
 
 namespace sparse {

@@ -1,6 +1,5 @@
 #include "layout/ordered_coo.hpp"
 
-#include "core/views.cuh"
 #include "primitives/for_each.cuh"
 
 namespace sparse {
@@ -57,8 +56,7 @@ OrderedCoo::OrderedCoo(Context& context, const sparse_matrix_s& a, sparse_type c
   look_for_disorder(context, a.layout, is_out_of_order_.data());
   with_types<kStorageTypes>(compute, [&]<class Types>(Types) {
     using T = typename Types::Compute;
-    write_csr<T>(context, a.layout, is_out_of_order(), csr.offsets, {scalars.alpha, scalars.beta, scalars.mode},
-                 reinterpret_cast<T*>(scalars_.data()));
+    write_csr<T>(context, a.layout, is_out_of_order(), csr.offsets, scalars, reinterpret_cast<T*>(scalars_.data()));
   });
 }
 

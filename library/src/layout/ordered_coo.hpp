@@ -5,7 +5,6 @@
 #pragma once
 
 #include "core/descriptors.hpp"
-#include "core/scalars.hpp"
 #include "primitives/indices.hpp"
 
 namespace sparse {
@@ -24,9 +23,7 @@ class OrderedCoo {
   const sparse_matrix_s& as_csr() const { return csr_; }
   template <class Operands>
   Operands by_rows(Operands operands) const {
-    operands.alpha = scalars_.data();
-    operands.beta = scalars_.data() + scalars_.size() / 2;
-    operands.scalar_mode = SPARSE_SCALARS_DEVICE;
+    operands.scalars = {scalars_.data(), scalars_.data() + scalars_.size() / 2, SPARSE_SCALARS_DEVICE};
     return operands;
   }
 

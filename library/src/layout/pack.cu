@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "core/entry.hpp"
-#include "core/math.hpp"
 #include "primitives/strided_range.cuh"
 
 namespace sparse {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/context.hpp"
-#include "core/dense_view.hpp"
+#include "core/layout.hpp"
 
 namespace sparse {
 

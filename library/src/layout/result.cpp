@@ -1,7 +1,6 @@
 #include "layout/result.hpp"
 
 #include "plan/plan.hpp"
-#include "plan/sized.hpp"
 #include "sparse/spgemm.h"
 
 namespace sparse {
@@ -40,7 +39,7 @@ ResultCall profiled(Context& context, ResultCall call) {
   return call;
 }
 
-class Plan final : public sparse_plan_s, public Sized {
+class Plan final : public sparse_plan_s {
  public:
   Plan(const Context& made_in, const ResultCall& call, const Hints* hints, const int32_t* flawed)
       : sparse_plan_s(made_in, key_of(made_in.device, call)),
@@ -185,27 +184,23 @@ const Argument& ResultCall::add(const char* name, const sparse_matrix_s& matrix,
   return a;
 }
 
-void ResultCall::set_scalars(sparse_handle handle, const void* alpha, bool needs_alpha, const void* beta,
+void ResultCall::set_scalars(const Context& context, const void* alpha, bool needs_alpha, const void* beta,
                              bool needs_beta) {
   require_array(alpha, needs_alpha, compute_type_of(c.matrix.type), "alpha");
   require_array(beta, needs_beta, compute_type_of(c.matrix.type), "beta");
   // Kernels read both or neither, so one stands in for the other.
-  if (needs_alpha || needs_beta)
-    scalars = {needs_alpha ? alpha : beta, needs_beta ? beta : alpha, deref(handle, "handle").scalar_mode};
+  if (needs_alpha || needs_beta) scalars = {needs_alpha ? alpha : beta, needs_beta ? beta : alpha, context.scalar_mode};
 }
 
-void ResultCall::make_plan(sparse_handle handle, sparse_plan* plan) const {
-  Context& context = context_of(handle);
-  sparse_plan& result = deref(plan, "plan");
+sparse_plan ResultCall::make_plan(Context& context) const {
   const Hints hints = inputs[0].matrix.hints.limited_by(inputs[1].matrix.hints);
   std::unique_ptr<Plan> made = analysed(context, *this, &hints);
   made->kernel = made->executor->name();
   made->write(context.only_loading(), *this);
-  result = deliver(std::move(made), hints);
+  return deliver(std::move(made), hints);
 }
 
-int64_t ResultCall::run(sparse_handle handle, sparse_plan plan) {
-  Context& context = context_of(handle);
+int64_t ResultCall::run(Context& context, sparse_plan plan) {
   const std::unique_ptr<Plan> own = plan ? nullptr : analysed(context, *this, nullptr);
   const Plan& planned = plan ? plan_for<Plan>(*plan, key_of(context.device, *this)) : *own;
   if (plan && should_check(context)) profiled(context, *this);

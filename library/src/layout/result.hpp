@@ -1,6 +1,7 @@
 // What sparse products and sums share: the checks of their arguments, and the life of a plan that writes a sparse C.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "layout/operand.hpp"
@@ -61,11 +62,11 @@ struct ResultCall {
   /// Checks that the matrix goes with C. The inputs are A, B, and then D or the mask if there is one.
   const Argument& add(const char* name, const sparse_matrix_s& matrix, sparse_op op, Role role);
   /// A scalar that is not needed may be null.
-  void set_scalars(sparse_handle handle, const void* alpha, bool needs_alpha, const void* beta, bool needs_beta);
+  void set_scalars(const Context& context, const void* alpha, bool needs_alpha, const void* beta, bool needs_beta);
 
-  void make_plan(sparse_handle handle, sparse_plan* plan) const;
+  sparse_plan make_plan(Context& context) const;
   /// With a null plan, it makes one for this call alone. Returns C's new number of entries.
-  int64_t run(sparse_handle handle, sparse_plan plan);
+  int64_t run(Context& context, sparse_plan plan);
 
   const char* operation;
   Analyse* analyse;
@@ -75,5 +76,17 @@ struct ResultCall {
   Scalars scalars;
   bool accumulates = false;  ///< C stands for D, whatever the plan was made with.
 };
+
+BlockRows block_rows_of(const sparse_matrix_s& a);
+
+/// C = alpha terms[0] + beta terms[1], for CSR or BSR in blocks of any shape, with no analysis and no wait. The second
+/// term may be null, and so may the scalars, for a plain copy. The offsets alone say how many entries a matrix has.
+///
+/// Without `entries` it writes C's offsets, which takes scratch. With them it reads those, and writes the columns and
+/// values. C may have the arrays of a term that is sorted and has its whole pattern.
+///
+/// It does nothing if the word at `condition` is 0 when its turn comes.
+void unite_lines(Context& context, std::array<const sparse_matrix_s*, 2> terms, const Scalars& scalars,
+                 const sparse_matrix_s& c, bool entries, const int32_t* condition = nullptr);
 
 }  // namespace sparse

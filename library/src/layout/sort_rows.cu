@@ -3,10 +3,9 @@
 // An entry of a short row counts the entries that belong before it, which its neighbours are reading too, and goes
 // straight to its place. The entries of long rows are radix sorted together.
 #include "layout/compress.hpp"
+#include "primitives/algorithms.hpp"
 #include "primitives/entries.cuh"
 #include "primitives/entry_loop.cuh"
-#include "primitives/scan.hpp"
-#include "primitives/sort.hpp"
 
 namespace sparse {
 namespace {

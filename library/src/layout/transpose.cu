@@ -6,7 +6,7 @@
 
 #include "layout/compress.hpp"
 #include "layout/mirror.cuh"
-#include "primitives/sort.hpp"
+#include "primitives/algorithms.hpp"
 
 namespace sparse {
 namespace {

@@ -1,5 +1,4 @@
 // Writing a conversion's values.
-#include "core/float_types.hpp"
 #include "layout/conversion_map.hpp"
 #include "primitives/entries.cuh"
 #include "primitives/long_lines.cuh"
@@ -137,10 +136,7 @@ struct DenseKernel {
       const auto entry =
           kInOrder ? load_strided<kCount, Reuse::never>(value.values, range)
                    : fetch_each<kCount>(range, [&](int i) { return value.at(range.first + i * range.stride); });
-      SPARSE_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        if (range.has(i)) built[column[i]] = entry[i];
-      }
+      range.for_each<kCount>([&](int i) { built[column[i]] = entry[i]; });
     }
     sync_wave();
     T* line = dense + row * ld + low;

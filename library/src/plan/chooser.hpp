@@ -11,7 +11,7 @@
 #include <string>
 
 #include "core/context.hpp"
-#include "core/hints.hpp"
+#include "core/descriptors.hpp"
 
 namespace sparse {
 

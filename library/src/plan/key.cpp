@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/flags.hpp"
+#include "core/entry.hpp"
 
 namespace sparse {
 namespace {

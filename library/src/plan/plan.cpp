@@ -1,21 +1,9 @@
 #include "plan/plan.hpp"
 
-#include "core/entry.hpp"
-#include "core/handle.hpp"
-
 using namespace sparse;
 
-bool sparse_plan_s::holds_allocations() const {
-  return context.holds_allocations() || (delegate && delegate->context.holds_allocations());
-}
-
-void sparse_plan_s::release_in(Stream stream) {
-  context.stream = stream;
-  if (delegate) delegate->context.stream = stream;
-}
-
 sparse_plan sparse::deliver(std::unique_ptr<sparse_plan_s> plan, const Hints& hints) {
-  hints.require_room(plan->bytes());
+  hints.require_room(plan->context.bytes_held());
   plan->note_made();
   return plan.release();
 }
@@ -25,8 +13,7 @@ sparse_status sparse_plan_destroy(sparse_plan plan) {
 }
 
 sparse_status sparse_plan_destroy_in_stream(sparse_handle handle, sparse_plan plan) {
-  return guard(__func__, [&] {
-    const Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     if (plan == nullptr) return;
     plan->require_device(context.device);
     MemoryOwner::destroy_in(context.stream, plan);
@@ -34,7 +21,7 @@ sparse_status sparse_plan_destroy_in_stream(sparse_handle handle, sparse_plan pl
 }
 
 sparse_status sparse_plan_get_bytes(sparse_plan plan, size_t* bytes) {
-  return guard(__func__, [&] { deref(bytes, "bytes") = deref(plan, "plan").bytes(); });
+  return guard(__func__, [&] { deref(bytes, "bytes") = deref(plan, "plan").context.bytes_held(); });
 }
 
 sparse_status sparse_plan_get_kernel(sparse_plan plan, const char** name) {
@@ -42,8 +29,7 @@ sparse_status sparse_plan_get_kernel(sparse_plan plan, const char** name) {
 }
 
 sparse_status sparse_plan_update_values(sparse_handle handle, sparse_plan plan, sparse_matrix matrix) {
-  return guard(__func__, handle, plan, [&] {
-    const Context& context = context_of(handle);
+  return guard(__func__, handle, plan, [&](Context& context) {
     const sparse_matrix_s& a = deref(matrix, "matrix");
     deref(plan, "plan").require_device(context.device);
     if (const auto* of_one = dynamic_cast<const MatrixPlan*>(plan))

@@ -6,26 +6,23 @@
 
 #include "core/memory_owner.hpp"
 #include "plan/key.hpp"
-#include "sparse/plan.h"
 
 struct sparse_plan_s : sparse::MemoryOwner {
   sparse_plan_s(const sparse::Context& made_in, const sparse::PlanKey& made_for)
       : MemoryOwner(made_in), key(made_for) {}
 
-  size_t bytes() const { return context.bytes_held() + (delegate ? delegate->context.bytes_held() : 0); }
   void require_device(const sparse::Device& device) const { key.require_match({key.operation(), device}); }
 
   /// Refreshes the plan's copy of the values, if it keeps one. By default it keeps none.
   virtual void update_values(const sparse::Queue& /*queue*/, const sparse_matrix_s& /*a*/) const {}
 
+  /// Of its result, if that is a sparse matrix.
+  virtual sparse_sizes sizes() const {
+    sparse::fail(SPARSE_ERROR_PLAN_MISMATCH, "the plan was made for another operation, ", key.operation());
+  }
+
   sparse::PlanKey key;
   std::string kernel;
-  /// The plan of another operation that does its work, if any. That has no delegate of its own.
-  std::unique_ptr<sparse_plan_s> delegate;
-
- protected:
-  bool holds_allocations() const final;
-  void release_in(sparse::Stream stream) final;
 };
 
 namespace sparse {
@@ -43,6 +40,16 @@ struct MatrixPlan : sparse_plan_s {
 /// Hands a finished plan to the caller, if the hints allow its size. Work on it may still be queued: calls that use it
 /// come after that work, in whichever stream they are.
 sparse_plan deliver(std::unique_ptr<sparse_plan_s> plan, const Hints& hints);
+
+/// Runs the body of a _plan function, which returns what deliver() gives.
+template <class Make>
+sparse_status guard_planning(const char* function, sparse_handle handle, sparse_plan* plan, Make make) noexcept {
+  return guard(function, handle, [&](Context& context) {
+    sparse_plan& result = deref(plan, "plan");
+    require_not_capturing(context);
+    result = make(context);
+  });
+}
 
 /// A plan as the operation that made it knows it, if it was made for the call that has this key.
 template <class Plan>

@@ -1,8 +1,6 @@
 #include "plan/profile.hpp"
 
 #include "core/entry.hpp"
-#include "core/handle.hpp"
-#include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "primitives/indices.hpp"
 
@@ -12,7 +10,6 @@ namespace {
 /// A block counts the 128-byte lines that a run of entries touches, in a hashed bitmap.
 struct LineCountKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kEntries = 2048;
   static constexpr int kSlotBits = 13;
 
@@ -136,10 +133,8 @@ Buffer<int32_t> flag_flaws(Context& context, std::span<const CsrPattern> pattern
 
 sparse_status sparse_matrix_check(sparse_handle handle, sparse_matrix matrix) {
   using namespace sparse;
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
-    const sparse_matrix_s& a = deref(matrix, "matrix");
+  return guard(__func__, handle, [&](Context& context) {
     require_not_capturing(context);
-    check_matrix(context, a);
+    check_matrix(context, deref(matrix, "matrix"));
   });
 }

@@ -1,10 +1,9 @@
 // The part of kernel.cuh's layer that CUDA and HIP spell the same way.
 #pragma once
 
-#include <cstdint>
+#include <type_traits>
 
-#include "platform/reuse.hpp"
-#include "vendor.cuh"
+#include "platform/gpu_runtime.cuh"
 
 #define SPARSE_DEVICE __device__ __forceinline__
 #define SPARSE_LAMBDA __device__
@@ -28,16 +27,8 @@ SPARSE_DEVICE T* shared_memory() {
 
 /// The vendors' atomics take long long, where the standard's 64-bit integers are long.
 template <class T>
-struct AtomicWord {
-  using Type = T;
-};
-template <>
-struct AtomicWord<uint64_t> {
-  using Type = unsigned long long;
-};
-template <class T>
 SPARSE_DEVICE auto* atomic_word(T* p) {
-  return reinterpret_cast<typename AtomicWord<T>::Type*>(p);
+  return reinterpret_cast<std::conditional_t<std::is_same_v<T, uint64_t>, unsigned long long, T>*>(p);
 }
 
 template <class T>

@@ -1,10 +1,9 @@
 // runtime.hpp for CUDA and HIP, whose runtimes differ only in their prefix.
-#include "platform/runtime.hpp"
 
 #include <map>
 #include <mutex>
 
-#include "vendor.cuh"
+#include "platform/gpu_runtime.cuh"
 
 namespace sparse {
 namespace {

@@ -70,14 +70,13 @@ SPARSE_DEVICE T shuffle_xor(T value, int mask, Site site = Site::here()) {
 }
 
 /// Runs kernel(block) on `blocks` blocks of Kernel::kThreads threads. The compiler leaves registers for
-/// Kernel::kBlocksPerMultiprocessor blocks.
+/// Kernel::kBlocksPerMultiprocessor blocks, or for one if it has no such member.
 template <class Kernel>
 void launch(const Queue& queue, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
-  static_assert(Kernel::kThreads % 64 == 0 && Kernel::kThreads * Kernel::kBlocksPerMultiprocessor <= 2048);
+  static_assert(Kernel::kThreads % 64 == 0 && Kernel::kThreads * blocks_to_fit<Kernel>() <= 2048);
   if (queue.is_dry()) return;
-  for (int64_t first = 0; first < blocks; first += kMaxBlocks) {
+  for (int64_t first = 0; first < blocks; first += kMaxBlocks)
     launch_blocks(queue, first, std::min(kMaxBlocks, blocks - first), shared_bytes, kernel);
-  }
 }
 
 }  // namespace sparse

@@ -42,4 +42,6 @@ SPARSE_DEVICE void multiply_add_sparse(CoreSums<T>& sums, const CorePieces& left
 
 }  // namespace sparse
 
+#if __has_include("matrix_cores_target.cuh")
 #include "matrix_cores_target.cuh"
+#endif

@@ -28,6 +28,20 @@ struct Queue {
   Queue only_loading() const { return {device, stream, runs() ? Mode::load : mode}; }
 };
 
+/// What a load tells the caches about its data.
+enum class Reuse {
+  likely,      ///< It may be read again.
+  whole_line,  ///< The rest of its line will be read soon, so fetch that from memory too.
+  never        ///< Evict it first.
+};
+
+/// The blocks of a kernel for which the compiler leaves registers on a multiprocessor.
+template <class Kernel>
+constexpr int blocks_to_fit() {
+  if constexpr (requires { Kernel::kBlocksPerMultiprocessor; }) return Kernel::kBlocksPerMultiprocessor;
+  return 1;
+}
+
 int current_device_id();
 Device current_device();
 

@@ -126,4 +126,6 @@ SPARSE_DEVICE void settle(WarpgroupSums<kColumns>& sums);
 
 }  // namespace sparse
 
+#if __has_include("warpgroups_target.cuh")
 #include "warpgroups_target.cuh"
+#endif

@@ -1,7 +1,6 @@
 // The entries of a matrix in any format, and of the larger matrix that its structure makes it stand for.
 #pragma once
 
-#include "core/views.cuh"
 #include "primitives/for_each.cuh"
 
 namespace sparse {
@@ -68,10 +67,10 @@ SPARSE_DEVICE Entry slot_entry(const Layout& a, int64_t slot) {
   }
 }
 
-/// The entry that a candidate gives, if any. `first_value` is added to its source, for a member of a batch.
-SPARSE_DEVICE Entry candidate_entry(const Layout& a, int64_t candidate, bool complex, int64_t first_value = 0) {
-  const bool implied = candidate >= a.slots();
-  const int64_t slot = implied ? candidate - a.slots() : candidate;
+/// Number t of possible_entries(a), if it exists. `first_value` is added to its source, for a member of a batch.
+SPARSE_DEVICE Entry possible_entry(const Layout& a, int64_t t, bool complex, int64_t first_value = 0) {
+  const bool implied = t >= a.slots();
+  const int64_t slot = implied ? t - a.slots() : t;
   if (implied && !a.is_mirrored()) return {slot, slot, kOneSource};
   Entry e = slot_entry(a, slot);
   e.source += first_value;

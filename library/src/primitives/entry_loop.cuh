@@ -1,10 +1,8 @@
 // A balanced loop over a matrix's entries that tells each one its row.
 #pragma once
 
-#include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "primitives/partition.cuh"
-#include "primitives/strided_range.cuh"
 
 namespace sparse {
 
@@ -69,10 +67,7 @@ struct OneByOne {
   template <class Fetched, int kCount>
   SPARSE_DEVICE void operator()(StridedRange range, const Registers<int64_t, kCount>& rows,
                                 const Registers<Fetched, kCount>& fetched) const {
-    SPARSE_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      if (range.has(i)) body(rows[i], fetched[i]);
-    }
+    range.for_each<kCount>([&](int i) { body(rows[i], fetched[i]); });
   }
 };
 

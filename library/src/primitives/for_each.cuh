@@ -14,7 +14,6 @@ struct Itself {
 template <class Body>
 struct ForEachKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
 
   int64_t count;
   Body body;
@@ -35,7 +34,7 @@ void for_each(const Queue& queue, int64_t count, Body body) {
 template <class Kernel>
 struct ConditionalKernel {
   static constexpr int kThreads = Kernel::kThreads;
-  static constexpr int kBlocksPerMultiprocessor = Kernel::kBlocksPerMultiprocessor;
+  static constexpr int kBlocksPerMultiprocessor = blocks_to_fit<Kernel>();
 
   const int32_t* condition;
   int64_t blocks;
@@ -64,18 +63,9 @@ void for_each_if(const int32_t* condition, const Queue& queue, int64_t count, Bo
   launch_if(condition, queue, ceil_div(count, ForEachKernel<Body>::kThreads), 0, ForEachKernel<Body>{count, body});
 }
 
-/// An array of zeros, if the condition holds.
-template <class T>
-Buffer<T> zeros_if(const int32_t* condition, Context& context, int64_t count) {
-  Buffer<T> array(context, count);
-  for_each_if(condition, context, count, [to = array.data()] SPARSE_LAMBDA(int64_t i) { to[i] = T{}; });
-  return array;
-}
-
 template <class Fetch, class Put>
 struct TransformKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = 4;
 
   int64_t count;
@@ -120,7 +110,6 @@ SPARSE_DEVICE void reduce_into(uint64_t* result, uint64_t value) {
 template <Reduction kReduction, class Term>
 struct ReduceKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = 4;
 
   int64_t count;

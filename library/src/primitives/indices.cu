@@ -1,6 +1,5 @@
 #include "primitives/indices.hpp"
 
-#include "core/views.cuh"
 #include "primitives/for_each.cuh"
 
 namespace sparse {

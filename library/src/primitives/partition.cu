@@ -5,7 +5,6 @@ namespace {
 
 struct PartitionKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kLanes = 4;
 
   CsrPattern a;

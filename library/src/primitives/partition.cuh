@@ -1,11 +1,40 @@
-// Searching the merge path of partition.hpp.
+// Balanced partition: cuts a matrix into tiles of equal work, whatever its row lengths.
+//
+// Rows and entries are laid on one merge path, each row's entries followed by its end, which is cut every `step`
+// items. A cut that falls within `slack` entries of its row's start moves back to that start. So a tile holds at most
+// step + slack items, and only rows longer than `slack` are ever shared between tiles. Spare room past the
+// last offset gives empty tiles.
 #pragma once
 
-#include "core/math.hpp"
+#include "core/context.hpp"
 #include "core/views.cuh"
-#include "primitives/partition.hpp"
 
 namespace sparse {
+
+/// A place on the path. Tile t has the entries from bounds[t] to bounds[t + 1], and the rows that end among them.
+struct alignas(16) TileBound {
+  int64_t row_and_split;
+  int64_t entry;
+
+  constexpr int64_t row() const { return row_and_split >> 1; }
+  /// Whether some of the row's entries lie before this place.
+  constexpr bool splits_row() const { return (row_and_split & 1) != 0; }
+};
+
+struct TileSpacing {
+  int64_t step;
+  int64_t slack;
+};
+
+struct Partition {
+  TileSpacing spacing{};
+  Buffer<TileBound> bounds;
+
+  int64_t tiles() const { return bounds.size() - 1; }
+};
+
+/// Reads only the offsets, and does not wait.
+Partition partition(Context& context, const CsrPattern& a, TileSpacing spacing);
 
 /// The last row that starts at or before a place. The search is bound by the latency of its loads, so each group of
 /// kLanes lanes takes one place, and probes kLanes rows at each step.

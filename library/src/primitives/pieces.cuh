@@ -49,7 +49,6 @@ struct Pieces {
 template <int kLanes, class Locate, class Finish>
 struct JoinKernel {
   static constexpr int kThreads = 128;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kMostPerLane = 32;
 
   int64_t rows;

@@ -11,9 +11,8 @@ template <class T, class Count>
 SPARSE_DEVICE T strided_sum(const T* terms, Count count, std::type_identity_t<Count> stride) {
   T sum{};
   SPARSE_NO_UNROLL
-  for (; count > 3 * stride; count -= 4 * stride, terms += 4 * stride) {
+  for (; count > 3 * stride; count -= 4 * stride, terms += 4 * stride)
     sum = sum + ((terms[0] + terms[stride]) + (terms[2 * stride] + terms[3 * stride]));
-  }
   SPARSE_UNROLL
   for (int i = 0; i < 3; ++i) {
     if (i * stride < count) sum = sum + terms[i * stride];

@@ -1,7 +1,7 @@
 #include "primitives/segments.cuh"
 
+#include "primitives/algorithms.hpp"
 #include "primitives/entries.cuh"
-#include "primitives/sort.hpp"
 
 namespace sparse {
 

@@ -4,15 +4,14 @@
 // what follows reads only a 64th of its bytes.
 #pragma once
 
+#include "primitives/algorithms.hpp"
 #include "primitives/for_each.cuh"
-#include "primitives/scan.hpp"
 
 namespace sparse {
 
 /// A group of 32 lanes takes a chunk of kWords words of 32 items.
 struct SelectedBits {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kWords = 8;
   static constexpr int kChunk = 32 * kWords;
 

@@ -13,6 +13,15 @@ struct StridedRange {
   bool skips_first = false;  ///< Leaves out entry 0, which is before the start of the data.
 
   SPARSE_DEVICE bool has(int i) const { return i * stride < remaining && (i > 0 || !skips_first); }
+
+  /// Calls body(i) for those of the first kCount that it has.
+  template <int kCount, class Body>
+  SPARSE_DEVICE void for_each(Body body) const {
+    SPARSE_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      if (has(i)) body(i);
+    }
+  }
 };
 
 template <class T, int kCount>
@@ -90,10 +99,7 @@ SPARSE_DEVICE void copy_to_shared(T* to, const T* from, int count) {
   for (int k = thread_index(); k < count; k += kCount * kThreads) {
     const StridedRange range{k, kThreads, count - k};
     const auto items = load_strided<kCount, Reuse::likely>(from, range);
-    SPARSE_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      if (range.has(i)) to[k + i * kThreads] = items[i];
-    }
+    range.for_each<kCount>([&](int i) { to[k + i * kThreads] = items[i]; });
   }
 }
 

@@ -1,8 +1,7 @@
-#include "core/entry.hpp"
-#include "core/handle.hpp"
-#include "core/views.cuh"
+#include "scheduler/scheduled_plan.hpp"
+
 #include "primitives/for_each.cuh"
-#include "scheduler/pivots.cuh"
+#include "scheduler/scheduler.cuh"
 
 using namespace sparse;
 
@@ -13,8 +12,7 @@ void sparse::report_missing_pivots(const Queue& queue, const Schedule& schedule,
 }
 
 sparse_status sparse_plan_get_pivot(sparse_handle handle, sparse_plan plan, int64_t* row, sparse_pivot_cause* cause) {
-  return guard(__func__, [&] {
-    const Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const auto& planned = plan_cast<ScheduledPlan>(deref(plan, "plan"));
     int64_t& first = deref(row, "row");
     planned.require_device(context.device);
@@ -28,8 +26,7 @@ sparse_status sparse_plan_get_pivot(sparse_handle handle, sparse_plan plan, int6
 }
 
 sparse_status sparse_plan_move_to_copy(sparse_handle handle, sparse_plan plan, sparse_matrix a) {
-  return guard(__func__, [&] {
-    const Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     auto& planned = plan_cast<ScheduledPlan>(deref(plan, "plan"));
     const sparse_matrix_s& copy = deref(a, "a");
     const auto with_arrays_of = [](const Layout& source, Layout layout) {

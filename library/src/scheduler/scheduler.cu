@@ -3,7 +3,6 @@
 
 #include "platform/handoff.cuh"
 #include "primitives/select.cuh"
-#include "primitives/sort.hpp"
 #include "scheduler/dependencies.cuh"
 
 namespace sparse {

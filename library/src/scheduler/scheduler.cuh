@@ -6,7 +6,6 @@
 
 #include "platform/handoff.cuh"
 #include "primitives/lanes.cuh"
-#include "primitives/strided_range.cuh"
 #include "scheduler/scheduler.hpp"
 
 namespace sparse {
@@ -158,7 +157,7 @@ struct Awaited {
 template <class Work>
 struct ScheduledKernel {
   static constexpr int kThreads = Work::kThreads;
-  static constexpr int kBlocksPerMultiprocessor = Work::kBlocksPerMultiprocessor;
+  static constexpr int kBlocksPerMultiprocessor = blocks_to_fit<Work>();
   static constexpr int kSharedBytes = Work::kSharedBytes + kStageBarrierBytes + sizeof(int);
   static_assert(kThreads > 32 && kThreads / 32 <= kStageReach);
   static_assert(kStageLanes / 32 <= kArrivalsPerStage && Work::kSharedBytes % 8 == 0);
@@ -200,6 +199,11 @@ void sweep(const Queue& queue, const Schedule& schedule, const Work& work, int64
   using Kernel = ScheduledKernel<Work>;
   schedule.reset(queue, board_bytes);
   launch(queue, schedule.chunks() * copies, Kernel::kSharedBytes, Kernel{work, copies});
+}
+
+SPARSE_DEVICE void report_pivot(const ScheduleView& schedule, int row, sparse_pivot_cause cause) {
+  const uint64_t report = PivotReport{row, cause}.packed();
+  if (report < atomic_load(&schedule.state->pivot)) atomic_min(&schedule.state->pivot, report);
 }
 
 }  // namespace sparse

@@ -12,6 +12,7 @@
 #pragma once
 
 #include "scheduler/dependencies.hpp"
+#include "sparse/triangular.h"
 
 namespace sparse {
 
@@ -88,5 +89,18 @@ class Schedule {
   Buffer<int32_t> first_tasks_;
   Buffer<SweepState> state_and_board_;
 };
+
+struct PivotReport {
+  static constexpr int kCauseBits = 3;
+
+  int64_t row;
+  sparse_pivot_cause cause;
+
+  /// So that the least has the lowest row.
+  constexpr uint64_t packed() const { return static_cast<uint64_t>(row) << kCauseBits | cause; }
+};
+
+/// Reports the rows that have no diagonal entry, as a sweep would.
+void report_missing_pivots(const Queue& queue, const Schedule& schedule, const Triangle& triangle);
 
 }  // namespace sparse

@@ -1,4 +1,4 @@
-// What SDDMM's candidates are asked, and what their executors are given.
+// SDDMM's candidates, each defined in kernels/: what they are asked, and what their executors are given.
 #pragma once
 
 #include "plan/chooser.hpp"
@@ -26,9 +26,7 @@ struct Operands {
   bool conjugate_sums = false;  ///< a conj(b) is conj(conj(a) b).
   int64_t inner = 0;
   void* values = nullptr;
-  const void* alpha = nullptr;
-  const void* beta = nullptr;
-  sparse_scalar_mode scalar_mode = SPARSE_SCALARS_HOST;
+  Scalars scalars{};
 };
 
 struct Problem {
@@ -41,5 +39,7 @@ struct Problem {
 
 /// Estimates are in calls of the row kernel.
 using Candidate = CandidateFor<Problem, Executor<Operands>>;
+
+SPARSE_CANDIDATES("sddmm", rows, slots, strided_slots)
 
 }  // namespace sparse::sddmm

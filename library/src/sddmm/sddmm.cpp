@@ -4,7 +4,7 @@
 
 #include "core/product_arguments.hpp"
 #include "plan/plan.hpp"
-#include "sddmm/candidates.hpp"
+#include "sddmm/problem.hpp"
 
 using namespace sparse;
 using namespace sparse::sddmm;
@@ -92,22 +92,19 @@ struct Plan final : MatrixPlan {
 
 sparse_status sparse_sddmm_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_dense a, sparse_dense b,
                                 sparse_matrix c, sparse_type compute_type, sparse_plan* plan) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
-    sparse_plan& result = deref(plan, "plan");
+  return guard_planning(__func__, handle, plan, [&](Context& context) {
     const Arguments args(op_a, op_b, a, b, c, compute_type);
-    require_not_capturing(context);
-    result = deliver(std::make_unique<Plan>(context, args, Profile(context, args.c)), args.c.hints);
+    return deliver(std::make_unique<Plan>(context, args, Profile(context, args.c)), args.c.hints);
   });
 }
 
 sparse_status sparse_sddmm(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha, sparse_dense a,
                            sparse_dense b, const void* beta, sparse_matrix c, sparse_type compute_type,
                            sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, plan, [&](Context& context) {
     const Arguments args(op_a, op_b, a, b, c, compute_type);
-    const Operands operands = with_scalars(args.operands, handle, compute_type, alpha, beta);
+    Operands operands = args.operands;
+    operands.scalars = require_scalars(context, compute_type, alpha, beta);
     args.require_writable();
     if (should_check(context)) check_matrix(context, args.c);
     if (plan != nullptr) {

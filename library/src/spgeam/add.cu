@@ -24,10 +24,7 @@ SPARSE_DEVICE void write_offsets(const CsrPattern& c, const Tiles& tiles, int64_
   for (int row = thread; row < rows; row += kCount * threads) {
     const StridedRange range{first_row + row, threads, rows - row};
     const auto ends = fetch_each<kCount>(range, [&](int i) { return tiles.row_ends[range.first + i * threads]; });
-    SPARSE_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      if (range.has(i)) store(c.offsets, range.first + i * threads + 1, origin + ends[i]);
-    }
+    range.for_each<kCount>([&](int i) { store(c.offsets, range.first + i * threads + 1, origin + ends[i]); });
   }
   if (tile == 0 && thread == 0) store(c.offsets, 0, c.base);
 }
@@ -105,10 +102,8 @@ struct AddKernel : Tiles {
                                    const Registers<Places, kCount>& places) const {
     const auto copy = [&](auto column_at) {
       const auto columns = fetch_each<kCount>(range, [&](int i) { return column_at(places[i]); });
-      SPARSE_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        if (range.has(i)) store(c.pattern.columns, range.first + i * kThreads, int64_t{columns[i]} + c.pattern.base);
-      }
+      range.for_each<kCount>(
+          [&](int i) { store(c.pattern.columns, range.first + i * kThreads, int64_t{columns[i]} + c.pattern.base); });
     };
     if (c.pattern.cols > INT32_MAX) {
       return copy([&](Places from) {
@@ -149,8 +144,7 @@ void launch_offsets(const Queue& queue, const Merge& merge, const CsrPattern& c)
 
 template <class Stored, bool kBlocked>
 void launch_add(const Queue& queue, const Merge& merge, const ResultOperands& o) {
-  const auto [alpha, beta, mode] = o.scalars;
-  launch(queue, merge.tiles, 0, AddKernel<Stored, kBlocked>{merge.view(), o.a, o.b, o.c, o.parts, {alpha, beta, mode}});
+  launch(queue, merge.tiles, 0, AddKernel<Stored, kBlocked>{merge.view(), o.a, o.b, o.c, o.parts, o.scalars});
 }
 
 }  // namespace

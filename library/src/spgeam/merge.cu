@@ -5,10 +5,10 @@
 // and never parts an entry of A from its match in B.
 #include "spgeam/merge.hpp"
 
+#include "primitives/algorithms.hpp"
 #include "primitives/for_each.cuh"
 #include "primitives/lanes.cuh"
 #include "primitives/pattern_view.cuh"
-#include "primitives/scan.hpp"
 
 namespace sparse::spgeam {
 namespace {
@@ -112,10 +112,9 @@ struct MergeKernel : Tiles {
     // The first and last rows are cut short where the tile is.
     Index* starts = items + size.a + size.b;
     SPARSE_NO_UNROLL
-    for (int row = thread_index() + 1; row <= size.row; row += kThreads) {
+    for (int row = thread_index() + 1; row <= size.row; row += kThreads)
       starts[row] =
           (a.offsets.at(first.row + row) - a.base - first.a) | (b.offsets.at(first.row + row) - b.base - first.b) << 16;
-    }
     if (thread_index() == 0) {
       starts[0] = 0;
       starts[size.row + 1] = size.a | size.b << 16;
@@ -128,10 +127,7 @@ struct MergeKernel : Tiles {
     for (int k = thread_index(); k < count; k += kCount * kThreads) {
       const StridedRange range{k, kThreads, count - k};
       const auto column = fetch_each<kCount>(range, [&](int i) { return from.column(first + k + i * kThreads); });
-      SPARSE_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        if (range.has(i)) to[k + i * kThreads] = column[i];
-      }
+      range.for_each<kCount>([&](int i) { to[k + i * kThreads] = column[i]; });
     }
   }
 

@@ -1,7 +1,7 @@
 // SpGEAM's C entries. It has one kernel for sorted rows, so there is nothing to choose.
 #include "sparse/spgeam.h"
 
-#include "layout/line_union.hpp"
+#include "layout/result.hpp"
 #include "plan/plan.hpp"
 #include "spgeam/merge.hpp"
 
@@ -56,16 +56,17 @@ void add_without_waiting(Context& context, const ResultCall& call) {
 
 sparse_status sparse_spgeam_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a, sparse_matrix b,
                                  sparse_matrix c, sparse_plan* plan) {
-  return guard(__func__, [&] { sum_of(op_a, op_b, a, b, c).make_plan(handle, plan); });
+  return guard_planning(__func__, handle, plan,
+                        [&](Context& context) { return sum_of(op_a, op_b, a, b, c).make_plan(context); });
 }
 
 sparse_status sparse_spgeam(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha, sparse_matrix a,
                             const void* beta, sparse_matrix b, sparse_matrix c, uint32_t flags, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
+  return guard(__func__, handle, plan, [&](Context& context) {
     ResultCall call = sum_of(op_a, op_b, a, b, c);
     call.parts = Parts::of(flags & ~uint32_t{SPARSE_NO_WAIT});
-    call.set_scalars(handle, alpha, call.parts.values, beta, call.parts.values);
-    if (plan == nullptr && (flags & SPARSE_NO_WAIT) != 0) return add_without_waiting(context_of(handle), call);
-    c->layout.stored = call.run(handle, plan);
+    call.set_scalars(context, alpha, call.parts.values, beta, call.parts.values);
+    if (plan == nullptr && (flags & SPARSE_NO_WAIT) != 0) return add_without_waiting(context, call);
+    c->layout.stored = call.run(context, plan);
   });
 }

@@ -1,9 +1,7 @@
 // SpGEMM's analysis: measure the work of each row, count its entries, and bin it. Only huge rows keep
 // anything for each product.
-#include "primitives/scan.hpp"
 #include "primitives/select.cuh"
 #include "spgemm/bins.cuh"
-#include "spgemm/candidates.hpp"
 #include "spgemm/kernels/runs.cuh"
 
 namespace sparse::spgemm {
@@ -51,7 +49,6 @@ PackedRows pack(Context& context, const CsrPattern& b, double most_share, int64_
 /// A few lanes sum the lengths of the rows of B that a row of A names. They stop once the row is known to be deep.
 struct WorkKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = 4;
 
   ResultProblem p;

@@ -54,7 +54,6 @@ struct Census {
 
 struct CensusKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = 8;
 
   Classifier classifier;
@@ -109,7 +108,6 @@ struct CensusKernel {
 /// A block's rows of one class stay together in the list, which keeps most of the matrix's locality.
 struct ListKernel {
   static constexpr int kThreads = 512;
-  static constexpr int kBlocksPerMultiprocessor = 1;
 
   struct Shared {
     int64_t first[kClasses];

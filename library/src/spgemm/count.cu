@@ -1,9 +1,6 @@
 // The C entry that counts a product's multiplications.
 #include "core/entry.hpp"
-#include "core/handle.hpp"
-#include "core/views.cuh"
 #include "layout/compress.hpp"
-#include "plan/profile.hpp"
 #include "primitives/for_each.cuh"
 #include "sparse/spgemm.h"
 
@@ -29,8 +26,7 @@ int64_t count_products(Context& context, const CsrPattern& a, const CsrPattern& 
 
 sparse_status sparse_count_products(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a,
                                     sparse_matrix b, int64_t* count) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     int64_t& result = deref(count, "count");
     require_not_capturing(context);
     const Compressed left = rows_of(context, op_a, deref(a, "a"));

@@ -1,7 +1,7 @@
 // A planned product: a kernel for the columns of each bin, and one for its values.
 #include "layout/operand.cuh"
 #include "primitives/for_each.cuh"
-#include "spgemm/candidates.hpp"
+#include "spgemm/problem.hpp"
 
 namespace sparse::spgemm {
 namespace {

@@ -63,7 +63,7 @@ struct Policy {
   /// Lanes follow their columns from one row of B to the next if this share of those rows are like the one before.
   int follow_share = 3;
   /// A deep row's block grows only while each of its lane groups keeps this many terms.
-  int terms_per_share = 4;
+  int terms_per_split = 4;
   /// The bytes of sums and columns in one piece of a long row.
   int piece_bytes = 48 << 10;
 };

@@ -90,6 +90,12 @@ struct Executor : sparse::Executor<ResultOperands>, Problem {
 /// Estimates are in launches of the hash kernel for the pattern, and of the group kernel for the values.
 using Candidate = CandidateFor<Problem, Executor>;
 
+// A kernel's estimate says which phases it has.
+SPARSE_CANDIDATES("spgemm", merge, hash, bitmap, groups, followers, split_k, pieces, blocks, listed)
+
+/// The executors of one phase, from the heaviest bin to the lightest.
+std::vector<Candidate::Built> choose_kernels(Context& context, const Analysis& product, Phase phase);
+
 // These wait for the stream.
 
 Analyse analyse;

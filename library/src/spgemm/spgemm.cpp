@@ -51,33 +51,35 @@ ResultCall masked_product_of(sparse_op op_a, sparse_op op_b, sparse_matrix a, sp
 
 sparse_status sparse_spgemm_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a, sparse_matrix b,
                                  sparse_matrix d, sparse_matrix c, sparse_plan* plan) {
-  return guard(__func__, [&] { product_of(op_a, op_b, a, b, d, c).make_plan(handle, plan); });
+  return guard_planning(__func__, handle, plan,
+                        [&](Context& context) { return product_of(op_a, op_b, a, b, d, c).make_plan(context); });
 }
 
 sparse_status sparse_spgemm(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha, sparse_matrix a,
                             sparse_matrix b, const void* beta, sparse_matrix d, sparse_matrix c, uint32_t flags,
                             sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
+  return guard(__func__, handle, plan, [&](Context& context) {
     const bool accumulates = d == c && flags == SPARSE_VALUES_ONLY && a != nullptr && plan != nullptr;
     ResultCall call = product_of(op_a, op_b, a, b, accumulates ? nullptr : d, c);
     call.parts = Parts::of(flags);
     call.accumulates = accumulates;
-    call.set_scalars(handle, alpha, call.parts.values && a != nullptr, beta, call.parts.values && d != nullptr);
-    c->layout.stored = call.run(handle, plan);
+    call.set_scalars(context, alpha, call.parts.values && a != nullptr, beta, call.parts.values && d != nullptr);
+    c->layout.stored = call.run(context, plan);
   });
 }
 
 sparse_status sparse_spgemm_masked_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a,
                                         sparse_matrix b, sparse_matrix c, sparse_plan* plan) {
-  return guard(__func__, [&] { masked_product_of(op_a, op_b, a, b, c).make_plan(handle, plan); });
+  return guard_planning(__func__, handle, plan,
+                        [&](Context& context) { return masked_product_of(op_a, op_b, a, b, c).make_plan(context); });
 }
 
 sparse_status sparse_spgemm_masked(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                    sparse_matrix a, sparse_matrix b, const void* beta, sparse_matrix c,
                                    sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
+  return guard(__func__, handle, plan, [&](Context& context) {
     ResultCall call = masked_product_of(op_a, op_b, a, b, c);
-    call.set_scalars(handle, alpha, true, beta, true);
-    call.run(handle, plan);
+    call.set_scalars(context, alpha, true, beta, true);
+    call.run(context, plan);
   });
 }

@@ -1,7 +1,5 @@
 #include "spmm/problem.hpp"
 
-#include "spmm/candidates.hpp"
-
 namespace sparse::spmm {
 
 bool is_plain_csr(const Layout& a, bool transposed) {

@@ -1,9 +1,9 @@
-// What SpMM's candidates are asked, and what their executors are given.
+// SpMM's candidates, each defined in kernels/: what they are asked, and what their executors are given.
 #pragma once
 
+#include "layout/conversion_map.hpp"
 #include "layout/pack.hpp"
 #include "plan/chooser.hpp"
-#include "plan/profile.hpp"
 #include "sparse/spmm.h"
 #include "spmm/policy.hpp"
 #include "spmm/types.hpp"
@@ -31,9 +31,7 @@ struct Operands {
   DenseView b{};
   DenseView c{};
   bool stacked = false;  ///< The pattern has the whole batch, one matrix below another.
-  const void* alpha = nullptr;
-  const void* beta = nullptr;
-  sparse_scalar_mode scalar_mode = SPARSE_SCALARS_HOST;
+  Scalars scalars{};
   Fusion fusion{};
 
   /// The products that share the pattern.
@@ -111,6 +109,9 @@ class Executor : public sparse::Executor<Operands> {
 
 /// Estimates are in calls of the row kernel.
 using Candidate = CandidateFor<Problem, Executor>;
+
+// A kernel may leave work to those below it.
+SPARSE_CANDIDATES("spmm", by_spmv, ordered_coo, dense_cores, block_cores, wide_rows, rows, blocks, scatter)
 
 /// The best of the candidates below this one in the table, whichever is forced.
 Candidate::Built choose_below(std::string_view name, Context& context, const Problem& problem);

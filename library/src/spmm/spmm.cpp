@@ -4,7 +4,7 @@
 
 #include "core/product_arguments.hpp"
 #include "plan/plan.hpp"
-#include "spmm/candidates.hpp"
+#include "spmm/problem.hpp"
 
 using namespace sparse;
 using namespace sparse::spmm;
@@ -20,10 +20,9 @@ struct Arguments : SidedProduct {
         types{a.type, b.type, c.type, compute} {
     require_value_type(compute, "compute_type");
     const Layout& layout = a.layout;
-    if (!layout.is_compressed() && !layout.is_coo() && !layout.is_blocked()) {
+    if (!layout.is_compressed() && !layout.is_coo() && !layout.is_blocked())
       fail(SPARSE_ERROR_NOT_SUPPORTED, sparse_name(), " is ", name_of(layout.format),
            ", not CSR, CSC, COO, BSR or Blocked ELL");
-    }
     const bool conjugate_sums = op_for(b.type, dense_side_op) == SPARSE_OP_CONJUGATE_TRANSPOSE;
     operands = {.types = find_types(kSpmmTypes, types),
                 .values = a.values,
@@ -45,10 +44,9 @@ struct Arguments : SidedProduct {
   Fusion checked(const sparse_fusion& given) const {
     require_enum(given.reduction, SPARSE_REDUCE_MIN, "reduction");
     if (info(types.compute).complex) fail(SPARSE_ERROR_NOT_SUPPORTED, "a fused product needs real types");
-    if (given.reduction != SPARSE_REDUCE_SUM && !is_plain_csr(a.layout, transposes_sparse())) {
+    if (given.reduction != SPARSE_REDUCE_SUM && !is_plain_csr(a.layout, transposes_sparse()))
       fail(SPARSE_ERROR_NOT_SUPPORTED,
            "mean, max and min need a general op(A) that is CSR as stored, with one pattern");
-    }
     if (given.reduction == SPARSE_REDUCE_MEAN && types.compute == SPARSE_I32)
       fail(SPARSE_ERROR_NOT_SUPPORTED, "a mean needs floating-point arithmetic");
     const Fusion fusion{given.reduction, given.bias ? given.bias->values : nullptr, given.relu != 0, given.positions};
@@ -142,21 +140,18 @@ struct Plan final : MatrixPlan {
   Candidate::Built executor;  ///< Null if C is empty.
 };
 
-void make_plan(sparse_handle handle, const Arguments& args, uint32_t flags, sparse_plan* plan) {
-  Context& context = context_of(handle);
-  sparse_plan& result = deref(plan, "plan");
+sparse_plan make_plan(Context& context, const Arguments& args, uint32_t flags) {
   require_flags(flags, SPARSE_PLAN_CONSTANT_VALUES);
-  require_not_capturing(context);
   const Hints hints = args.a.hints.with(flags);
   auto made = std::make_unique<Plan>(context, args, Profile(context, args.a), hints);
   args.log_with(made->kernel);
-  result = deliver(std::move(made), hints);
+  return deliver(std::move(made), hints);
 }
 
-void multiply(sparse_handle handle, const Arguments& args, const void* alpha, const void* beta,
-              const sparse_fusion* fusion, sparse_plan plan) {
-  Context& context = context_of(handle);
-  Operands operands = with_scalars(args.operands, handle, args.types.compute, alpha, beta);
+void multiply(Context& context, const Arguments& args, const void* alpha, const void* beta, const sparse_fusion* fusion,
+              sparse_plan plan) {
+  Operands operands = args.operands;
+  operands.scalars = require_scalars(context, args.types.compute, alpha, beta);
   if (fusion != nullptr) operands.fusion = args.checked(*fusion);
   args.a.require_values(args.sparse_name());
   args.require_apart(args.c.extent(), "C");
@@ -177,34 +172,38 @@ void multiply(sparse_handle handle, const Arguments& args, const void* alpha, co
 
 sparse_status sparse_spmm_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a, sparse_dense b,
                                sparse_dense c, sparse_type compute_type, uint32_t flags, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, {Side::left, op_a, op_b, a, b, c, compute_type}, flags, plan); });
+  return guard_planning(__func__, handle, plan, [&](Context& context) {
+    return make_plan(context, {Side::left, op_a, op_b, a, b, c, compute_type}, flags);
+  });
 }
 
 sparse_status sparse_spmm(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha, sparse_matrix a,
                           sparse_dense b, const void* beta, sparse_dense c, sparse_type compute_type,
                           sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    multiply(handle, {Side::left, op_a, op_b, a, b, c, compute_type}, alpha, beta, nullptr, plan);
+  return guard(__func__, handle, plan, [&](Context& context) {
+    multiply(context, {Side::left, op_a, op_b, a, b, c, compute_type}, alpha, beta, nullptr, plan);
   });
 }
 
 sparse_status sparse_spmm_fused(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                 sparse_matrix a, sparse_dense b, const void* beta, sparse_dense c,
                                 sparse_type compute_type, const sparse_fusion* fusion, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    multiply(handle, {Side::left, op_a, op_b, a, b, c, compute_type}, alpha, beta, &deref(fusion, "fusion"), plan);
+  return guard(__func__, handle, plan, [&](Context& context) {
+    multiply(context, {Side::left, op_a, op_b, a, b, c, compute_type}, alpha, beta, &deref(fusion, "fusion"), plan);
   });
 }
 
 sparse_status sparse_gemmi_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_dense a, sparse_matrix b,
                                 sparse_dense c, sparse_type compute_type, uint32_t flags, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, {Side::right, op_a, op_b, b, a, c, compute_type}, flags, plan); });
+  return guard_planning(__func__, handle, plan, [&](Context& context) {
+    return make_plan(context, {Side::right, op_a, op_b, b, a, c, compute_type}, flags);
+  });
 }
 
 sparse_status sparse_gemmi(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha, sparse_dense a,
                            sparse_matrix b, const void* beta, sparse_dense c, sparse_type compute_type,
                            sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    multiply(handle, {Side::right, op_a, op_b, b, a, c, compute_type}, alpha, beta, nullptr, plan);
+  return guard(__func__, handle, plan, [&](Context& context) {
+    multiply(context, {Side::right, op_a, op_b, b, a, c, compute_type}, alpha, beta, nullptr, plan);
   });
 }

@@ -1,7 +1,6 @@
 #include "spmv/plan.hpp"
 
 #include "layout/conversion_map.hpp"
-#include "spmv/candidates.hpp"
 
 namespace sparse::spmv {
 
@@ -17,7 +16,7 @@ Plan::Plan(const Context& made_in, const PlanKey& made_for, const Profile& a, bo
   problem.hints = &hints;
   problem.longest_stored = a.longest_line();
 
-  const bool has_work = batched.count > 0 && candidate_count(layout) > 0;
+  const bool has_work = batched.count > 0 && possible_entries(layout) > 0;
   const bool compresses = has_work && !problem.csr && wants_csr(problem);
   if (compresses) compress_for(problem, a.matrix(), batched.x);
   const Profile of_csr = compresses ? Profile(context, csr_.pattern) : a;

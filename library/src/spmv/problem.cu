@@ -22,12 +22,7 @@ void scale_output(const Queue& queue, int64_t size, Batched batched, ScaledOutpu
 Operands Operands::summing_into(void* sums) const {
   TypeCombination plain = kSpmvTypes[types];
   plain.output = plain.compute;
-  return {.types = find_types(kSpmvTypes, plain),
-          .conjugate = conjugate,
-          .values = values,
-          .sources = sources,
-          .x = x,
-          .y = sums};
+  return {find_types(kSpmvTypes, plain), conjugate, values, sources, x, sums};
 }
 
 Operands Operands::member(int64_t b, int64_t values_stride) const {

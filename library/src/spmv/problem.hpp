@@ -1,4 +1,4 @@
-// What SpMV's candidates are asked, and what their executors are given.
+// SpMV's candidates, each defined in kernels/: what they are asked, and what their executors are given.
 #pragma once
 
 #include "plan/chooser.hpp"
@@ -34,9 +34,7 @@ struct Operands {
   const void* sources = nullptr;  ///< Problem::sources.
   const void* x = nullptr;
   void* y = nullptr;
-  const void* alpha = nullptr;  ///< Null, with beta, for 1 and 0.
-  const void* beta = nullptr;
-  sparse_scalar_mode scalar_mode = SPARSE_SCALARS_HOST;
+  Scalars scalars{};
   Batched batched{};
   Mask mask{};                         ///< Only for the direct kernel.
   const int32_t* condition = nullptr;  ///< Only for the scatter kernel, which does nothing if this word is 0.
@@ -107,5 +105,8 @@ class Executor : public sparse::Executor<Operands> {
 
 /// Estimates are in calls of the tile kernel.
 using Candidate = CandidateFor<Problem, Executor>;
+
+SPARSE_CANDIDATES("spmv", staged, stencil_rows, rows, panels, hot_columns, paged_tiles, whole_rows, tiles, stencil_ell,
+                  ell, direct, column_scatter, scatter)
 
 }  // namespace sparse::spmv

@@ -1,11 +1,8 @@
 // SpMV's C entries: they check the arguments, look the types up, and run the executor that the chooser or a plan gives.
 #include "sparse/spmv.h"
 
-#include "core/entry.hpp"
-#include "core/handle.hpp"
+#include "core/product_arguments.hpp"
 #include "layout/ordered_coo.hpp"
-#include "plan/profile.hpp"
-#include "spmv/candidates.hpp"
 #include "spmv/plan.hpp"
 #include "spmv/spmv.hpp"
 
@@ -28,23 +25,20 @@ struct Arguments {
     if (layout.format == Format::dense) fail(SPARSE_ERROR_NOT_SUPPORTED, "A is dense");
     x.require_vector("x", op == SPARSE_OP_NONE ? layout.cols : layout.rows, "op(A) has ", " columns");
     y.require_vector("y", op == SPARSE_OP_NONE ? layout.rows : layout.cols, "op(A) has ", " rows");
-    require(layout.batch.count == 1 || layout.batch.count == y.count, "A is a batch of ", layout.batch.count, ", y of ",
-            y.count);
-    require(x.count == 1 || x.count == y.count, "x is a batch of ", x.count, ", y of ", y.count);
+    require_batch("A", layout.batch.count, "y", y.count);
+    require_batch("x", x.count, "y", y.count);
     require(y.count < 2 || y.stride >= y.rows, "y's stride is ", y.stride, ", so its vectors of ", y.rows, " overlap");
     require_product(y.count, layout.slots(), "the batch's number of entries");
     type_row = find_types(kSpmvTypes, types);
   }
 
   /// Adds the checks for computing it.
-  spmv::Operands operands(const void* alpha, const void* beta, sparse_scalar_mode mode) const {
-    require_array(alpha, 1, types.compute, "alpha");
-    require_array(beta, 1, types.compute, "beta");
+  spmv::Operands operands(const Context& context, const void* alpha, const void* beta) const {
     a.require_values("A");
     require(!y.extent().overlaps(x.extent()), "y overlaps x");
     require(!a.overlaps(y.extent()), "y overlaps an array of A");
-    return {type_row, op == SPARSE_OP_CONJUGATE_TRANSPOSE, a.values, nullptr, x.values, y.values, alpha, beta, mode,
-            batched};
+    const Scalars scalars = require_scalars(context, types.compute, alpha, beta);
+    return {type_row, op == SPARSE_OP_CONJUGATE_TRANSPOSE, a.values, nullptr, x.values, y.values, scalars, batched};
   }
 
   bool transposed() const { return op != SPARSE_OP_NONE; }
@@ -84,7 +78,7 @@ spmv::Candidate::Built choose_unplanned(Context& context, const Arguments& args,
 }
 
 void multiply_ordered(Context& context, const Arguments& args, spmv::Operands operands) {
-  const OrderedCoo coo(context, args.a, args.types.compute, {operands.alpha, operands.beta, operands.scalar_mode});
+  const OrderedCoo coo(context, args.a, args.types.compute, operands.scalars);
   const spmv::Operands in_order = coo.by_rows(operands);
   const auto by_rows = choose_unplanned(context, args, coo.as_csr().layout);
   operands.condition = coo.is_out_of_order();
@@ -104,32 +98,28 @@ std::unique_ptr<sparse_plan_s> spmv::make_plan(const Context& context, sparse_op
 
 sparse_status sparse_spmv_plan(sparse_handle handle, sparse_op op, sparse_matrix a, sparse_dense x, sparse_dense y,
                                sparse_type compute_type, uint32_t flags, sparse_plan* plan) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
-    sparse_plan& result = deref(plan, "plan");
+  return guard_planning(__func__, handle, plan, [&](Context& context) {
     const Arguments args(op, a, x, y, compute_type);
     require_flags(flags, SPARSE_PLAN_CONSTANT_VALUES);
-    require_not_capturing(context);
     const Hints hints = args.a.hints.with(flags);
     auto made = std::make_unique<spmv::Plan>(context, args.key(context.device), Profile(context, args.a),
                                              args.transposed(), args.types, args.batched, hints);
     args.log_with(made->kernel);
-    result = deliver(std::move(made), hints);
+    return deliver(std::move(made), hints);
   });
 }
 
 sparse_status sparse_spmv(sparse_handle handle, sparse_op op, const void* alpha, sparse_matrix a, sparse_dense x,
                           const void* beta, sparse_dense y, sparse_type compute_type, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, plan, [&](Context& context) {
     const Arguments args(op, a, x, y, compute_type);
-    const spmv::Operands operands = args.operands(alpha, beta, handle->scalar_mode);
+    const spmv::Operands operands = args.operands(context, alpha, beta);
     if (should_check(context)) check_matrix(context, args.a);
     if (plan != nullptr) {
       const auto& planned = plan_for<spmv::Plan>(*plan, args.key(context.device));
       args.log_with(planned.kernel);
       planned.run(context, operands);
-    } else if (candidate_count(args.a.layout) == 0) {
+    } else if (possible_entries(args.a.layout) == 0) {
       args.log_with("scale");
       spmv::scale(context, args.y.rows, operands);
     } else if (OrderedCoo::suits(args.a, args.transposed())) {
@@ -143,15 +133,13 @@ sparse_status sparse_spmv(sparse_handle handle, sparse_op op, const void* alpha,
 sparse_status sparse_spmv_masked(sparse_handle handle, const void* alpha, sparse_matrix a, int64_t mask_size,
                                  const void* mask, const void* row_ends, sparse_dense x, const void* beta,
                                  sparse_dense y, sparse_type compute_type) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const Arguments args(SPARSE_OP_NONE, a, x, y, compute_type);
-    spmv::Operands operands = args.operands(alpha, beta, handle->scalar_mode);
+    spmv::Operands operands = args.operands(context, alpha, beta);
     const Layout& layout = args.a.layout;
     const spmv::Problem problem = args.problem(context.device, layout);
-    if (layout.format != Format::bsr || !problem.by_rows) {
+    if (layout.format != Format::bsr || !problem.by_rows)
       fail(SPARSE_ERROR_NOT_SUPPORTED, "A must be BSR, general or triangular, with fewer than 2^31 columns");
-    }
     args.y.require_single("y");
     const CsrPattern blocks = layout.lines();
     require(mask_size >= 0 && mask_size <= blocks.rows, "mask_size is ", mask_size, ", but A has ", blocks.rows,

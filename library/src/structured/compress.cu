@@ -192,8 +192,7 @@ void sparse_structured_s::require_device(const Device& device) const {
 }
 
 sparse_status sparse_check24(sparse_handle handle, sparse_groups groups, sparse_dense dense) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const Source source(groups, deref(dense, "dense"));
     require_not_capturing(context);
     source.compress_or_refuse(context, source.shape);
@@ -202,8 +201,7 @@ sparse_status sparse_check24(sparse_handle handle, sparse_groups groups, sparse_
 
 sparse_status sparse_compress24(sparse_handle handle, sparse_groups groups, sparse_dense dense,
                                 sparse_structured* matrix) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     const Source source(groups, deref(dense, "dense"));
     sparse_structured& result = deref(matrix, "matrix");
     require_not_capturing(context);
@@ -214,8 +212,7 @@ sparse_status sparse_compress24(sparse_handle handle, sparse_groups groups, spar
 }
 
 sparse_status sparse_decompress24(sparse_handle handle, sparse_structured matrix, sparse_dense dense) {
-  return guard(__func__, handle, matrix, [&] {
-    const Context& context = context_of(handle);
+  return guard(__func__, handle, matrix, [&](Context& context) {
     const sparse_structured_s& from = deref(matrix, "matrix");
     const sparse_dense_s& to = deref(dense, "dense");
     from.require_device(context.device);

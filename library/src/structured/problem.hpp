@@ -1,7 +1,7 @@
 // What the 2:4 product's candidates are asked, and what their executors are given. A is always the 2:4 operand here.
 #pragma once
 
-#include "core/dense_view.hpp"
+#include "core/layout.hpp"
 #include "plan/chooser.hpp"
 #include "structured/compressed.hpp"
 
@@ -43,9 +43,7 @@ struct Output {
   sparse_activation activation = SPARSE_ACTIVATION_NONE;
   float threshold = 0;
   float upper_bound = 0;
-  const void* alpha = nullptr;  ///< Null for 1, with no C.
-  const void* beta = nullptr;
-  sparse_scalar_mode scalar_mode = SPARSE_SCALARS_HOST;
+  Scalars scalars{};
 };
 
 struct Operands {
@@ -76,5 +74,9 @@ struct Problem : Operands {
 
 /// Estimates are in a multiprocessor's cycles.
 using Candidate = CandidateFor<Problem, Executor<Operands>>;
+
+// Each name has the tile of D that a block computes.
+SPARSE_CANDIDATES("spmm24", warpgroups_128x256, warpgroups_256x128, warpgroups_64x128, warpgroups_64x64, waves_64x16,
+                  waves_64x32, waves_128x128, portable_64x64)
 
 }  // namespace sparse::structured

@@ -168,8 +168,7 @@ sparse_status sparse_prune24(sparse_handle handle, sparse_prune24_method method,
                              sparse_dense pruned) {
   using namespace sparse;
   using namespace sparse::structured;
-  return guard(__func__, [&] {
-    const Context& context = context_of(handle);
+  return guard(__func__, handle, [&](Context& context) {
     require_enum(method, SPARSE_PRUNE24_TILES, "method");
     const sparse_dense_s& from = deref(dense, "dense");
     const sparse_dense_s& to = deref(pruned, "pruned");

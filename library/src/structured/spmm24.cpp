@@ -4,7 +4,7 @@
 
 #include "core/product_arguments.hpp"
 #include "plan/plan.hpp"
-#include "structured/candidates.hpp"
+#include "structured/problem.hpp"
 
 using namespace sparse;
 using namespace sparse::structured;
@@ -90,24 +90,20 @@ struct Plan final : sparse_plan_s {
   Candidate::Built executor;
 };
 
-void make_plan(sparse_handle handle, const Arguments& args, uint32_t flags, sparse_plan* plan) {
-  const Context& context = context_of(handle);
-  sparse_plan& result = deref(plan, "plan");
+sparse_plan make_plan(Context& context, const Arguments& args, uint32_t flags) {
   args.a.require_device(context.device);
   // A compressed matrix's values are constant in any case.
   require_flags(flags, uint32_t{SPARSE_PLAN_CONSTANT_VALUES} | SPARSE_SPMM24_NO_WARPGROUPS | SPARSE_SPMM24_PORTABLE);
-  require_not_capturing(context);
   auto made = std::make_unique<Plan>(context, args, flags);
   args.log_with(made->kernel);
-  result = deliver(std::move(made), kNoHints);
+  return deliver(std::move(made), kNoHints);
 }
 
-void multiply(sparse_handle handle, const Arguments& args, const float* alpha, const float* beta, sparse_dense c,
+void multiply(Context& context, const Arguments& args, const float* alpha, const float* beta, sparse_dense c,
               const sparse_epilogue* epilogue, sparse_plan plan) {
-  Context& context = context_of(handle);
   args.a.require_device(context.device);
   Operands operands = args.operands;
-  operands.out = with_scalars(operands.out, handle, SPARSE_F32, alpha, beta, c != nullptr);
+  operands.out.scalars = require_scalars(context, SPARSE_F32, alpha, c != nullptr ? beta : alpha);
   require(c != nullptr || beta == nullptr, "c is null, but beta is not");
   require(!args.d.extent().overlaps(args.b.extent()), "D overlaps ", args.dense_name());
   if (c != nullptr) operands.out.c = args.checked_c(*c);
@@ -123,26 +119,30 @@ void multiply(sparse_handle handle, const Arguments& args, const float* alpha, c
 
 sparse_status sparse_spmm24_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_structured a,
                                  sparse_dense b, sparse_dense d, uint32_t flags, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, {Side::left, op_a, op_b, a, b, d}, flags, plan); });
+  return guard_planning(__func__, handle, plan, [&](Context& context) {
+    return make_plan(context, {Side::left, op_a, op_b, a, b, d}, flags);
+  });
 }
 
 sparse_status sparse_spmm24(sparse_handle handle, sparse_op op_a, sparse_op op_b, const float* alpha,
                             sparse_structured a, sparse_dense b, const float* beta, sparse_dense c, sparse_dense d,
                             const sparse_epilogue* epilogue, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    multiply(handle, {Side::left, op_a, op_b, a, b, d}, alpha, beta, c, epilogue, plan);
+  return guard(__func__, handle, plan, [&](Context& context) {
+    multiply(context, {Side::left, op_a, op_b, a, b, d}, alpha, beta, c, epilogue, plan);
   });
 }
 
 sparse_status sparse_gemmi24_plan(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_dense a,
                                   sparse_structured b, sparse_dense d, uint32_t flags, sparse_plan* plan) {
-  return guard(__func__, [&] { make_plan(handle, {Side::right, op_a, op_b, b, a, d}, flags, plan); });
+  return guard_planning(__func__, handle, plan, [&](Context& context) {
+    return make_plan(context, {Side::right, op_a, op_b, b, a, d}, flags);
+  });
 }
 
 sparse_status sparse_gemmi24(sparse_handle handle, sparse_op op_a, sparse_op op_b, const float* alpha, sparse_dense a,
                              sparse_structured b, const float* beta, sparse_dense c, sparse_dense d,
                              const sparse_epilogue* epilogue, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    multiply(handle, {Side::right, op_a, op_b, b, a, d}, alpha, beta, c, epilogue, plan);
+  return guard(__func__, handle, plan, [&](Context& context) {
+    multiply(context, {Side::right, op_a, op_b, b, a, d}, alpha, beta, c, epilogue, plan);
   });
 }

@@ -13,10 +13,9 @@ void require_single_diagonal(Context& context, const Triangle& t) {
     const int64_t next = t.upper ? place - 1 : place + 1;
     return place >= 0 && next >= row_begin(t.a, i) && next < row_begin(t.a, i + 1) && column_of(t.a, next) == i;
   });
-  if (row < t.a.rows) {
+  if (row < t.a.rows)
     fail(SPARSE_ERROR_INVALID_MATRIX, "row ", row + t.a.base,
          " holds its diagonal entry more than once: sum the duplicates with sparse_sort");
-  }
 }
 
 /// Problem::lanes and Problem::long_entries, with one wait.

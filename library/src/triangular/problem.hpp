@@ -4,9 +4,27 @@
 #include "layout/compress.hpp"
 #include "plan/chooser.hpp"
 #include "scheduler/scheduler.hpp"
-#include "triangular/policy.hpp"
 
 namespace sparse::triangular {
+
+/// The defaults are measured on an H200. A crossing is the passing of a result from one block to another.
+struct Policy {
+  /// The lanes' worth of rows that a block gets through in the time of one crossing.
+  int64_t lanes_per_crossing = 128;
+  /// A wave takes the entries of a long row one batch after another, so each is worth this many lanes.
+  int lanes_per_long_entry = 4;
+  /// A level that is spread over blocks costs as much as this many crossings between chunks of rows.
+  int crossings_per_level = 4;
+  /// The most tasks that a wave gets in a chunk of levels.
+  int most_rounds = 8;
+};
+
+/// Only Hopper is measured. Elsewhere a block is taken to get through as many waves, rather than lanes.
+inline Policy policy_for(const Device& device) {
+  Policy policy;
+  policy.lanes_per_crossing = policy.lanes_per_crossing * device.wave_size / 32;
+  return policy;
+}
 
 /// The entries that a lane holds while it waits.
 inline constexpr int kLaneEntries = 4;
@@ -16,9 +34,8 @@ struct Operands {
   const void* values = nullptr;
   bool conjugate_a = false;
   bool conjugate_b = false;
-  const void* alpha = nullptr;
-  sparse_scalar_mode scalar_mode = SPARSE_SCALARS_HOST;
-  DenseView b;  ///< op(B), but for conjugation.
+  Scalars scalars{};  ///< Both are alpha.
+  DenseView b;        ///< op(B), but for conjugation.
   DenseView x;
 };
 

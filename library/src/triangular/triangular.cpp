@@ -1,9 +1,6 @@
 // The triangular solve's C entries.
 #include "sparse/triangular.h"
 
-#include "core/entry.hpp"
-#include "core/handle.hpp"
-#include "plan/profile.hpp"
 #include "scheduler/scheduled_plan.hpp"
 #include "triangular/problem.hpp"
 
@@ -58,7 +55,6 @@ void require_operands(const sparse_matrix_s& a, const sparse_dense_s& b, const s
   require(o.b.rows == x.rows && o.b.cols == x.cols, "op(B) is ", o.b.rows, " x ", o.b.cols, ", X is ", x.rows, " x ",
           x.cols);
   require(b.count == 1 || b.count == x.count, "B is a batch of ", b.count, ", X of ", x.count);
-  require_array(o.alpha, 1, a.type, "alpha");
   a.require_values("A");
   x.require_distinct_members("X");
   require(!a.overlaps(x.extent()), "X overlaps A");
@@ -69,31 +65,24 @@ void require_operands(const sparse_matrix_s& a, const sparse_dense_s& b, const s
 
 sparse_status sparse_triangular_solve_plan(sparse_handle handle, sparse_op op_a, sparse_matrix a,
                                            sparse_plan factorization, sparse_plan* plan) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
-    sparse_plan& result = deref(plan, "plan");
+  return guard_planning(__func__, handle, plan, [&](Context& context) {
     const sparse_matrix_s& matrix = checked(op_a, a);
     find_types(kUniformTypes, uniform(matrix.type));
     const Labels* levels = levels_in(factorization, context.device, matrix.layout);
-    require_not_capturing(context);
-    result = deliver(std::make_unique<Plan>(context, check_matrix(context, matrix), op_a, levels), matrix.hints);
+    return deliver(std::make_unique<Plan>(context, check_matrix(context, matrix), op_a, levels), matrix.hints);
   });
 }
 
 sparse_status sparse_triangular_solve(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                       sparse_matrix a, sparse_dense b, sparse_dense x, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, plan, [&](Context& context) {
     const sparse_matrix_s& matrix = checked(op_a, a);
     require_enum(op_b, SPARSE_OP_CONJUGATE_TRANSPOSE, "op_b");
-    const Operands operands{matrix.type,
-                            matrix.values,
-                            op_a == SPARSE_OP_CONJUGATE_TRANSPOSE,
-                            op_b == SPARSE_OP_CONJUGATE_TRANSPOSE,
-                            alpha,
-                            handle->scalar_mode,
-                            deref(b, "b").view().transposed(op_b != SPARSE_OP_NONE),
-                            deref(x, "x").view()};
+    const Scalars scalars = require_scalars(context, matrix.type, alpha, alpha);
+    const DenseView from = deref(b, "b").view().transposed(op_b != SPARSE_OP_NONE);
+    const auto conjugates = [](sparse_op op) { return op == SPARSE_OP_CONJUGATE_TRANSPOSE; };
+    const Operands operands{a->type, a->values, conjugates(op_a),    conjugates(op_b),
+                            scalars, from,      deref(x, "x").view()};
     require_operands(matrix, *b, *x, operands);
     const bool transposed = op_a != SPARSE_OP_NONE;
     if (plan == nullptr) require_not_capturing(context);

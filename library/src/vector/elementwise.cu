@@ -2,7 +2,6 @@
 #include <array>
 #include <bit>
 
-#include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "vector/launch.hpp"
 #include "vector/types.hpp"
@@ -33,7 +32,7 @@ void axpby_as(Context& context, const Scalars& scalars, const sparse_vector_s& x
   using X = typename Types::Input;
   using Y = typename Types::Output;
   using Compute = typename Types::Compute;
-  const ScaledOutput<Y, Compute> output(y, scalars.alpha, scalars.beta, scalars.mode);
+  const ScaledOutput<Y, Compute> output(y, scalars);
   const auto bits_of_one = std::bit_cast<std::array<char, sizeof(Compute)>>(one<Compute>());
   const bool keeps_y =
       scalars.mode == SPARSE_SCALARS_HOST && std::memcmp(scalars.beta, bits_of_one.data(), sizeof(Compute)) == 0;
@@ -79,8 +78,7 @@ void axpby(Context& context, size_t types, const Scalars& scalars, const sparse_
 
 void rotate(const Queue& queue, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y) {
   with_types<kFloatTypes>(types, [&]<class Types>(Types) {
-    rotate_as<typename Types::Matrix, typename Types::Compute>(queue, {scalars.alpha, scalars.beta, scalars.mode}, x,
-                                                               y);
+    rotate_as<typename Types::Matrix, typename Types::Compute>(queue, scalars, x, y);
   });
 }
 

@@ -3,7 +3,6 @@
 
 #include "core/context.hpp"
 #include "core/descriptors.hpp"
-#include "core/scalars.hpp"
 
 namespace sparse::vector {
 

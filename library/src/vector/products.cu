@@ -3,7 +3,6 @@
 // A block takes some rows and a part of x's entries. Its threads lie along whichever of the two is consecutive in
 // memory. If the rows alone cannot fill the device, x is split (split-k), and a second launch adds the partial sums in
 // order.
-#include "core/views.cuh"
 #include "primitives/for_each.cuh"
 #include "primitives/segmented_sum.cuh"
 #include "vector/launch.hpp"
@@ -42,7 +41,6 @@ struct PartialSums {
 template <class Compute, class Term>
 struct SumKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
 
   Term term;
   ScaledOutput<Compute, Compute> y;
@@ -94,22 +92,18 @@ void multiply(Context& context, const Terms<Types>& terms, int64_t rows, const S
 void dot(Context& context, size_t types, bool conjugate, const sparse_vector_s& x, const void* y, void* result) {
   with_types<kDotTypes>(types, [&]<class Types>(Types) {
     multiply<Types>(context, {x, static_cast<const typename Types::Input*>(y), 0, 1, conjugate, false}, 1,
-                    {result, nullptr, nullptr, SPARSE_SCALARS_HOST});
+                    {result, {}});
   });
 }
 
 void gemvi(Context& context, size_t types, sparse_op op, const Scalars& scalars, const sparse_dense_s& a,
            const sparse_vector_s& x, void* y) {
-  const bool along_rows = (a.order == SPARSE_ORDER_ROW) == (op == SPARSE_OP_NONE);
+  const DenseView view = a.view().transposed(op != SPARSE_OP_NONE);
   with_types<kUniformTypes>(types, [&]<class Types>(Types) {
-    const Terms<Types> terms{x,
-                             static_cast<const typename Types::Input*>(a.values),
-                             along_rows ? a.ld : 1,
-                             along_rows ? 1 : a.ld,
-                             false,
-                             op == SPARSE_OP_CONJUGATE_TRANSPOSE};
-    multiply<Types>(context, terms, op == SPARSE_OP_NONE ? a.rows : a.cols,
-                    {y, scalars.alpha, scalars.beta, scalars.mode});
+    const auto* values = static_cast<const typename Types::Input*>(a.values);
+    const Terms<Types> terms{
+        x, values, view.row_stride, view.column_stride, false, op == SPARSE_OP_CONJUGATE_TRANSPOSE};
+    multiply<Types>(context, terms, view.rows, {y, scalars});
   });
 }
 

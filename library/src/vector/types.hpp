@@ -2,7 +2,7 @@
 // and sparse_gemvi kUniformTypes.
 #pragma once
 
-#include "core/float_types.hpp"
+#include "core/types.hpp"
 
 namespace sparse {
 

@@ -76,15 +76,10 @@ struct Dissection final : Executor {
     const Level& level = levels[k];
     const int evidence_at = std::max(tree_bytes(p, level.length * level.width), k == 0 ? staged_bytes(p, level) : 0);
     const int bytes = evidence_at + evidence_bytes(p, level.width);
-    const Pass<S> pass{level,
-                       p.systems,
-                       k == 0 && p.interleaved,
-                       Divisor(level.length),
-                       Divisor(level.width),
-                       records(k),
-                       balances(k),
-                       singular,
-                       evidence_at};
+    const bool across = k == 0 && p.interleaved;
+    const Divisor length(level.length);
+    const Divisor width(level.width);
+    const Pass<S> pass{level, p.systems, across, length, width, records(k), balances(k), singular, evidence_at};
     const int64_t blocks = ceil_div(p.systems * level.tiles, level.width);
     if (k > 0) return launch(queue, blocks, bytes, RelationKernel<S>{pass, records(k - 1), balances(k - 1), expands});
 

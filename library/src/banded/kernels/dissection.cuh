@@ -17,13 +17,6 @@
 
 namespace sparse::banded {
 
-/// The rows that a thread holds in registers. An odd number keeps segments in different banks of shared memory, and one
-/// past a power of two gives grids of 2^k + 1 points as few blocks as those of 2^k.
-constexpr int segment_rows(int half, size_t bytes, bool complex) {
-  if (half == 2) return complex ? 7 : 9;
-  return bytes == 4 ? 17 : bytes == 8 ? 9 : 5;
-}
-
 /// The blocks that a multiprocessor should hold, which limits the registers of each thread.
 constexpr int resident_blocks(int half, size_t bytes) { return half == 2 && bytes > 4 ? 1 : 2; }
 /// Without pivoting there are registers for more. Interleaved systems need the L1 that those would take.
@@ -369,7 +362,6 @@ struct RowKernel {
 template <class S>
 struct RelationKernel {
   static constexpr int kThreads = kBlockThreads;
-  static constexpr int kBlocksPerMultiprocessor = 1;
 
   Pass<S> pass;
   typename S::T* units;

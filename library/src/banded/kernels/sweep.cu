@@ -12,12 +12,6 @@
 namespace sparse::banded {
 namespace {
 
-/// The rows between checkpoints.
-constexpr int stretch_rows(int half, size_t bytes, bool complex) {
-  if (bytes == 8 && !complex) return half == 1 ? 16 : 10;
-  return (half == 1 ? 12 : 8) / (bytes <= 8 ? 1 : 2);
-}
-
 template <class S>
 struct SweepKernel {
   using T = typename S::T;

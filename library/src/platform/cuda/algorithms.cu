@@ -3,7 +3,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "vendor.cuh"
+#include "platform/gpu_runtime.cuh"
 
 namespace sparse {
 

@@ -1,5 +1,5 @@
 #include "platform/cuda/capability.hpp"
-#include "vendor.cuh"
+#include "platform/gpu_runtime.cuh"
 
 namespace sparse {
 namespace {

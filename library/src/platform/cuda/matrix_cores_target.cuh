@@ -3,8 +3,6 @@
 
 namespace sparse {
 
-inline constexpr bool kHasMatrixCores = true;
-
 template <bool kTransposed>
 SPARSE_DEVICE CorePieces load_pieces(const void* line) {
   CorePieces pieces;

@@ -9,6 +9,8 @@ namespace sparse {
 
 inline constexpr unsigned kAllLanes = ~0U;
 inline constexpr int64_t kMaxBlocks = INT32_MAX;
+inline constexpr bool kHasMatrixCores = true;
+inline constexpr bool kHasWarpgroups = true;
 
 SPARSE_DEVICE int wave_size() { return 32; }
 SPARSE_DEVICE void sync_wave() { __syncwarp(); }
@@ -127,7 +129,7 @@ constexpr int kResidentThreads = 2048;
 #endif
 
 template <class Kernel>
-constexpr int kResidentBlocksOf = std::min(+Kernel::kBlocksPerMultiprocessor, kResidentThreads / Kernel::kThreads);
+constexpr int kResidentBlocksOf = std::min(blocks_to_fit<Kernel>(), kResidentThreads / Kernel::kThreads);
 
 /// From Hopper on, a kernel's blocks are placed while the one before drains, and wait here until its writes are
 /// visible. That hides most of the gap between kernels, which is half the time of a small product.
@@ -145,9 +147,8 @@ template <class Entry, class... Arguments>
 void launch_entry(const Queue& queue, Entry entry, int64_t blocks, unsigned threads, size_t shared_bytes,
                   const Arguments&... arguments) {
   constexpr size_t kSharedWithoutAsking = 48 << 10;
-  if (shared_bytes > kSharedWithoutAsking) {
+  if (shared_bytes > kSharedWithoutAsking)
     check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, queue.device.shared_bytes));
-  }
   if (queue.only_loads()) {
     cudaFuncAttributes code{};
     return check(cudaFuncGetAttributes(&code, entry));

@@ -9,10 +9,8 @@
 
 namespace sparse {
 
-inline constexpr bool kHasWarpgroups = true;
-
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::kThreads, Kernel::kBlocksPerMultiprocessor)
+__global__ void __launch_bounds__(Kernel::kThreads, kResidentBlocksOf<Kernel>)
     run_warpgroups(const __grid_constant__ Kernel kernel) {
   kernel(static_cast<int>(blockIdx.x));
 }

@@ -4,7 +4,7 @@
 
 #include <rocprim/rocprim.hpp>
 
-#include "vendor.cuh"
+#include "platform/gpu_runtime.cuh"
 
 namespace sparse {
 

@@ -1,4 +1,4 @@
-#include "vendor.cuh"
+#include "platform/gpu_runtime.cuh"
 
 namespace sparse {
 

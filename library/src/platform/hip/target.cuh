@@ -9,6 +9,8 @@ namespace sparse {
 
 /// A launch has fewer than 2^32 threads, in blocks of up to 1024.
 inline constexpr int64_t kMaxBlocks = (int64_t{1} << 22) - 1;
+inline constexpr bool kHasMatrixCores = false;
+inline constexpr bool kHasWarpgroups = false;
 
 SPARSE_DEVICE int wave_size() { return warpSize; }
 

@@ -6,8 +6,6 @@
 
 namespace sparse {
 
-inline constexpr bool kHasMatrixCores = true;
-
 template <bool kTransposed>
 CorePieces load_pieces(const void* line) {
   const char* memory = shared_memory<char>();

@@ -133,10 +133,9 @@ class Block {
 
   void meet(Meeting& meeting, int size, Site site) {
     if (meeting.waiting.empty()) meeting.site = site;
-    if (meeting.site.line != site.line) {
+    if (meeting.site.line != site.line)
       die("divergent barrier: thread ", thread_, " is at ", site.file, ':', site.line, ", thread ", meeting.waiting[0],
           " at ", meeting.site.file, ':', meeting.site.line);
-    }
     meeting.waiting.push_back(thread_);
     if (std::ssize(meeting.waiting) == size) release(meeting);
     fibers_[thread_].switch_sides();
@@ -156,9 +155,8 @@ class Block {
 
   void check_guards() const {
     const auto intact = [](const auto& guard) { return std::count(guard, guard + kGuardBytes, 0xfe) == kGuardBytes; };
-    if (!intact(shared_.begin()) || !intact(shared_.rbegin())) {
+    if (!intact(shared_.begin()) || !intact(shared_.rbegin()))
       die("shared-memory overrun: a write outside the ", grid_->shared_bytes, " bytes asked for");
-    }
   }
 
   const int wave_size_ = settings().wave_size;

@@ -7,7 +7,6 @@
 #include <cstdint>
 
 #include "platform/error.hpp"
-#include "platform/reuse.hpp"
 #include "platform/runtime.hpp"
 #include "simulator.hpp"
 
@@ -22,6 +21,8 @@ using simulator::Site;
 
 /// Small, so that tests cross it.
 inline constexpr int64_t kMaxBlocks = 100;
+inline constexpr bool kHasMatrixCores = true;
+inline constexpr bool kHasWarpgroups = false;
 
 inline int thread_index() { return simulator::thread_index(); }
 inline int wave_size() { return simulator::settings().wave_size; }
@@ -155,9 +156,8 @@ inline void allow_later_kernels() {}
 
 template <class Kernel>
 void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
-  if (shared_bytes > static_cast<size_t>(queue.device.shared_bytes)) {
+  if (shared_bytes > static_cast<size_t>(queue.device.shared_bytes))
     fail(SPARSE_ERROR_DEVICE, "a kernel asks for ", shared_bytes, " bytes of shared memory");
-  }
   if (queue.only_loads()) return;
   simulator::launch(queue.stream, blocks, Kernel::kThreads, shared_bytes,
                     [=](int64_t block) { kernel(first + block); });

@@ -6,7 +6,7 @@
 
 #include "layout/pack.hpp"
 #include "primitives/entries.cuh"
-#include "sddmm/candidates.hpp"
+#include "sddmm/problem.hpp"
 
 namespace sparse::sddmm {
 
@@ -56,8 +56,7 @@ class Sampler : public Executor<Operands> {
     with_types<kSddmmTypes>(o.types, [&]<class Types>(Types) {
       constexpr int kBytes = sizeof(typename Types::Input);
       const bool aligned = o.left.splits_into(16 / kBytes, kBytes) && o.right.splits_into(16 / kBytes, kBytes);
-      const ScaledOutput<typename Types::Output, typename Types::Compute> output(o.values, o.alpha, o.beta,
-                                                                                 o.scalar_mode);
+      const ScaledOutput<typename Types::Output, typename Types::Compute> output(o.values, o.scalars);
       const auto& derived = static_cast<const Derived&>(*this);
       // A plan loads both, as a later call may come with an array at an odd address.
       if (aligned || queue.only_loads()) derived.sample(queue, Dots<Types, 16 / kBytes>{o, output});

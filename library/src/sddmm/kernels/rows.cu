@@ -110,7 +110,7 @@ class Rows final : public Sampler<Rows> {
 
 std::optional<Estimate> estimate(const Problem& problem) {
   const Layout& c = problem.c;
-  const DenseView& right = problem.operands.right;
+  const DenseLayout& right = problem.operands.right;
   const int bytes = info(kSddmmTypes[problem.operands.types].input).bytes;
   const int64_t row_bytes =
       (right.has_consecutive_rows() ? right : Packed::layout_for(right, bytes)).row_stride * bytes;

@@ -5,8 +5,8 @@
 // which saves both. The rows of one node of a mesh have the same columns, so a lane keeps its sum in a register until
 // its column changes. Those of a grid are one column apart, and so are their places.
 //
-// A deep row is split among all the groups of a block, as in split-k: each sums its share of A's entries apart, and the
-// shares are added last.
+// A deep row is split among all the groups of a block, as in split-k: each sums its part of A's entries, and the
+// parts are added last.
 #include <bit>
 
 #include "spgemm/kernels/sums.cuh"
@@ -35,7 +35,7 @@ struct GroupKernel : Numeric<Stored, Index> {
 
   ListView<Index> rows;
   int lane_bits;
-  int share_bits;  ///< A row has 2^share_bits groups.
+  int split_bits;  ///< A row has 2^split_bits groups.
   int capacity;
   int stride;  ///< The first step of a search that halves: the largest power of two in the capacity.
 
@@ -61,33 +61,33 @@ struct GroupKernel : Numeric<Stored, Index> {
     const int lanes = 1 << lane_bits;
     const int group = thread_index() >> lane_bits;
     const int rank = thread_index() & (lanes - 1);
-    const int share = group & ((1 << share_bits) - 1);
+    const int share = group & ((1 << split_bits) - 1);
     const int groups = kThreads >> lane_bits;
     constexpr int kSums = kThreads * sizeof(Term);
     const Table table{kSums + capacity * (groups * int{sizeof(T)} + group * int{sizeof(Index)}),
                       kSums + capacity * group * int{sizeof(T)}};
 
-    const Index listed = static_cast<Index>(block) * (groups >> share_bits) + (group >> share_bits);
+    const Index listed = static_cast<Index>(block) * (groups >> split_bits) + (group >> split_bits);
     const Index row = rows.at(std::min(listed, rows.count - 1));
     const Range<Index> in_c = this->c_rows.entries(row);
     const Range<Index> in_a = this->a.entries(row);
     const int size = listed < rows.count ? static_cast<int>(in_c.size()) : 0;
     const Index end = size > 0 ? in_a.end : 0;
-    Index entry = in_a.begin + (rank << share_bits) + share;
+    Index entry = in_a.begin + (rank << split_bits) + share;
     Index named = entry < end ? this->a.column(entry) : -1;
     if (size > 0) start(&shared_at<Index>(table.keys), &shared_at<Sum<T>>(table.sums), in_c.begin, size, rank);
 
     while (ballot(named >= 0) != 0) {
       const Range<Index> in_b = named >= 0 ? this->b.entries(named) : Range<Index>{};
       const T factor = named >= 0 ? this->a.values.at(entry) : T{};
-      entry += named >= 0 ? lanes << share_bits : 0;
+      entry += named >= 0 ? lanes << split_bits : 0;
       named = entry < end ? this->a.column(entry) : -1;
       accumulate({factor, in_b.size() > 0 ? in_b.begin : 0, in_b.size()}, table, rank);
     }
 
-    if (share_bits > 0) add_shares(&shared_at<Sum<T>>(kSums), size);
-    this->finish(&shared_at<Sum<T>>(share_bits > 0 ? kSums : table.sums), row, in_c.begin, size,
-                 thread_index() & ((lanes << share_bits) - 1), lanes << share_bits);
+    if (split_bits > 0) add_splits(&shared_at<Sum<T>>(kSums), size);
+    this->finish(&shared_at<Sum<T>>(split_bits > 0 ? kSums : table.sums), row, in_c.begin, size,
+                 thread_index() & ((lanes << split_bits) - 1), lanes << split_bits);
   }
 
   /// The row's keys are followed by some that no column reaches.
@@ -222,12 +222,12 @@ struct GroupKernel : Numeric<Stored, Index> {
   }
 
   /// Into the first share's sums, by the threads that will finish them.
-  SPARSE_DEVICE void add_shares(Sum<T>* sums, int size) const {
+  SPARSE_DEVICE void add_splits(Sum<T>* sums, int size) const {
     sync_block();
     for (int i = thread_index(); i < size; i += kThreads) {
       T sum = sums[i].value;
       SPARSE_NO_UNROLL
-      for (int share = 1; share < 1 << share_bits; ++share) sum = sum + sums[share * capacity + i].value;
+      for (int share = 1; share < 1 << split_bits; ++share) sum = sum + sums[share * capacity + i].value;
       sums[i] = {sum};
     }
   }
@@ -245,24 +245,21 @@ void launch_groups(const Queue& queue, const Problem& p, const ResultOperands& o
   using Kernel = GroupKernel<Stored, Index, kThreads, kFollows>;
   const int lanes = lanes_for(p);
   const int groups = kThreads / lanes;
-  const int shares = splits ? groups : 1;
+  const int k_splits = splits ? groups : 1;
   // A search takes at least 8 keys. An odd number starts the groups of a wave in different banks.
   const int capacity = std::max(p.bin.size, 8) | 1;
   const size_t bytes = Kernel::shared_bytes(lanes, capacity);
   if constexpr (kThreads > kGroupThreads) {
     const bool is_needed = splits &&
                            p.bin.rows * kThreads <= p.device.threads_per_multiprocessor * p.device.multiprocessors &&
-                           p.bin.terms >= p.product.policy.terms_per_share * groups * p.bin.rows;
+                           p.bin.terms >= p.product.policy.terms_per_split * groups * p.bin.rows;
     if (!is_needed || bytes > static_cast<size_t>(p.device.shared_bytes))
       return launch_groups<Stored, Index, (kThreads == 1024 ? 512 : kGroupThreads)>(queue, p, o, splits);
   }
-  launch(queue, ceil_div(p.bin.rows * shares, groups), bytes,
-         Kernel{{p.product, o},
-                p.bin,
-                std::countr_zero<unsigned>(lanes),
-                std::countr_zero<unsigned>(shares),
-                capacity,
-                static_cast<int>(std::bit_floor<unsigned>(capacity))});
+  const auto bits = [](unsigned count) { return std::countr_zero(count); };
+  const auto first_step = static_cast<int>(std::bit_floor<unsigned>(capacity));
+  launch(queue, ceil_div(p.bin.rows * k_splits, groups), bytes,
+         Kernel{{p.product, o}, p.bin, bits(lanes), bits(k_splits), capacity, first_step});
 }
 
 enum class Variant { plain, following, split };
@@ -300,6 +297,6 @@ struct Groups final : Executor {
 
 Candidate groups() { return Groups<Variant::plain>::called("groups"); }
 Candidate followers() { return Groups<Variant::following>::called("followers"); }
-Candidate shares() { return Groups<Variant::split>::called("shares"); }
+Candidate split_k() { return Groups<Variant::split>::called("split-k"); }
 
 }  // namespace sparse::spgemm

@@ -3,8 +3,6 @@
 // device and takes time in proportion to the products, however they are shared among terms and columns.
 #include "primitives/long_lines.cuh"
 #include "primitives/select.cuh"
-#include "primitives/sort.hpp"
-#include "spgemm/candidates.hpp"
 #include "spgemm/kernels/sums.cuh"
 
 namespace sparse::spgemm {

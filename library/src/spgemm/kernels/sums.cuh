@@ -49,13 +49,7 @@ struct Numeric {
   using T = SumOf<Stored>;
 
   Numeric(const Analysis& product, const ResultOperands& o)
-      : a(o.a),
-        b(o.b),
-        c(o.c),
-        d(o.d),
-        c_rows(product.c),
-        scalars(o.scalars.alpha, o.scalars.beta, o.scalars.mode),
-        masked(product.masked) {}
+      : a(o.a), b(o.b), c(o.c), d(o.d), c_rows(product.c), scalars(o.scalars), masked(product.masked) {}
 
   /// A column of C, counted as B's are.
   SPARSE_DEVICE Index key_of(Index entry) const { return c.column(entry) + b.base; }

@@ -1,8 +1,6 @@
 // A product with one or two consecutive columns is so many calls of SpMV, which is made for that.
-#include "core/handle.hpp"
-#include "plan/plan.hpp"
 #include "sparse/spmv.h"
-#include "spmm/candidates.hpp"
+#include "spmm/problem.hpp"
 #include "spmv/spmv.hpp"
 
 namespace sparse::spmm {
@@ -29,8 +27,7 @@ class BySpmv final : public Executor {
     sparse_dense_s y = column_of(problem.operands.c, 0, problem.types().output);
     Hints hints = *problem.hints;
     hints.plan_bytes = 0;  // The chooser holds the whole plan to that limit.
-    plan_ = spmv::make_plan(handle_for(context).context, op_, *problem.stored_profile, &x, &y, problem.types().compute,
-                            hints);
+    plan_ = spmv::make_plan(handle_for(context), op_, *problem.stored_profile, &x, &y, problem.types().compute, hints);
   }
 
   std::string name() const override { return plan_ ? "spmv-" + plan_->kernel : "spmv"; }
@@ -42,10 +39,11 @@ class BySpmv final : public Executor {
         [](void* from, size_t bytes, void*) { return static_cast<Context*>(from)->allocate(bytes); },
         [](void* from, void* memory, size_t bytes, void*) { static_cast<Context*>(from)->release(memory, bytes); },
         &context_};
-    sparse_handle_s handle{context_, mode};
-    static_cast<Queue&>(handle.context) = queue;
-    handle.context.workspace = nullptr;
-    handle.context.set_allocator(&allocator);
+    sparse_handle_s handle{context_};
+    static_cast<Queue&>(handle) = queue;
+    handle.workspace = nullptr;
+    handle.scalar_mode = mode;
+    handle.set_allocator(&allocator);
     return handle;
   }
 
@@ -58,13 +56,14 @@ class BySpmv final : public Executor {
   void multiply(const Queue& queue, const Operands& o) const override {
     if (queue.only_loads()) return;  // SpMV's plan has loaded its kernels.
     const TypeCombination& types = kSpmmTypes[o.types];
-    sparse_handle_s handle = handle_for(queue, o.scalar_mode);
+    sparse_handle_s handle = handle_for(queue, o.scalars.mode);
     sparse_matrix_s a = a_;
     a.values = const_cast<void*>(o.values);
     for (int64_t column = 0; column < o.c.cols; ++column) {
       sparse_dense_s x = column_of(o.b, column, types.input);
       sparse_dense_s y = column_of(o.c, column, types.output);
-      const sparse_status status = sparse_spmv(&handle, op_, o.alpha, &a, &x, o.beta, &y, types.compute, plan_.get());
+      const sparse_status status =
+          sparse_spmv(&handle, op_, o.scalars.alpha, &a, &x, o.scalars.beta, &y, types.compute, plan_.get());
       if (status != SPARSE_SUCCESS) throw Error(status, sparse_last_error());
     }
   }

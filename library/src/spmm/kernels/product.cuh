@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "primitives/entries.cuh"
-#include "spmm/candidates.hpp"
+#include "spmm/problem.hpp"
 
 namespace sparse::spmm {
 
@@ -45,7 +45,7 @@ class Product {
       : o(operands),
         offsets_(pattern.nnz > 0 ? pattern.offsets : IndexArray{}),
         row_bytes_(static_cast<uint32_t>(o.b.row_stride * sizeof(Input))),
-        scalars_(o.alpha, o.beta, o.scalar_mode),
+        scalars_(o.scalars),
         whole_vectors_(width > 0 && o.c.splits_into(width, sizeof(Output))),
         is_plain_sum_(!o.stacked && !o.conjugate_sums && o.fusion.reduction == SPARSE_REDUCE_SUM &&
                       !o.fusion.has_activation()) {}

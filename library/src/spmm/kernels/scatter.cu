@@ -30,9 +30,9 @@ struct ScatterKernel {
   int lanes;
   int64_t blocks_each;
 
-  SPARSE_DEVICE Term decode(int64_t member, int64_t candidate) const {
-    if (candidate >= candidate_count(a)) return {0, -1, {}};
-    const Entry e = candidate_entry(a.member(member), candidate, kIsComplex<Compute>, member * a.batch.values_stride);
+  SPARSE_DEVICE Term decode(int64_t member, int64_t t) const {
+    if (t >= possible_entries(a)) return {0, -1, {}};
+    const Entry e = possible_entry(a.member(member), t, kIsComplex<Compute>, member * a.batch.values_stride);
     if (!e.exists()) return {0, -1, {}};
     const auto* values = static_cast<const typename Types::Matrix*>(product.o.values);
     return {transposed ? e.column : e.row, transposed ? e.row : e.column, product.factor(value_at(values, e.source))};
@@ -76,7 +76,7 @@ void scatter_as(const Queue& queue, const Layout& a, bool transposed, const Oper
   const Product<Types> product(o, kWidth);
   const auto lanes =
       static_cast<int>(std::bit_ceil<uint64_t>(std::clamp<int64_t>(o.c.cols, Kernel::kBatch, queue.device.wave_size)));
-  const int64_t blocks = ceil_div(candidate_count(a), Kernel::kThreads);
+  const int64_t blocks = ceil_div(possible_entries(a), Kernel::kThreads);
   launch_if(condition, queue, o.c.count * blocks, Kernel::kThreads * sizeof(typename Kernel::Term),
             Kernel{product, a, transposed, sums, lanes, blocks});
   for_each_if(condition, queue, o.c.count * o.c.rows * vectors, [=] SPARSE_LAMBDA(int64_t i) {
@@ -117,8 +117,7 @@ class Scatter final : public Executor {
 class OrderedScatter final : public Executor {
  public:
   OrderedScatter(Context& context, Problem problem)
-      : coo_(context, problem.a, problem.types().compute,
-             {problem.operands.alpha, problem.operands.beta, problem.operands.scalar_mode}),
+      : coo_(context, problem.a, problem.types().compute, problem.operands.scalars),
         by_rows_(choose_below("ordered-coo", context, {problem.device, coo_.as_csr(), false, problem.operands})) {
     problem.packs = false;  // Scattering is not expected, so it is not worth a copy of B.
     scatter_.emplace(context, problem);

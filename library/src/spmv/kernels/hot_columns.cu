@@ -2,7 +2,7 @@
 //
 // A few thousand columns hold half the entries. One resident block on each multiprocessor keeps their x in shared
 // memory, and its waves take small tiles (tiles.cuh) in turn, without ever waiting for each other.
-#include "primitives/sort.hpp"
+#include "primitives/algorithms.hpp"
 #include "spmv/kernels/tiles.cuh"
 
 namespace sparse::spmv {
@@ -42,7 +42,6 @@ struct HotKernel {
   using Input = typename Types::Input;
   using Compute = typename Types::Compute;
   static constexpr int kThreads = kPersistentThreads;
-  static constexpr int kBlocksPerMultiprocessor = 1;
 
   TileMultiplier<Product<Types>, HotColumns, kHotEntriesPerThread> multiply;
   const Input* hot_x;

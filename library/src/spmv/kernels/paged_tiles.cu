@@ -44,7 +44,6 @@ struct PagedColumns {
 /// A block enters its tile's pages in a hash table in shared memory, whose slots become their numbers.
 struct PageKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int32_t kFree = -1;
 
   struct Shared {
@@ -79,10 +78,9 @@ struct PageKernel {
       codes[k] = static_cast<uint16_t>(slot_of(shared, column >> kPageBits) << kPageBits | column % (1 << kPageBits));
     }
     sync_block();
-    if (t < kPagesPerTile) {
+    if (t < kPagesPerTile)
       table[tile * kPagesPerTile + t] =
           shared.overflowed ? kUnpaged : (std::max(shared.page[t], 0) - t) * (1 << kPageBits);
-    }
   }
 };
 

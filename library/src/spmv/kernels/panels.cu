@@ -3,9 +3,9 @@
 // The columns are cut into panels whose x fits in shared memory. A sorted row has one run of entries in each panel.
 // One resident block on each multiprocessor takes an equal share of the runs, panel by panel, a group of lanes to a
 // run, so that every gather is from shared memory. A second kernel adds each row's runs in order.
+#include "primitives/algorithms.hpp"
 #include "primitives/entry_loop.cuh"
 #include "primitives/pieces.cuh"
-#include "primitives/scan.hpp"
 #include "spmv/kernels/product.cuh"
 
 namespace sparse::spmv {
@@ -18,7 +18,6 @@ struct PanelKernel {
   using Input = typename Types::Input;
   using Compute = typename Types::Compute;
   static constexpr int kThreads = kPersistentThreads;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = entries_per_thread(sizeof(Compute));
   static constexpr int kGroups = kThreads / kPanelLanes;
 
@@ -80,12 +79,8 @@ struct PanelKernel {
 /// Eight lanes add each row's runs.
 template <class Output, class Compute>
 void join_runs(const Queue& queue, int64_t rows, int64_t panels, const Compute* sums, ScaledOutput<Output, Compute> y) {
-  join_pieces<8>(
-      queue, rows,
-      [=] SPARSE_LAMBDA(int64_t row) {
-        return Pieces<Compute>{sums + row, panels, rows};
-      },
-      [y] SPARSE_LAMBDA(int64_t row, Compute sum) { y.update(row, sum); });
+  const auto locate = [=] SPARSE_LAMBDA(int64_t row) { return Pieces<Compute>{sums + row, panels, rows}; };
+  join_pieces<8>(queue, rows, locate, [y] SPARSE_LAMBDA(int64_t row, Compute sum) { y.update(row, sum); });
 }
 
 /// As few panels of equal width as shared memory and 16-bit columns allow.

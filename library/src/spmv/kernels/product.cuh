@@ -1,10 +1,8 @@
 // What SpMV's kernels share: the typed operands.
 #pragma once
 
-#include "core/views.cuh"
 #include "primitives/entries.cuh"
-#include "primitives/strided_range.cuh"
-#include "spmv/candidates.hpp"
+#include "spmv/problem.hpp"
 
 namespace sparse::spmv {
 
@@ -25,7 +23,7 @@ struct Product {
       : values(static_cast<const Matrix*>(o.values)),
         sources(static_cast<const Source*>(o.sources)),
         x(static_cast<const Input*>(o.x)),
-        y(o.y, o.alpha, o.beta, o.scalar_mode),
+        y(o.y, o.scalars),
         conjugate(o.conjugate) {}
 
   template <int kCount, Reuse kReuse>

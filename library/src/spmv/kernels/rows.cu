@@ -59,10 +59,8 @@ template <class ProductType, int kLanes>
 struct RowKernel : RowMultiplier<ProductType> {
   using Compute = typename ProductType::Compute;
   static constexpr int kThreads = kLanes < 4 ? 256 : 128;
-  static constexpr int kBlocksPerMultiprocessor = (kIsComplex<Compute>    ? 1024
-                                                   : sizeof(Compute) == 8 ? 1536
-                                                                          : 2048) /
-                                                  kThreads;
+  static constexpr int kResident = kIsComplex<Compute> ? 1024 : sizeof(Compute) == 8 ? 1536 : 2048;
+  static constexpr int kBlocksPerMultiprocessor = kResident / kThreads;
 
   SPARSE_DEVICE void operator()(int64_t block) const {
     const int64_t row = block * (kThreads / kLanes) + thread_index() / kLanes;
@@ -77,7 +75,6 @@ template <class ProductType>
 struct LongRowKernel : RowMultiplier<ProductType> {
   using Compute = typename ProductType::Compute;
   static constexpr int kThreads = kMostRowLanes;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kGroup = 32;
 
   int lanes;

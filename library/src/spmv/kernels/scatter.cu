@@ -8,12 +8,12 @@ namespace {
 template <class Types>
 void add_any_terms(const Queue& queue, const Layout& a, bool transposed, Batched batched, Product<Types> product,
                    typename Types::Compute* sums, const int32_t* condition) {
-  const int64_t candidates = candidate_count(a);
+  const int64_t per_member = possible_entries(a);
   const int64_t size = transposed ? a.cols : a.rows;
-  for_each_if(condition, queue, batched.count * candidates, [=] SPARSE_LAMBDA(int64_t t) {
-    const int64_t b = batched.count == 1 ? 0 : t / candidates;
+  for_each_if(condition, queue, batched.count * per_member, [=] SPARSE_LAMBDA(int64_t t) {
+    const int64_t b = batched.count == 1 ? 0 : t / per_member;
     const Entry e =
-        candidate_entry(a.member(b), t - b * candidates, kIsComplex<typename Types::Matrix>, b * a.batch.values_stride);
+        possible_entry(a.member(b), t - b * per_member, kIsComplex<typename Types::Matrix>, b * a.batch.values_stride);
     if (!e.exists()) return;
     const auto term = product.term(value_at(product.values, e.source),
                                    load(product.x + b * batched.x + (transposed ? e.row : e.column)));

@@ -4,8 +4,8 @@
 // their own order, multiplies by x, and writes the products sorted by column within chunks. The second pass is the tile
 // kernel on the transpose, adding products: it moves through all chunks together, so each line is fetched once and
 // used up from L2.
+#include "primitives/algorithms.hpp"
 #include "primitives/entry_loop.cuh"
-#include "primitives/sort.hpp"
 #include "spmv/kernels/tiles.cuh"
 
 namespace sparse::spmv {
@@ -19,7 +19,6 @@ template <class Types>
 struct StageKernel {
   using Compute = typename Types::Compute;
   static constexpr int kThreads = kStageThreads;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = stage_entries_per_thread(sizeof(Compute));
 
   Product<Types> product;
@@ -43,10 +42,7 @@ struct StageKernel {
       if (range.has(i)) sorted[code[i] & ((1U << bits) - 1)] = term;
     }
     sync_block();
-    SPARSE_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      if (range.has(i)) products[first + i * kThreads] = sorted[thread_index() + i * kThreads];
-    }
+    range.for_each<kCount>([&](int i) { products[first + i * kThreads] = sorted[thread_index() + i * kThreads]; });
   }
 };
 
@@ -86,8 +82,7 @@ struct Staged final : Executor {
   Tiles tiles;                ///< Of op(A).
   int chunk_bits = 0;         ///< A chunk has 2 to this power entries.
   Buffer<int32_t> first_row;  ///< Of each chunk, in the matrix as it is stored.
-  Buffer<uint32_t>
-      codes;  ///< For each stored entry: (row - first_row) << chunk_bits, plus its staged place in its chunk.
+  Buffer<uint32_t> codes;     ///< Of each stored entry: (row - first_row) << chunk_bits, plus its staged place.
   Buffer<int32_t> positions;  ///< Where the product of each entry of op(A) is staged.
   Bytes products;
 };

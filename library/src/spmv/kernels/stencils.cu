@@ -44,9 +44,8 @@ struct StencilFinder {
     const auto [begin, slots] = rows(row);
     const int length = static_cast<int>(std::min<int64_t>(slots, most_words + 1));
     uint64_t hash = length + 1;
-    for (int k = 0; k < length; ++k) {
+    for (int k = 0; k < length; ++k)
       hash = (hash ^ hash >> 29 ^ static_cast<uint32_t>(delta(row, begin, k))) * 0x9e3779b97f4a7c15;
-    }
     hash |= 1;
     for (int slot = static_cast<int>((hash >> 40) % kSlots);; slot = (slot + 1) % kSlots) {
       uint64_t found = load(table->hash + slot);  // From L1. A stale 0 only costs the exchange below.

@@ -1,4 +1,4 @@
-// The tile kernel, for any matrix: a team of threads owns a tile of equal work (primitives/partition.hpp).
+// The tile kernel, for any matrix: a team of threads owns a tile of equal work (primitives/partition.cuh).
 //
 // Each thread first issues all its loads of columns and values, coalesced and aligned, then all its gathers of x, so
 // that the team waits for memory twice however the rows fall. The products go to shared memory, and after one barrier
@@ -6,7 +6,7 @@
 // adds in order.
 #pragma once
 
-#include "primitives/partition.hpp"
+#include "primitives/partition.cuh"
 #include "primitives/segmented_sum.cuh"
 #include "spmv/kernels/product.cuh"
 
@@ -137,9 +137,8 @@ struct TileMultiplier {
       if (r < rows) starts[r + 1] = static_cast<uint16_t>(early_end[i]);
     }
     SPARSE_NO_UNROLL
-    for (int r = team.rank + kEarlyRows * team.size; r < rows; r += team.size) {
+    for (int r = team.rank + kEarlyRows * team.size; r < rows; r += team.size)
       starts[r + 1] = static_cast<uint16_t>(ends.at<Reuse::never>(r - team.rank));
-    }
     sync_team();
 
     auto y = product.y.with_scalars();

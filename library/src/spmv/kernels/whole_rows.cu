@@ -3,7 +3,6 @@
 //
 // Each block finds its own bounds, and takes the rows that start between them, whole. Only the last of those can run
 // past what a tile holds, and then the block walks it alone.
-#include "primitives/partition.cuh"
 #include "spmv/kernels/tiles.cuh"
 
 namespace sparse::spmv {
@@ -52,10 +51,7 @@ struct WholeRowKernel {
       const auto column = multiply.columns.template fetch<kCount>(0, range);
       const auto value = product.template load_values<kCount, Reuse::never>(range);
       const auto input = NearbyColumns::gather(column, range, product.x);
-      SPARSE_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        if (range.has(i)) sum = sum + product.term(value[i], input[i]);
-      }
+      range.for_each<kCount>([&](int i) { sum = sum + product.term(value[i], input[i]); });
     }
     auto* sums = shared_memory<Compute>();
     sync_block();

@@ -85,7 +85,7 @@ class Epilogue {
 
   explicit Epilogue(const Output& out)
       : out_(out),
-        scalars_(out.alpha, out.c.data ? out.beta : out.alpha, out.scalar_mode),
+        scalars_(out.scalars),
         row_scale_(out.scale.cols == 1),
         row_bias_(out.bias.cols == 1),
         column_scale_(out.scale.cols > 1),
@@ -232,10 +232,9 @@ class Epilogue {
       const int64_t j = std::min(patch.left + P::across(e), out_.d.cols - 1);
       double x = scalars.first * value_of<double>(words[0]);
       if (row_scale_ || column_scale_) x *= load(out_.scale.at<float>(patch.member, i, j));
-      if (row_bias_ || column_bias_) {
+      if (row_bias_ || column_bias_)
         x += bias_from(out_.bias_type == SPARSE_F32 ? load(out_.bias.at<uint32_t>(patch.member, i, j))
                                                     : load(out_.bias.at<uint16_t>(patch.member, i, j)));
-      }
       if (adds_c(scalars)) x += scalars.second * static_cast<double>(load(out_.c.at<int32_t>(patch.member, i, j)));
       if (out_.activation == SPARSE_ACTIVATION_RELU && x < 0) x = 0;
       if (out_.activation == SPARSE_ACTIVATION_CLIPPED_RELU) x = clipped(x);

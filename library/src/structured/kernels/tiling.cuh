@@ -3,7 +3,6 @@
 
 #include "layout/pack.hpp"
 #include "platform/matrix_cores.cuh"
-#include "structured/candidates.hpp"
 #include "structured/kernels/epilogue.cuh"
 
 namespace sparse::structured {

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
+#include "primitives/algorithms.hpp"
 #include "primitives/entry_loop.cuh"
-#include "primitives/scan.hpp"
 
 namespace sparse::triangular {
 namespace {
@@ -59,6 +59,9 @@ struct Sweep final : Executor {
   void solve_slabs(const Queue& queue, const Operands& o) const {
     using Work = Substitution<T, Offset, kColumns>;
     // The board is sized as a mailbox, and as flags has room for this many columns at a time.
+    const auto* rows = reinterpret_cast<const RowRecord<Offset>*>(records.data());
+    const auto* places = static_cast<const Offset*>(sources);
+    const auto* values = static_cast<const T*>(o.values);
     constexpr int64_t kMostColumns = 8 * sizeof(T) * kColumns;
     for (int64_t member = 0; member < o.x.count; ++member) {
       for (int64_t first = 0; first < o.x.cols; first += kMostColumns) {
@@ -67,18 +70,8 @@ struct Sweep final : Executor {
           return Slabs<T, kColumns>(
               {{d.rows, columns, 1, d.row_stride, d.column_stride, 0}, d.at<T>(member, 0, first)});
         };
-        const Work work{schedule.view(),
-                        reinterpret_cast<const RowRecord<Offset>*>(records.data()),
-                        dependencies.data(),
-                        static_cast<const Offset*>(sources),
-                        static_cast<const T*>(o.values),
-                        upper,
-                        unit,
-                        o.conjugate_a,
-                        o.conjugate_b,
-                        {o.alpha, o.alpha, o.scalar_mode},
-                        part_of(o.b),
-                        part_of(o.x)};
+        const Work work{schedule.view(), rows,          dependencies.data(), places,       values,      upper, unit,
+                        o.conjugate_a,   o.conjugate_b, o.scalars,           part_of(o.b), part_of(o.x)};
         const int64_t slabs = ceil_div(columns, kColumns);
         const auto board_bytes = kColumns == 1 ? sizeof(T) : ceil_div(slabs, Flags::kPerWord) * sizeof(Flags::Item);
         sweep(queue, schedule, work, o.x.rows * static_cast<int64_t>(board_bytes), static_cast<int>(slabs));

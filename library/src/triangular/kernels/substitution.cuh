@@ -10,7 +10,6 @@
 
 #include "primitives/division.cuh"
 #include "scheduler/dependencies.cuh"
-#include "scheduler/pivots.cuh"
 #include "scheduler/scheduler.cuh"
 #include "triangular/problem.hpp"
 
@@ -68,7 +67,6 @@ struct Substitution {
   using Slab = Registers<T, kColumns>;
   using WindowSlab = Aligned<T, kColumns>;
   static constexpr int kThreads = block_threads(sizeof(T), kColumns > 1);
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kWindow = kWindowBytes / sizeof(Slab);
   /// The slot past the ring holds zeros, for entries that a lane does not have.
   static constexpr int kSharedBytes = kWindowBytes + std::max<int>(sizeof(Slab), 8);

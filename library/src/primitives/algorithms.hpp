@@ -1,3 +1,4 @@
+// The scan and sort of CUB or rocPRIM, with their scratch taken from a context.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +9,14 @@
 #include "platform/algorithms.hpp"
 
 namespace sparse {
+
+/// Replaces each item by the sum of those before it.
+inline void exclusive_scan(Context& context, const Buffer<int64_t>& items) {
+  size_t bytes = 0;
+  vendor_exclusive_scan(nullptr, bytes, items.data(), items.size(), context.stream);
+  const Bytes scratch(context, static_cast<int64_t>(bytes));
+  if (context.runs()) vendor_exclusive_scan(scratch.data(), bytes, items.data(), items.size(), context.stream);
+}
 
 /// The bits that numbers below `limit` need.
 constexpr int bits_below(int64_t limit) {
