@@ -97,7 +97,7 @@ class Results {
   void spmv(sparse_op op) {
     const DeviceVector x(kType, small_values(kType, op == kNone ? a_.cols : a_.rows));
     const DeviceVector y(kType, small_values(kType, op == kNone ? a_.rows : a_.cols), {.guarded = true});
-    const Plan plan = planned_ ? plan_spmv(handle_, op, a_, x, y, kType) : nullptr;
+    const Plan plan = planned_ ? plan_spmv(handle_, op, a_, x, y, kType) : Plan();
     check(sparse_spmv(h(), op, &kTwo, a(), x.descriptor.get(), &kTwo, y.descriptor.get(), kType, plan.get()));
     keep("spmv", y.read().real);
     EXPECT_TRUE(y.guards_intact());
@@ -178,7 +178,7 @@ class Results {
   void solve_and_factor() {
     const DeviceMatrix factors = on_device(stored_, kType, variant_);
     sparse_matrix f = factors.descriptor.get();
-    check(sparse_ilu0(h(), f, nullptr, (planned_ ? plan_ilu0(h(), f) : nullptr).get()));
+    check(sparse_ilu0(h(), f, nullptr, (planned_ ? plan_ilu0(h(), f) : Plan()).get()));
     keep("ilu0", factors.values.read().real);
     int64_t colors = 0;
     check(sparse_color(h(), f, nullptr, nullptr, SPARSE_I32, &colors));
@@ -186,7 +186,7 @@ class Results {
     check(sparse_matrix_set_structure(f, SPARSE_TRIANGULAR, SPARSE_UPPER));
     const DeviceDense x = dense(a_.rows, 1);
     check(sparse_triangular_solve(h(), kNone, kNone, &kTwo, f, x.get(), x.get(),
-                                  (planned_ ? plan_solve(h(), kNone, f) : nullptr).get()));
+                                  (planned_ ? plan_solve(h(), kNone, f) : Plan()).get()));
     keep("solve", x.array().read().real);
   }
 

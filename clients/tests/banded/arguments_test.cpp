@@ -68,12 +68,12 @@ TEST_F(BandedArguments, OnlyBItselfMayOverlapX) {
 TEST_F(BandedArguments, APlanRefusesOtherSystems) {
   const Plan plan = system.plan(handle);
   EXPECT_TRUE(refused(solve_with(3, b.get(), SPARSE_BANDED_QR, plan.get()), SPARSE_ERROR_PLAN_MISMATCH,
-                      "with pivoting, not 2 tridiagonal"));
+                      "with pivoting, not by QR"));
   EXPECT_TRUE(refused(solve_with(4, dense({3000, 2, SPARSE_ORDER_ROW}).get(), 0, plan.get()),
-                      SPARSE_ERROR_PLAN_MISMATCH, "not 2 interleaved"));
+                      SPARSE_ERROR_PLAN_MISMATCH, "interleaved = 0, not 1"));
   const DeviceMatrix matrix(Pattern{}, {}, SPARSE_F64);
-  EXPECT_TRUE(refused(sparse_plan_update_values(handle.get(), plan.get(), matrix.descriptor.get()),
-                      SPARSE_ERROR_PLAN_MISMATCH, "another operation"));
+  EXPECT_EQ(sparse_plan_update_values(handle.get(), plan.get(), matrix.descriptor.get()),
+            SPARSE_SUCCESS);  // It keeps no values.
   EXPECT_TRUE(refused(sparse_plan_get_singular(handle.get(), plan.get(), nullptr, nullptr),
                       SPARSE_ERROR_INVALID_ARGUMENT, "first is null"));
 }

@@ -195,7 +195,7 @@ TEST(SddmmPlan, DoesNotAllocateOrReadOldValues) {
   EXPECT_EQ(allocator.allocations, allocations);
   EXPECT_EQ(list_of(sample.c.device.values.read()), std::vector<Number>(43, 2 * 8 * 6));
   sample.b = DeviceDense(SPARSE_F32, {8, 9, SPARSE_ORDER_COLUMN}, constant_values(SPARSE_F32, 72, 2));
-  EXPECT_TRUE(refused(sample.call(plan.get()), SPARSE_ERROR_PLAN_MISMATCH, "layout or batch of B"));
+  EXPECT_TRUE(refused(sample.call(plan.get()), SPARSE_ERROR_PLAN_MISMATCH, "B's row stride"));
 }
 
 TEST(SddmmArguments, AreNamedWhenWrong) {

@@ -79,7 +79,7 @@ std::vector<KernelCase> kernel_cases() {
           {"few_deep_rows", "bitmap, split-k", with_lengths(300, {257, 1500}), uniform(300, 60, 14)},
           {"some_deep_rows", "bitmap, split-k", with_lengths(300, {257, 500, 700}), uniform(300, 60, 7)},
           {"many_deep_rows", "bitmap, split-k", with_lengths(50, std::vector<int64_t>(100, 40)), uniform(50, 90, 3)},
-          {"many_products", "bitmap, split-k", uniform(2, 100, 90), widened(uniform(100, 800, 600))},
+          {"many_products", "bitmap, split-k", uniform(2, 200, 200), widened(uniform(200, 400, 400))},
           {"one_piece", "bitmap, pieces", uniform(3, 30, 20), uniform(30, 2500, 150)},
           {"several_pieces", "bitmap, pieces", with_lengths(400, {600, 3, 120}), with_lengths(30000, uneven)},
           {"several_windows_and_scattered_pieces", "bitmap, pieces", uniform(2, 40, 30), uniform(40, 1'700'000, 200)},
@@ -127,6 +127,10 @@ TEST(SpgemmForcedKernels, AreRightOnAllTheRowsThatTheyTake) {
   const Pattern hub = with_lengths(40'000, {40'000});
   const std::vector<SparseCase> cases{
       {Form::product, SPARSE_F64, as_csr(uneven, SPARSE_F64), as_csr(b, SPARSE_F64, 2)},
+      {Form::product, SPARSE_C32, as_csr(uniform(60, 90, 3), SPARSE_C32),
+       as_csr(widened(uniform(90, 70, 4)), SPARSE_C32, 2)},
+      {Form::product, SPARSE_F16, as_csr(uniform(3, 30, 20), SPARSE_F16),
+       as_csr(uniform(30, 2500, 150), SPARSE_F16, 2)},
       {Form::product, SPARSE_F32, as_csr(hub, SPARSE_F32), as_csr(uniform(40'000, 50, 1), SPARSE_F32, 2)},
       {Form::product, SPARSE_F32, as_bsr(uneven, blocks, SPARSE_F32, 0), as_bsr(b, blocks, SPARSE_F32, 0), {}, blocks}};
   for (const std::string& kernel : kernels_of("spgemm")) {

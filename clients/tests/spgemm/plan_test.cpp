@@ -283,7 +283,7 @@ TEST(SpgemmArguments, ARefusedCallWritesNothing) {
     const Array<std::byte> untouched = run.c.offsets.read_bytes();
     EXPECT_TRUE(refused(run.call(SPARSE_PATTERN_ONLY | SPARSE_VALUES_ONLY), kInvalid, "flags"));
     run.of.op_b = SPARSE_OP_TRANSPOSE;
-    EXPECT_TRUE(refused(run.call(), kMismatch, "another op of B"));
+    EXPECT_TRUE(refused(run.call(), kMismatch, "B's op = none, not transpose"));
     run.of.op_b = kNone;
     run.of.form = form == Form::sum ? Form::product : Form::masked;
     EXPECT_TRUE(refused(run.call(), kMismatch, "another operation"));
@@ -295,7 +295,7 @@ TEST(SpgemmArguments, ARefusedCallWritesNothing) {
       EXPECT_TRUE(refused(run.call(), kMismatch, "a product with D"));
     }
     run.a = std::make_unique<DeviceMatrix>(run.a->read(), SPARSE_F64);
-    EXPECT_TRUE(refused(run.call(), kMismatch, "other index arrays"));
+    EXPECT_TRUE(refused(run.call(), kMismatch, "another array of A's offsets"));
     EXPECT_EQ(run.c.offsets.read_bytes(), untouched);
   }
 }

@@ -109,9 +109,9 @@ TEST(SpmmPlan, RefusesOtherArguments) {
   SpmmProduct product(square, {});
   product.plan();
   product.spec.sparse_operation = SPARSE_OP_TRANSPOSE;
-  EXPECT_TRUE(refused(product.call(), SPARSE_ERROR_PLAN_MISMATCH, "other ops"));
+  EXPECT_TRUE(refused(product.call(), SPARSE_ERROR_PLAN_MISMATCH, "A's transposition"));
   product.spec = {.dense_operation = SPARSE_OP_TRANSPOSE};
-  EXPECT_TRUE(refused(product.call(), SPARSE_ERROR_PLAN_MISMATCH, "layout or batch of B"));
+  EXPECT_TRUE(refused(product.call(), SPARSE_ERROR_PLAN_MISMATCH, "B's row stride"));
   product.spec = {};
   product.a = SparseBatch(square, {}, SPARSE_F32, {}, Own::nothing, 1);
   EXPECT_TRUE(refused(product.call(), SPARSE_ERROR_PLAN_MISMATCH, "another array"));
