@@ -26,6 +26,7 @@ add_library(sparse_clients STATIC
   common/device_matrix.cpp
   common/elements.cpp
   common/generators.cpp
+  common/irregular.cpp
   common/operands.cpp
   reference/banded.cpp
   reference/convert.cpp
@@ -42,6 +43,7 @@ target_link_libraries(sparse_clients PUBLIC sparse::sparse sparse_files sparse_r
 target_include_directories(sparse_clients PUBLIC ${PROJECT_SOURCE_DIR}/library/src)
 
 add_executable(sparse-bench
+  bench/baselines/library.cpp
   bench/driver/functions.cpp
   bench/driver/groups.cpp
   bench/driver/inputs.cpp
@@ -52,6 +54,7 @@ add_executable(sparse-bench
   bench/driver/pool.cpp
   bench/driver/suite.cpp
   bench/driver/timing.cpp
+  bench/driver/wide.cpp
   bench/operations/banded.cpp
   bench/operations/conversion.cpp
   bench/operations/solvers.cpp
@@ -64,8 +67,13 @@ add_executable(sparse-bench
   bench/report/page.cpp
   bench/report/report.cpp
   bench/report/summary.cpp)
-target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json)
-if(SPARSE_TARGET STREQUAL cuda)
+target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+# The baselines load cuSPARSE at run time, so they need only its header, and on the host target can run the drop-in.
+if(TARGET sparse_cusparse)
+  add_library(sparse_cusparse_wrap OBJECT bench/baselines/cusparse/wrap.cpp)
+  target_include_directories(sparse_cusparse_wrap SYSTEM PUBLIC ${SPARSE_CUSPARSE_INCLUDE})
+  target_include_directories(sparse_cusparse_wrap PUBLIC ${PROJECT_SOURCE_DIR}/library/compat)
+  target_link_libraries(sparse_cusparse_wrap PUBLIC sparse_clients ${CMAKE_DL_LIBS})
   target_sources(sparse-bench PRIVATE
     bench/baselines/cusparse/banded.cpp
     bench/baselines/cusparse/conversions.cpp
@@ -73,12 +81,14 @@ if(SPARSE_TARGET STREQUAL cuda)
     bench/baselines/cusparse/solvers.cpp
     bench/baselines/cusparse/spgemm.cpp
     bench/baselines/cusparse/spmm.cpp
-    bench/baselines/cusparse/wrap.cpp)
-  target_link_libraries(sparse-bench PRIVATE CUDA::cusparse)
-  add_executable(cusparse-host-time bench/baselines/cusparse/host_time.cpp bench/baselines/cusparse/wrap.cpp)
-  target_link_libraries(cusparse-host-time PRIVATE sparse_clients CUDA::cusparse)
-  if(TARGET sparse_cusparse)
-    add_dependencies(sparse-bench sparse_cusparse)
+    bench/baselines/cusparse/spmv_op.cpp)
+  target_link_libraries(sparse-bench PRIVATE sparse_cusparse_wrap)
+  add_dependencies(sparse-bench sparse_cusparse)
+  if(SPARSE_TARGET STREQUAL cuda)
+    add_executable(cusparse-host-time
+      bench/baselines/cusparse/host_time.cpp bench/baselines/library.cpp bench/driver/timing.cpp)
+    target_link_libraries(cusparse-host-time PRIVATE sparse_cusparse_wrap)
+    set_target_properties(sparse-bench cusparse-host-time PROPERTIES BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
   endif()
 else()
   target_sources(sparse-bench PRIVATE bench/baselines/no_cusparse.cpp)
@@ -99,7 +109,7 @@ if(SPARSE_CUSPARSELT_INCLUDE AND SPARSE_CUSPARSELT_LIBRARY)
 else()
   target_sources(sparse-bench PRIVATE bench/baselines/no_cusparselt.cpp)
 endif()
-if(TARGET CUDA::cublasLt)
+if(TARGET CUDA::cublasLt AND TARGET sparse_cusparse)
   target_sources(sparse-bench PRIVATE bench/baselines/cublas.cpp)
   target_link_libraries(sparse-bench PRIVATE CUDA::cublasLt)
 else()

@@ -9,42 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include "common/pattern_builder.hpp"
 #include "common/random.hpp"
 
 namespace client {
 namespace {
-
-/// Builds a pattern from visit_row(row, emit), which calls emit(column) for each entry and is run twice.
-template <class VisitRow>
-Pattern from_rows(int64_t rows, int64_t cols, VisitRow visit_row) {
-  Pattern a{rows, cols, Array<int64_t>(rows + 1), {}};
-  a.offsets[0] = 0;
-#pragma omp parallel for
-  for (int64_t row = 0; row < rows; ++row) {
-    a.offsets[row + 1] = 0;
-    visit_row(row, [&](int64_t) { ++a.offsets[row + 1]; });
-  }
-  std::partial_sum(a.offsets.begin(), a.offsets.end(), a.offsets.begin());
-  a.columns.resize(a.offsets[rows]);
-#pragma omp parallel for
-  for (int64_t row = 0; row < rows; ++row) {
-    int64_t k = a.offsets[row];
-    visit_row(row, [&](int64_t column) { a.columns[k++] = column; });
-  }
-  return a;
-}
-
-Pattern sorted_without_duplicates(Pattern a) {
-#pragma omp parallel for schedule(dynamic, 256)
-  for (int64_t row = 0; row < a.rows; ++row) {
-    std::sort(a.columns.begin() + a.offsets[row], a.columns.begin() + a.offsets[row + 1]);
-  }
-  return from_rows(a.rows, a.cols, [&](int64_t row, auto emit) {
-    for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
-      if (k == a.offsets[row] || a.columns[k] != a.columns[k - 1]) emit(a.columns[k]);
-    }
-  });
-}
 
 using Edge = std::array<int64_t, 2>;
 
@@ -151,6 +120,11 @@ class PointCloud {
   std::vector<int64_t> cell_begin_;
 };
 
+/// A finite-element matrix, with a few unknowns fixed by boundary conditions.
+Pattern elements(int64_t nodes, int unknowns) {
+  return with_holes(with_unknowns(in_rcm_order(mesh(nodes)), unknowns), 0.02);
+}
+
 }  // namespace
 
 Pattern stencil(Stencil shape, int64_t nx, int64_t ny, int64_t nz, int unknowns) {
@@ -238,10 +212,10 @@ Pattern uniform(int64_t rows, int64_t cols, int64_t per_row) {
   }));
 }
 
-Pattern pruned(int64_t side, double density) {
-  return from_rows(side, side, [=](int64_t row, auto emit) {
+Pattern pruned(int64_t rows, int64_t cols, double density) {
+  return from_rows(rows, cols, [=](int64_t row, auto emit) {
     Random random(9, row);
-    for (int64_t column = 0; column < side; ++column) {
+    for (int64_t column = 0; column < cols; ++column) {
       if (random.unit() < density) emit(column);
     }
   });
@@ -278,6 +252,16 @@ std::span<const NamedPattern> named_patterns() {
       {"rmat", MatrixSet::large, [] { return rmat(21, 12); }},
       {"uniform", MatrixSet::large, [] { return uniform(2'000'000, 2'000'000, 20); }},
       {"wide", MatrixSet::large, [] { return uniform(8000, 1'000'000, 4000); }},
+      {"mesh-rcm", MatrixSet::irregular, [] { return in_rcm_order(mesh(3'000'000)); }},
+      {"fem3", MatrixSet::irregular, [] { return elements(350'000, 3); }},
+      {"fem5", MatrixSet::irregular, [] { return elements(125'000, 5); }},
+      {"holes", MatrixSet::irregular, [] { return with_holes(stencil(Stencil::box, 128, 128, 128), 0.1); }},
+      {"coarse", MatrixSet::irregular, [] { return coarsened(mesh(3'000'000)); }},
+      {"mesh-rcm-s", MatrixSet::irregular_small, [] { return in_rcm_order(mesh(470'000)); }},
+      {"fem3-s", MatrixSet::irregular_small, [] { return elements(55'000, 3); }},
+      {"fem5-s", MatrixSet::irregular_small, [] { return elements(20'000, 5); }},
+      {"holes-s", MatrixSet::irregular_small, [] { return with_holes(stencil(Stencil::box, 69, 69, 69), 0.1); }},
+      {"coarse-s", MatrixSet::irregular_small, [] { return coarsened(mesh(500'000)); }},
       {"poisson2d-s", MatrixSet::medium, [] { return stencil(Stencil::star, 1000, 1000, 1); }},
       {"poisson3d-s", MatrixSet::medium, [] { return stencil(Stencil::star, 100, 100, 100); }},
       {"box27-s", MatrixSet::product, [] { return stencil(Stencil::box, 64, 64, 64); }},
@@ -288,6 +272,7 @@ std::span<const NamedPattern> named_patterns() {
       {"community", MatrixSet::product, [] { return community(500'000); }},
       {"pruned90", MatrixSet::pruned, [] { return pruned(4096, 0.1); }},
       {"pruned70", MatrixSet::pruned, [] { return pruned(4096, 0.3); }},
+      {"layer95", MatrixSet::layer, [] { return pruned(11008, 4096, 0.05); }},
       {"blocks2", MatrixSet::blocked, [] { return stencil(Stencil::box, 78, 78, 78, 2); }, 2},
       {"blocks3", MatrixSet::blocked, [] { return stencil(Stencil::box, 60, 60, 60, 3); }, 3},
       {"blocks4", MatrixSet::blocked, [] { return stencil(Stencil::box, 49, 49, 49, 4); }, 4},

@@ -32,8 +32,9 @@ Pattern community(int64_t nodes);
 /// `per_row` random columns in each row, fewer where two coincide.
 Pattern uniform(int64_t rows, int64_t cols, int64_t per_row);
 
-/// A square matrix that keeps each entry with the given probability.
-Pattern pruned(int64_t side, double density);
+/// A matrix that keeps each entry with the given probability.
+Pattern pruned(int64_t rows, int64_t cols, double density);
+inline Pattern pruned(int64_t side, double density) { return pruned(side, side, density); }
 
 /// A square matrix of blocks * blocks full blocks, of which each block row keeps that share, chosen at random.
 Pattern pruned_blocks(int64_t blocks, int64_t size, double density);
@@ -41,8 +42,36 @@ Pattern pruned_blocks(int64_t blocks, int64_t size, double density);
 /// Two halves, each row of the second joined to `per_row` random rows of the first, with a diagonal.
 Pattern two_levels(int64_t nodes, int64_t per_row);
 
-/// The large matrices include the grids, the medium ones those for products, and those the pruned ones.
-enum class MatrixSet { none, grid, large, medium, product, pruned, sweep, blocked, tiled, dense, named, real };
+// These make the irregular matrices from others, which must be square.
+
+/// Renumbered by reverse Cuthill-McKee.
+Pattern in_rcm_order(const Pattern& a);
+/// With a full block of that side for each entry.
+Pattern with_unknowns(const Pattern& a, int unknowns);
+/// Without a share of the rows, chosen at random, and their columns.
+Pattern with_holes(const Pattern& a, double share);
+/// P^T A P for a symmetric A. An aggregate is 8 consecutive nodes, and P is their indicator times A.
+Pattern coarsened(const Pattern& a);
+
+/// The large matrices include the grids, the medium ones those for products, and those the pruned ones. The layers are
+/// the pruned ones and one more.
+enum class MatrixSet {
+  none,
+  grid,
+  large,
+  irregular,
+  medium,
+  irregular_small,
+  product,
+  pruned,
+  layer,
+  sweep,
+  blocked,
+  tiled,
+  dense,
+  named,
+  real
+};
 
 struct NamedPattern {
   std::string_view name;

@@ -1,9 +1,13 @@
 // The C entries that list the operations' kernels and force one. It is the only file that knows every operation.
 #include <string_view>
 
-#include "core/entry.hpp"
-#include "core/handle.hpp"
-#include "spmv/candidates.hpp"
+#include "banded/problem.hpp"
+#include "sddmm/problem.hpp"
+#include "spgemm/problem.hpp"
+#include "spmm/problem.hpp"
+#include "spmv/problem.hpp"
+#include "structured/problem.hpp"
+#include "triangular/problem.hpp"
 
 using namespace sparse;
 
@@ -22,7 +26,9 @@ struct Operation {
 
 const auto& operations() {
   static const std::array kOperations{
-      Operation(spmv::candidates()),
+      Operation(spmv::candidates()),       Operation(spmm::candidates()),       Operation(sddmm::candidates()),
+      Operation(spgemm::candidates()),     Operation(triangular::candidates()), Operation(banded::candidates()),
+      Operation(structured::candidates()),
   };
   return kOperations;
 }
@@ -45,7 +51,7 @@ const char* sparse_kernel_name(const char* operation, int i) {
 
 sparse_status sparse_handle_set_kernel(sparse_handle handle, const char* operation, const char* kernel) {
   return guard(__func__, [&] {
-    ForcedKernel& forced = deref(handle, "handle").context.forced;
+    ForcedKernel& forced = deref(handle, "handle").forced;
     if (operation == nullptr && kernel == nullptr) return void(forced = {});
     const Operation* found = find_operation(&deref(operation, "operation"));
     require(found != nullptr, "no operation called '", operation, "' has a choice of kernels");

@@ -58,12 +58,13 @@ std::vector<Contender> cusparse_spmv(const SpmvOperands& operands, const Setting
 std::vector<Contender> cusparse_spmm(const ProductOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_sddmm(const ProductOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_solve(const ProductOperands& operands, const Settings& settings);
-std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a, const Settings& settings);
+std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a,
+                                              const Settings& settings);
 std::vector<Contender> cusparse_color(const device::Stream& stream, const DeviceMatrix& a, const DeviceArray& colors,
                                       const DeviceArray& permutation);
 /// Each analyses, factors `l` and iterates.
-std::vector<Contender> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a,
-                                                       const DeviceMatrix& l, const Iteration& iteration);
+std::vector<Contender> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a, const DeviceMatrix& l,
+                                            const Iteration& iteration);
 std::vector<Contender> cusparse_banded(const device::Stream& stream, const DeviceBanded& system, Systems systems);
 std::vector<Contender> cusparse_vector(const VectorOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_conversion(const device::Stream& stream, const DeviceMatrix& a, const DeviceMatrix& b,

@@ -29,8 +29,9 @@ Library Library::installed() { return Library("libcusparse.so.12"); }
 // Given a bare name, the loader would search its own folders, or return a copy that is already loaded.
 Library Library::at(const std::string& path) { return Library(std::filesystem::absolute(path)); }
 
-std::string Library::drop_in_path() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/compat/libcusparse.so.12";
+Library Library::drop_in() {
+  return at(std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+            "lib/compat/libcusparse.so.12");
 }
 
 void* Library::find(const char* function) const {

@@ -21,8 +21,8 @@ class Library {
   /// The one that the dynamic loader finds: the toolkit's, unless another is preloaded.
   static Library installed();
   static Library at(const std::string& path);
-  /// That of this build, if it has one.
-  static std::string drop_in_path();
+  /// That of this build.
+  static Library drop_in();
 
   /// Such as "12.6.3".
   const std::string& version() const { return version_; }

@@ -9,13 +9,15 @@ std::vector<Contender> cusparse_spmv(const SpmvOperands&, const Settings&) { ret
 std::vector<Contender> cusparse_spmm(const ProductOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_sddmm(const ProductOperands&, const Settings&) { return {}; }
 std::vector<Contender> cusparse_solve(const ProductOperands&, const Settings&) { return {}; }
-std::vector<Contender> cusparse_factorization(const device::Stream&, const DeviceMatrix&, const Settings&) { return {}; }
+std::vector<Contender> cusparse_factorization(const device::Stream&, const DeviceMatrix&, const Settings&) {
+  return {};
+}
 std::vector<Contender> cusparse_color(const device::Stream&, const DeviceMatrix&, const DeviceArray&,
                                       const DeviceArray&) {
   return {};
 }
 std::vector<Contender> cusparse_ic0_solvers(const device::Stream&, const DeviceMatrix&, const DeviceMatrix&,
-                                                       const Iteration&) {
+                                            const Iteration&) {
   return {};
 }
 std::vector<Contender> cusparse_spgemm(const SparseOperands&, const Settings&) { return {}; }

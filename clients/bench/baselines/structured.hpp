@@ -1,4 +1,4 @@
-// The libraries that the 2:4 product is compared with. Each is optional, and gives no contender where it is missing.
+// The libraries that pruned layers are compared with. Each is optional, and gives no contender where it is missing.
 #pragma once
 
 #include "bench/driver/job.hpp"

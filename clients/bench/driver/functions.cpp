@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "sparse/banded.h"
@@ -82,6 +83,21 @@ std::optional<Format> find_format(std::string_view name) {
 }
 
 }  // namespace
+
+const char* Function::family() const {
+  constexpr std::pair<Kind, const char*> kLastOfEach[] = {{Kind::masked_spmv, "SpMV"},
+                                                          {Kind::gemmi, "SpMM"},
+                                                          {Kind::sddmm, "SDDMM"},
+                                                          {Kind::coarsen, "SpGEMM"},
+                                                          {Kind::spgeam, "SpGEAM"},
+                                                          {Kind::pentadiagonal, "Banded solves"},
+                                                          {Kind::solve_many, "Triangular solves"},
+                                                          {Kind::cg, "ILU0 and IC0"},
+                                                          {Kind::compress24, "2:4 product"},
+                                                          {Kind::pad, "Conversions and sorts"},
+                                                          {Kind::gemvi, "Sparse vectors"}};
+  return std::ranges::lower_bound(kLastOfEach, kind, {}, [](const auto& each) { return each.first; })->second;
+}
 
 std::optional<Function> find_function(const std::string& name) {
   for (const Function& function : named_functions()) {

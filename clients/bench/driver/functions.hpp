@@ -64,6 +64,8 @@ struct Function {
   uint32_t method = 0;   ///< A flag of sparse_tridiagonal.
   bool repeats = false;  ///< A sparse product or sum writes only its values.
 
+  /// The row of the summary by operation that it counts in.
+  const char* family() const;
   bool is_banded() const { return kind == Kind::tridiagonal || kind == Kind::pentadiagonal; }
   bool is_solver() const { return kind >= Kind::solve && kind <= Kind::cg; }
   bool is_structured() const { return kind >= Kind::spmm24 && kind <= Kind::compress24; }

@@ -57,6 +57,77 @@ std::vector<Group> spmv_and_conversions() {
           {"spmv-f32", MatrixSet::large, "spmv", vector(PlanMode::live), kFloats}};
 }
 
+/// Calls with no plan that add to the output in any order, and types that are seldom timed.
+void add_unplanned(std::vector<Group>& groups) {
+  const auto unplanned = [](sparse_op op) {
+    return [=](Settings& s) {
+      columns(64, SPARSE_ORDER_ROW, PlanMode::none)(s);
+      s.op = op;
+    };
+  };
+  for (const MatrixSet set : {MatrixSet::large, MatrixSet::irregular}) {
+    groups.insert(groups.end(), {{"scatter-spmv-coo", set, "coomv", vector(PlanMode::none)},
+                                 {"scatter-spmv-csc", set, "cscmv", vector(PlanMode::none)}});
+  }
+  for (const MatrixSet set : {MatrixSet::product, MatrixSet::irregular_small}) {
+    groups.insert(groups.end(), {{"scatter-spmm-coo", set, "coomm", unplanned(SPARSE_OP_NONE), kFloats},
+                                 {"scatter-spmm-csc", set, "cscmm", unplanned(SPARSE_OP_NONE), kFloats},
+                                 {"scatter-spmm-transposed", set, "csrmm", unplanned(SPARSE_OP_TRANSPOSE), kFloats}});
+  }
+  for (const sparse_type type : {SPARSE_C32, SPARSE_C64}) {
+    const std::string label = fmt::format(" in {}", sparse_type_name(type));
+    for (const MatrixSet set : {MatrixSet::large, MatrixSet::irregular}) {
+      groups.insert(groups.end(),
+                    {{"spmv-complex", set, "spmv", vector(PlanMode::live), Types::uniform(type), label},
+                     {"spmv-complex-no-plan", set, "spmv", vector(PlanMode::none), Types::uniform(type), label}});
+    }
+  }
+}
+
+void add_irregular_and_values(std::vector<Group>& groups) {
+  constexpr MatrixSet kLarge = MatrixSet::irregular;
+  constexpr MatrixSet kSmall = MatrixSet::irregular_small;
+  groups.insert(groups.end(),
+                {{"spmv-irregular", kLarge},
+                 {"spmv-irregular-no-plan", kLarge, "spmv", vector(PlanMode::none)},
+                 {"spmv-transposed-irregular", kLarge, "spmv", vector(PlanMode::live, SPARSE_OP_TRANSPOSE)},
+                 {"spmv-transposed-no-plan-irregular", kLarge, "spmv", vector(PlanMode::none, SPARSE_OP_TRANSPOSE)},
+                 {"convert-csr2csc-irregular", kLarge, "csr2csc"},
+                 {"sort-csr-irregular", kLarge, "csrsort"},
+                 {"spgeam-irregular", kLarge, "csrgeam", [](Settings& s) { s.beta = 1; }},
+                 {"spgemm-irregular", kSmall, "csrgemm"},
+                 {"spmm-irregular-f32-32", kSmall, "csrmm", columns(32), kFloats},
+                 {"sddmm-irregular", kSmall, "csrddmm", sampled, kFloats},
+                 {"spmm-irregular-f16-128", kSmall, "csrmm", columns(128), kHalves}});
+  const std::vector<std::string_view> meshes = {"poisson2d", "poisson3d", "box27", "elasticity", "mesh"};
+  for (const MatrixSet set : {MatrixSet::large, kLarge}) {
+    const auto constant = vector(PlanMode::constant);
+    groups.insert(groups.end(),
+                  {{"spmv-constant", set, "spmv", constant},
+                   {.name = "spmv-symmetric",
+                    .matrices = set,
+                    .adjust = constant,
+                    .only = set == kLarge ? decltype(meshes){} : meshes,
+                    .values = ValueKind::symmetric},
+                   {.name = "spmv-few-values", .matrices = set, .adjust = constant, .values = ValueKind::few}});
+  }
+}
+
+/// Calls that a program makes once, on matrices so small that launches and waits take the time.
+void add_small(std::vector<Group>& groups) {
+  constexpr std::pair<std::string_view, const char*> kFunctions[] = {
+      {"small-csr2csc", "csr2csc"},     {"small-csr2coo", "csr2coo"},     {"small-coo2csr", "coo2csr"},
+      {"small-csr2dense", "csr2dense"}, {"small-dense2csr", "dense2csr"}, {"small-csrsort", "csrsort"},
+      {"small-coosort", "coosort"},     {"small-csrgeam", "csrgeam"}};
+  for (const auto& [name, function] : kFunctions) {
+    groups.push_back({.name = name,
+                      .matrices = MatrixSet::real,
+                      .function = function,
+                      .adjust = [](Settings& s) { s.beta = 1; },
+                      .most_entries = 100'000});
+  }
+}
+
 void add_dense_products(std::vector<Group>& groups) {
   groups.insert(
       groups.end(),
@@ -72,6 +143,13 @@ void add_dense_products(std::vector<Group>& groups) {
        {"spmm-f16-constant", MatrixSet::pruned, "csrmm", columns(128, SPARSE_ORDER_ROW, PlanMode::constant), kHalves},
        {"spmm-blocks", MatrixSet::tiled, "bsrmm", columns(512), kHalves, " as BSR"},
        {"spmm-blocks", MatrixSet::tiled, "bellmm", columns(512), kHalves, " as Blocked ELL"}});
+  for (const int64_t count : {128, 2048}) {
+    const auto against_dense = [count](Settings& s) {
+      columns(count, SPARSE_ORDER_ROW, PlanMode::constant)(s);
+      s.dense_baseline = true;
+    };
+    groups.push_back({"spmm-vs-dense", MatrixSet::layer, "csrmm", against_dense, kHalves, fmt::format(" x {}", count)});
+  }
   for (int count = 1; count <= 33; ++count) {
     groups.push_back(
         {"sweep-row-major", MatrixSet::sweep, "csrmm", columns(count), kFloats, fmt::format(" x {}", count)});
@@ -103,6 +181,10 @@ void add_solvers(std::vector<Group>& groups) {
   add("solve-transposed", solved, "csrsv", 5, SPARSE_LOWER, SPARSE_OP_TRANSPOSE);
   add("solve-spsm-16", solved, "csrsm");
   add("solve-extreme", {"poisson3d", "two-levels", "chain"}, "csrsv", 1);
+  const std::vector<std::string_view> irregular = {"mesh-rcm-s", "fem3-s", "fem5-s", "holes-s", "coarse-s"};
+  add("solve-irregular", irregular, "csrsv");
+  add("factor-irregular-ilu0", irregular, "csrilu0");
+  add("factor-irregular-ic0", irregular, "csric0");
   add("solve-real", {}, "csrsv");
   add("factor-ilu0", factored, "csrilu0");
   add("factor-ic0", factored, "csric0");
@@ -202,6 +284,9 @@ void add_structured(std::vector<Group>& groups) {
 
 std::vector<Group> select_groups(const std::string& list) {
   std::vector<Group> groups = spmv_and_conversions();
+  add_unplanned(groups);
+  add_irregular_and_values(groups);
+  add_small(groups);
   add_dense_products(groups);
   add_solvers(groups);
   add_sparse_products(groups);
@@ -209,6 +294,7 @@ std::vector<Group> select_groups(const std::string& list) {
   add_banded(groups, "banded-f32", kFloats, false);
   add_banded(groups, "banded-odd", kDoubles, true);
   add_structured(groups);
+  if (!list.empty()) groups.push_back({kWide, MatrixSet::none});
 
   std::vector<std::string> prefixes(1);
   for (const char c : list) c == ',' ? void(prefixes.emplace_back()) : prefixes.back().push_back(c);
@@ -232,6 +318,7 @@ bool takes(const Group& group, MatrixSet set, std::string_view matrix) {
     case MatrixSet::large: return set == MatrixSet::large || set == MatrixSet::grid;
     case MatrixSet::medium: return set == MatrixSet::medium || set == MatrixSet::product || set == MatrixSet::pruned;
     case MatrixSet::product: return set == MatrixSet::product || set == MatrixSet::pruned;
+    case MatrixSet::layer: return set == MatrixSet::layer || set == MatrixSet::pruned;
     case MatrixSet::sweep: return set == MatrixSet::medium && matrix == "poisson2d-s";
     case MatrixSet::named: return set != MatrixSet::real;
     default: return set == group.matrices;

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "bench/driver/options.hpp"
+#include "bench/driver/inputs.hpp"
 #include "common/generators.hpp"
 
 namespace client::bench {
@@ -20,7 +20,12 @@ struct Group {
   int64_t rows = 0;     ///< Of banded systems and 2:4 matrices, which take no matrix.
   int64_t cols = 0;
   std::vector<std::string_view> only{};  ///< If not empty, the matrices of its set that it takes.
+  ValueKind values = ValueKind::random;
+  int64_t most_entries = INT64_MAX;  ///< It leaves out matrices with more.
 };
+
+/// The group that draws its cases at random. It runs only when it is named.
+inline constexpr std::string_view kWide = "wide";
 
 /// Those whose names start with one of a comma-separated list.
 std::vector<Group> select_groups(const std::string& list);

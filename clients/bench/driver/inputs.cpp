@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "common/generators.hpp"
+#include "common/random.hpp"
 #include "reference/convert.hpp"
 
 namespace client::bench {
@@ -114,8 +115,18 @@ reference::DenseMatrix dense_operand(const FileMatrix& file, const Options& opti
 
 }  // namespace
 
-Problem random_problem(std::string name, Pattern pattern, const Types& types) {
+Problem random_problem(std::string name, Pattern pattern, const Types& types, ValueKind kind) {
   Values values = random_values(types.matrix, pattern.nnz(), 1);
+  if (kind != ValueKind::random) {
+    const Values drawn = random_values(types.matrix, kind == ValueKind::few ? 2 : pattern.nnz(), 4);
+#pragma omp parallel for
+    for (int64_t i = 0; i < pattern.rows; ++i) {
+      for (int64_t k = pattern.offsets[i]; k < pattern.offsets[i + 1]; ++k) {
+        const auto [low, high] = std::minmax(i, pattern.columns[k]);
+        values.set(k, drawn[kind == ValueKind::few ? low == high : Random(low, high).below(drawn.size())]);
+      }
+    }
+  }
   return {std::move(name), types, std::move(pattern), std::move(values), {}, true};
 }
 

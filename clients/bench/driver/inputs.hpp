@@ -17,8 +17,10 @@ struct Problem {
   bool has_random_values = false;
 };
 
-/// A pattern with random values.
-Problem random_problem(std::string name, Pattern pattern, const Types& types);
+/// Random values; the same, but with entry (i, j) equal to (j, i); or one value on the diagonal and another off it.
+enum class ValueKind { random, symmetric, few };
+
+Problem random_problem(std::string name, Pattern pattern, const Types& types, ValueKind kind = ValueKind::random);
 
 Problem load_problem(const Options& options);
 

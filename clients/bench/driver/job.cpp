@@ -3,24 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "bench/driver/kernels.hpp"
 
 namespace client::bench {
 namespace {
-
-/// The median of three calls.
-double time_waiting_calls(const Contender& contender, const Action& restore) {
-  std::array<double, 3> seconds{};
-  for (double& call : seconds) {
-    restore();
-    call = time_on_host(contender.call);
-  }
-  std::ranges::sort(seconds);
-  return seconds[1];
-}
 
 std::string verdict(const Settings& settings, const Job& job) {
   if (!settings.verify) return kSkipped;
@@ -42,7 +30,7 @@ Measurement measurement_of(const Contender& contender, double seconds) {
 
 Measurement time(const device::Stream& stream, const Settings& settings, const Job& job, const Contender& contender) {
   job.restore();
-  const double seconds = job.waits ? time_waiting_calls(contender, job.restore)
+  const double seconds = job.waits ? time_waiting_calls(contender.call, job.restore)
                                    : time_calls(stream, settings.iterations, contender.call, job.restore);
   return measurement_of(contender, seconds);
 }
@@ -83,7 +71,7 @@ void try_all_kernels(const device::Stream& stream, const Settings& settings, con
     result.chooser_loss = std::max(result.libsparse.seconds / best->run.seconds, 1.0);
 }
 
-/// The fastest of cuSPARSE's ways that gives the right result.
+/// The fastest of a baseline's ways that gives the right result.
 Measurement best_of(const device::Stream& stream, const Settings& settings, const Job& job) {
   std::vector<std::pair<Measurement, Contender>> timed;
   for (const Contender& contender : job.theirs ? job.theirs() : std::vector<Contender>{})
@@ -93,7 +81,31 @@ Measurement best_of(const device::Stream& stream, const Settings& settings, cons
     measurement.check = check_result(settings, job, contender);
     if (!measurement.failed()) return measurement;
   }
-  return timed.empty() ? Measurement{"", "not supported"} : timed[0].first;
+  return timed.empty() ? Measurement{"", kUnsupported} : timed[0].first;
+}
+
+/// The same over all the copies of cuSPARSE.
+Measurement best_cusparse(const device::Stream& stream, const Settings& settings, const Job& job) {
+  std::optional<Measurement> best;
+  for (const Library& library : settings.baselines) {
+    const LibraryInUse in_use(library);
+    Measurement own = best_of(stream, settings, job);
+    if (own.seconds > 0) own.kernel = library.version() + ' ' + own.kernel;
+    if (!best || (!own.failed() && (best->failed() || own.seconds < best->seconds))) best = own;
+  }
+  return best.value_or(Measurement{});
+}
+
+Measurement run_ours(const device::Stream& stream, const Settings& settings, const Job& job) {
+  if (settings.drop_in) {
+    const LibraryInUse in_use(*settings.drop_in, Algorithms::default_only);
+    return best_of(stream, settings, job);
+  }
+  const Contender ours = job.ours();
+  const std::string outcome = check_result(settings, job, ours, job.output);
+  Measurement measurement = time(stream, settings, job, ours);
+  measurement.check = outcome;
+  return measurement;
 }
 
 Field field_of(sparse_type type) {
@@ -104,7 +116,7 @@ Field field_of(sparse_type type) {
 }  // namespace
 
 bool cannot_take(const LibraryError& error) {
-  return error.status == SPARSE_ERROR_NOT_SUPPORTED || error.status == SPARSE_ERROR_OUT_OF_MEMORY;
+  return error.status() == SPARSE_ERROR_NOT_SUPPORTED || error.status() == SPARSE_ERROR_OUT_OF_MEMORY;
 }
 
 std::function<Contender()> ready(std::string kernel, Action call) {
@@ -116,8 +128,7 @@ Contender planned(const Settings& settings, const std::function<Plan()>& make,
   const auto plan = std::make_shared<Plan>();
   Contender contender{"no plan", [plan, call = std::move(call)] { check(call(plan->get())); }};
   if (settings.plan == PlanMode::none) return contender;
-  make();  // The first one loads the kernels.
-  contender.plan_seconds = time_on_host([&] { *plan = make(); });
+  contender.plan_seconds = time_plan([&] { *plan = make(); }, [&] { *plan = {}; });
   contender.kernel = kernel_of(*plan);
   contender.plan_bytes = static_cast<int64_t>(bytes_of(*plan));
   return contender;
@@ -127,6 +138,8 @@ Case measure(const device::Stream& stream, const Problem& problem, const Setting
   Case result;
   result.matrix = problem.name;
   result.operation = fmt::format("{} {}", settings.function.name, "NTC"[settings.op]);
+  result.family = settings.function.family();
+  result.baseline_name = job.baseline;
   result.types = problem.types.name();
   result.rows = problem.pattern.rows;
   result.cols = problem.pattern.cols;
@@ -139,14 +152,12 @@ Case measure(const device::Stream& stream, const Problem& problem, const Setting
     forced.emplace(job.handle, kernel);
     result.forced_kernel = kernel.full_name();
   }
-  const Contender ours = job.ours();
-  const std::string outcome = check_result(settings, job, ours, job.output);
-  result.libsparse = time(stream, settings, job, ours);
-  result.libsparse.check = outcome;
+  result.libsparse = run_ours(stream, settings, job);
   if (settings.kernel == kAllKernels) try_all_kernels(stream, settings, job, result);
   if (!settings.compare) return result;
 
-  const Measurement& best = result.baseline = best_of(stream, settings, job);
+  const Measurement& best = result.baseline =
+      (job.baseline == kCusparse ? best_cusparse : best_of)(stream, settings, job);
   if (!best.failed() && !result.libsparse.failed()) result.speedup = best.seconds / result.libsparse.seconds;
   return result;
 }

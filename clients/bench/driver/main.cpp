@@ -1,7 +1,6 @@
 // sparse-bench. Exits with 1 if a check failed, and with 2 if it could not do what was asked.
 #include <fmt/format.h>
 #include <malloc.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -68,21 +67,24 @@ void run_one(const device::Stream& stream, const Options& options, Report& repor
   print_case(report, report.cases.emplace_back(bench(stream, problem, dense)));
 }
 
-/// Starts the program again with the drop-in loaded ahead of cuSPARSE, unless it already is.
-void preload_drop_in(char** argv) {
-  const auto self = std::filesystem::read_symlink("/proc/self/exe");
-  const auto library = self.parent_path().parent_path() / "lib/compat/libcusparse.so.12";
-  if (!exists(library)) throw std::runtime_error(fmt::format("--drop-in needs {}", library.string()));
-  if (const char* loaded = std::getenv("LD_PRELOAD"); loaded != nullptr && loaded == library.string()) return;
-  setenv("LD_PRELOAD", library.c_str(), 1);
-  execv(self.c_str(), argv);
-  throw std::system_error(errno, std::generic_category(), "cannot start again");
+/// The installed cuSPARSE goes first, since once another copy is loaded its name would find that one.
+void load_baselines(Options& options) {
+  Settings& settings = options.settings;
+  if (!settings.compare) return;
+  if (!has_cusparse_baselines()) throw std::runtime_error("this build has no cuSPARSE to compare with");
+  if (options.drop_in) return settings.baselines.push_back(Library::drop_in());
+  if (options.baseline_paths.empty() && device::info().target != "cuda")
+    throw std::runtime_error("cuSPARSE runs only beside the cuda target");
+  if (options.baseline_paths.empty()) settings.baselines.push_back(Library::installed());
+  for (const std::string& path : options.baseline_paths) settings.baselines.push_back(Library::at(path));
 }
 
 /// Returns whether every check passed.
-bool measure(const Options& options) {
-  const std::string baseline =
-      options.settings.compare ? cusparse_version() + (options.drop_in ? " as libsparse's drop-in" : "") : "";
+bool measure(Options options) {
+  load_baselines(options);
+  std::string baseline;
+  for (const Library& library : options.settings.baselines)
+    baseline += (baseline.empty() ? "" : " and ") + library.name();
   device::select(options.device);
   const device::Info info = device::info();
   const device::Stream stream;
@@ -114,7 +116,6 @@ int main(int argc, char** argv) try {
   mallopt(M_TRIM_THRESHOLD, -1);
   const Options options = parse_options(argc, argv);
   require_separate_outputs(options);
-  if (options.drop_in) preload_drop_in(argv);
   if (!options.table.empty()) {
     const Report report = read_json(options.table);
     options.page.empty() ? print_tables(report) : write_page(options.page, report);

@@ -88,8 +88,9 @@ void add_products_and_solvers(CLI::App& app, Settings& settings) {
                                "What SpMM makes of a row's terms [sum]");
   app.add_flag("--bias_relu", settings.bias_relu, "Fuse a random bias and ReLU into SpMM or the 2:4 product");
   app.add_flag("--bias_gelu", settings.bias_gelu, "Fuse a random bias and GELU into the 2:4 product");
+  app.add_flag("--dense_baseline", settings.dense_baseline, "Compare SpMM with cuBLAS on the matrix made dense");
   app.add_option("--batch_count", settings.batch_count,
-                 "The systems of a banded batch, or the matrices of a 2:4 one [1]")
+                 "The systems of a banded batch, or the products of SpMM, SDDMM or the 2:4 product [1]")
       ->check(kSize);
   app.add_flag("--stored_transpose", settings.stored_transpose, "SpGEMM's B is a stored transpose of A, not A itself");
   add_choice<uint32_t>(app, "--gtsv_interleaved_alg", settings.interleaved_method,
@@ -174,8 +175,16 @@ void add_measurement(CLI::App& app, Options& options) {
   app.add_option("-v,--verify", settings.verify, "Check the result against the reference: 0 or 1 [1]");
   app.add_option("-d,--device", options.device, "The device to use [0]");
   app.add_option("--kernel", settings.kernel, "Force this kernel; or with \"all\", also check and time every one");
-  app.add_flag("--compare", settings.compare, "Also check and time cuSPARSE");
-  app.add_flag("--drop-in", options.drop_in, "Like --compare, with libsparse's drop-in in the place of cuSPARSE");
+  const auto compare = [&options](const std::vector<std::string>& paths) {
+    options.settings.compare = true;
+    std::ranges::copy_if(paths, std::back_inserter(options.baseline_paths), [](auto& path) { return !path.empty(); });
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--compare", compare, "Also check and time cuSPARSE: the installed one, or the best of these libraries")
+      ->expected(0, -1)
+      ->type_name("[LIBRARY ...]");
+  app.add_flag("--drop-in", options.drop_in, "Like --compare, with libsparse's drop-in in the place of cuSPARSE")
+      ->excludes("--compare");
   app.add_option("--output", options.output, "Write the result as a Matrix Market file");
   app.add_option("--json", options.json, "Write the measurements as JSON");
   app.add_option("--report", options.page,
@@ -188,6 +197,11 @@ void add_measurement(CLI::App& app, Options& options) {
       "--suite", [&options](const std::string& group) { options.suite = group; },
       "Run the benchmark suite, or the groups whose names start with one of a comma-separated list");
   suite->expected(0, 1)->type_name("[GROUP]");
+  app.add_option("--seed", options.seed, "What the wide group draws its cases from [1]")->needs(suite);
+  app.add_option("--cases", options.cases, "How many it runs [300]")->needs(suite)->check(CLI::Range(1, 1'000'000));
+  app.add_option("--first-draw", options.first_draw, "The number of the draw that it starts with [0]")
+      ->needs(suite)
+      ->check(kSize);
   for (const char* fixed : {"-f", "-r", "--transposeA", "--plan", "--mtx", "--smtx", "--generate", "--dimx", "-m", "-n",
                             "-z", "--dense", "--output"}) {
     suite->excludes(fixed);

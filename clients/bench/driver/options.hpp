@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "bench/baselines/library.hpp"
 #include "bench/driver/kernels.hpp"
 #include "common/operands.hpp"
 
@@ -22,7 +23,9 @@ struct Settings {
   int iterations = 0;  ///< Calls in a timed batch; 0 for the target's default.
   bool verify = true;
   bool compare = false;
-  std::string kernel;  ///< One to force, kAllKernels, or empty.
+  std::vector<Library> baselines;  ///< The fastest of all their algorithms is the one compared with.
+  std::optional<Library> drop_in;  ///< If there is one, our calls go through it, with its default algorithms.
+  std::string kernel;              ///< One to force, kAllKernels, or empty.
 
   int64_t columns = 128;  ///< The dense size that the sparse matrix does not fix.
   sparse_op op_b = SPARSE_OP_NONE;
@@ -33,7 +36,7 @@ struct Settings {
   bool bias_relu = false;
   bool stored_transpose = false;
   bool bias_gelu = false;
-  bool dense_baseline = false;  ///< The 2:4 product meets cuBLAS, and not cuSPARSELt.
+  bool dense_baseline = false;  ///< A pruned layer meets cuBLAS, and not cuSPARSE or cuSPARSELt.
 
   int64_t batch_count = 1;
   uint32_t interleaved_method = 0;
@@ -60,6 +63,7 @@ struct Options {
   Settings settings;
   std::optional<Types> types;
   int device = 0;
+  std::vector<std::string> baseline_paths;
   bool drop_in = false;
 
   // The matrix: the first of these that is given.
@@ -73,6 +77,9 @@ struct Options {
   std::optional<int64_t> nnz;
 
   std::optional<std::string> suite;  ///< The start of the names of the groups to run.
+  uint64_t seed = 1;                 ///< This and the next two are for the wide group.
+  int cases = 300;
+  int64_t first_draw = 0;
   std::string matrices_dir;
   std::string dense;
   std::string output;

@@ -9,6 +9,7 @@
 #include "bench/driver/groups.hpp"
 #include "bench/driver/job.hpp"
 #include "bench/driver/progress.hpp"
+#include "bench/driver/wide.hpp"
 #include "bench/report/page.hpp"
 #include "bench/report/report.hpp"
 
@@ -63,10 +64,21 @@ std::vector<Group> groups_for(const Options& options) {
   std::vector<Group> groups = select_groups(options.suite.value_or(""));
   const std::string& kernel = options.settings.kernel;
   if (kernel.empty()) return groups;
-  std::erase_if(groups, [&](const Group& group) { return find_kernels(function_of(group).kind, kernel).empty(); });
+  std::erase_if(groups, [&](const Group& group) {
+    return group.name == kWide || find_kernels(function_of(group).kind, kernel).empty();
+  });
   if (groups.empty())
     throw std::runtime_error(fmt::format("none of these groups has a kernel for --kernel {}", kernel));
   return groups;
+}
+
+bool suits(const Group& group, const Pattern& a) {
+  constexpr int64_t kMostDense = int64_t{1} << 28;
+  const Function function = function_of(group);
+  const bool has_dense = function.from == Format::dense || function.to == Format::dense;
+  const bool needs_square = function.is_solver() || function.kind == Kind::spgeam;
+  return a.nnz() <= group.most_entries && (!needs_square || a.rows == a.cols) &&
+         (!has_dense || a.rows * a.cols <= kMostDense);
 }
 
 /// Adds the case to the report and prints it, unless a forced kernel cannot take it.
@@ -111,18 +123,17 @@ void run_suite(const device::Stream& stream, const Options& options, Report& rep
     Problem problem{sources[i].name, {}, sources[i].make(), {}, {}};
     report.pictures[problem.name] = picture_of(problem.pattern);
 
+    ValueKind values = ValueKind::random;
     for (const Group& group : groups) {
-      const bool needs_square = function_of(group).is_solver();
-      if (!takes(group, sources[i].set, sources[i].name) ||
-          (needs_square && problem.pattern.rows != problem.pattern.cols))
-        continue;
-      if (problem.values.size() == 0 || group.types.matrix != problem.types.matrix)
-        problem = random_problem(problem.name, std::move(problem.pattern), group.types);
+      if (!takes(group, sources[i].set, sources[i].name) || !suits(group, problem.pattern)) continue;
+      if (problem.values.size() == 0 || group.types.matrix != problem.types.matrix || group.values != values)
+        problem = random_problem(problem.name, std::move(problem.pattern), group.types, values = group.values);
       run_case(stream, options, group, problem, sources[i].block_size, report);
     }
   }
   for (const Group& group : groups) {
-    if (group.matrices != MatrixSet::none) continue;
+    if (group.name == kWide) run_wide(stream, options, report);
+    if (group.name == kWide || group.matrices != MatrixSet::none) continue;
     const Progress progress(group.label);
     run_case(stream, options, group, {"", group.types, {.rows = group.rows, .cols = group.cols, .columns = {}}, {}, {}},
              0, report);

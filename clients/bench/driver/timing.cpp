@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <vector>
 
 #include "common/elements.hpp"
 
@@ -28,6 +29,23 @@ double time_on_host(const Action& action) {
   action();
   device::synchronize();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double time_waiting_calls(const Action& call, const Action& prepare) {
+  constexpr double kEnough = 5e-3;
+  std::vector<double> seconds;
+  for (double total = 0; seconds.size() < 3 || seconds.size() % 2 == 0 || (total < kEnough && seconds.size() < 21);) {
+    prepare();
+    total += seconds.emplace_back(time_on_host(call));
+  }
+  std::ranges::sort(seconds);
+  return seconds[seconds.size() / 2];
+}
+
+double time_plan(const Action& make, const Action& prepare) {
+  prepare();
+  make();
+  return time_waiting_calls(make, prepare);
 }
 
 double copy_bandwidth(const device::Stream& stream) {

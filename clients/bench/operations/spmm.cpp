@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "bench/baselines/cusparse.hpp"
+#include "bench/baselines/structured.hpp"
 
 namespace client::bench {
 namespace {
@@ -17,8 +18,42 @@ DenseMatrix random_dense(sparse_type type, int64_t rows, int64_t cols, bool flip
   return {flipped ? cols : rows, flipped ? rows : cols, random_values(type, rows * cols, seed)};
 }
 
-DeviceDense upload(sparse_type type, const DenseMatrix& host, sparse_order order) {
-  return {type, {host.rows, host.cols, order}, host.values};
+/// The matrices of a batch lie side by side in `host`.
+DeviceDense upload(sparse_type type, const DenseMatrix& host, sparse_order order, int64_t count) {
+  return {type, {host.rows, host.cols / count, order, count}, host.values};
+}
+
+int64_t batch_of(const Settings& settings, bool is_plain) {
+  if (settings.batch_count < 1 || (settings.batch_count > 1 && !is_plain))
+    throw std::runtime_error("a batch has at least one product, and takes no --dense, fusion, or op on a dense matrix");
+  return settings.batch_count;
+}
+
+Values part_of(const Values& values, int64_t member, int64_t count) {
+  const int64_t size = values.size() / count;
+  const auto part = [&](const Array<double>& all) {
+    return all.empty() ? all : Array<double>(all.begin() + member * size, all.begin() + (member + 1) * size);
+  };
+  return {part(values.real), part(values.imag)};
+}
+
+/// cuBLAS's ways to the same product, with the matrix made dense.
+std::vector<Contender> dense_products(const Problem& problem, const Settings& settings, const ProductOperands& o) {
+  if (settings.op != SPARSE_OP_NONE || settings.op_b != SPARSE_OP_NONE || o.compute != SPARSE_F32) return {};
+  const auto a = std::make_shared<DeviceMatrix>(reference::lay_out(problem.pattern, problem.values, {Format::dense}),
+                                                problem.types.matrix);
+  const auto plain = [](const DeviceDense& d) { return PlainMatrix{d.array().type(), d.layout(), d.array().data()}; };
+  std::vector<Contender> all =
+      cublas_gemm({o.stream,
+                   {problem.types.matrix, {a->rows, a->cols, SPARSE_ORDER_ROW}, a->values.data()},
+                   plain(o.first),
+                   plain(o.second),
+                   static_cast<float>(settings.alpha.real()),
+                   static_cast<float>(settings.beta.real()),
+                   nullptr,
+                   SPARSE_ACTIVATION_NONE});
+  for (Contender& each : all) each.call = [a, call = each.call] { call(); };
+  return all;
 }
 
 int64_t flops_of(const Problem& problem, int64_t columns) {
@@ -37,10 +72,12 @@ struct Spmm {
   bool flipped = (dense_op != SPARSE_OP_NONE) != right;
   bool fused = settings.reduction != SPARSE_REDUCE_SUM || settings.bias_relu;
 
+  int64_t count = batch_of(settings, !right && !flipped && !fused && !problem.dense && !settings.dense_baseline);
+
   DenseMatrix host_b = problem.dense
                            ? *problem.dense
                            : random_dense(types.input, transposed ? problem.pattern.rows : problem.pattern.cols,
-                                          settings.columns, flipped, 2);
+                                          count* settings.columns, flipped, 2);
   int64_t columns = flipped ? host_b.rows : host_b.cols;
   int64_t rows = transposed ? problem.pattern.cols : problem.pattern.rows;
   Values bias = random_values(types.output, settings.bias_relu ? columns : 0, 4);
@@ -108,6 +145,23 @@ Values picked(const Values& values, const Values& slots) {
   return result;
 }
 
+/// Copies of a CSR matrix, which share their offsets.
+DeviceMatrix upload_batch(const Problem& problem, const Settings& settings, int64_t count) {
+  if (count == 1) return upload(problem, settings);
+  const Pattern& a = problem.pattern;
+  Stored all{{}, a.rows, a.cols, a.offsets};
+  const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  for (int64_t member = 0; member < count; ++member) {
+    append(all.indices, a.columns);
+    append(all.values.real, problem.values.real);
+    append(all.values.imag, problem.values.imag);
+  }
+  DeviceMatrix batch(all, problem.types.matrix, settings.format);
+  batch.describe({a.rows + 1, 0, a.nnz(), a.nnz()});
+  check(sparse_matrix_set_batch(batch.descriptor.get(), count, 0, a.nnz(), a.nnz()));
+  return batch;
+}
+
 }  // namespace
 
 Case bench_spmm(const device::Stream& stream, const Problem& problem, const Settings& settings,
@@ -118,9 +172,9 @@ Case bench_spmm(const device::Stream& stream, const Problem& problem, const Sett
   const auto alpha = encode_scalar(types.compute, settings.alpha, "--alpha");
   const auto beta = encode_scalar(types.compute, settings.beta, "--beta");
   const DeviceMatrix a = upload(problem, settings);
-  const DeviceDense b = upload(types.input, spmm.host_b, spmm.right ? settings.order_a : settings.order_b);
+  const DeviceDense b = upload(types.input, spmm.host_b, spmm.right ? settings.order_a : settings.order_b, spmm.count);
   DenseMatrix host_c = spmm.old_c();
-  const DeviceDense c = upload(types.output, host_c, settings.order_c);
+  const DeviceDense c = upload(types.output, host_c, settings.order_c, spmm.count);
   const Snapshot before(stream, {&c.array()});
   const DeviceVector bias(types.output, spmm.bias);
   const sparse_fusion fusion{settings.reduction, settings.bias_relu ? bias.descriptor.get() : nullptr,
@@ -128,21 +182,26 @@ Case bench_spmm(const device::Stream& stream, const Problem& problem, const Sett
   const ProductOperands operands{stream, a, b, c, types.compute, alpha.data(), beta.data()};
   const auto expected = settings.verify ? spmm.expect(spmm.as_seen(std::move(host_c))) : reference::Expected{};
   const Handle handle = make_handle(stream);
-  return measure(
-      stream, problem, settings,
-      {.flops = flops_of(problem, spmm.columns),
-       .bytes = a.bytes() + b.array().bytes() + c.array().bytes() * (settings.beta == 0.0 ? 1 : 2),
-       .handle = handle.get(),
-       .ours = [&] { return spmm.prepare(handle, operands, fusion); },
-       .theirs =
-           [&] { return spmm.fused || spmm.right ? std::vector<Contender>{} : cusparse_spmm(operands, settings); },
-       .restore = [&] { before.restore(); },
-       .mismatch =
-           [&] {
-             return reference::first_mismatch(expected,
-                                              spmm.as_seen({c.layout().rows, c.layout().cols, c.read()}).values, types);
-           },
-       .output = [&] { write_dense(output, c); }});
+  return measure(stream, problem, settings,
+                 {.flops = flops_of(problem, spmm.columns),
+                  .bytes = a.bytes() + b.array().bytes() + c.array().bytes() * (settings.beta == 0.0 ? 1 : 2),
+                  .handle = handle.get(),
+                  .ours = [&] { return spmm.prepare(handle, operands, fusion); },
+                  .theirs =
+                      [&] {
+                        if (spmm.fused || spmm.right) return std::vector<Contender>{};
+                        return settings.dense_baseline ? dense_products(problem, settings, operands)
+                                                       : cusparse_spmm(operands, settings);
+                      },
+                  .restore = [&] { before.restore(); },
+                  .mismatch =
+                      [&] {
+                        return reference::first_mismatch(
+                            expected, spmm.as_seen({c.layout().rows, spmm.count * c.layout().cols, c.read()}).values,
+                            types);
+                      },
+                  .output = [&] { write_dense(output, c); },
+                  .baseline = settings.dense_baseline ? kCublas : kCusparse});
 }
 
 Case bench_sddmm(const device::Stream& stream, const Problem& problem, const Settings& settings,
@@ -152,22 +211,36 @@ Case bench_sddmm(const device::Stream& stream, const Problem& problem, const Set
   const Types& types = problem.types;
   const auto alpha = encode_scalar(types.compute, settings.alpha, "--alpha");
   const auto beta = encode_scalar(types.compute, settings.beta, "--beta");
-  const DenseMatrix host_a =
-      random_dense(types.input, problem.pattern.rows, settings.columns, settings.op != SPARSE_OP_NONE, 2);
-  const DenseMatrix host_b =
-      random_dense(types.input, settings.columns, problem.pattern.cols, settings.op_b != SPARSE_OP_NONE, 3);
-  const DeviceDense a = upload(types.input, host_a, settings.order_a);
-  const DeviceDense b = upload(types.input, host_b, settings.order_b);
-  const DeviceMatrix c =
-      upload({problem.name, Types::uniform(types.output), problem.pattern, round_to(types.output, problem.values), {}},
-             settings);
+  const int64_t count = batch_of(settings, settings.function.from == Format::csr);
+  const auto random_batch = [&](int64_t rows, int64_t cols, sparse_op op, uint64_t seed) {
+    if (op != SPARSE_OP_NONE) std::swap(rows, cols);
+    return random_dense(types.input, rows, count * cols, false, seed);
+  };
+  const DenseMatrix host_a = random_batch(problem.pattern.rows, settings.columns, settings.op, 2);
+  const DenseMatrix host_b = random_batch(settings.columns, problem.pattern.cols, settings.op_b, 3);
+  const DeviceDense a = upload(types.input, host_a, settings.order_a, count);
+  const DeviceDense b = upload(types.input, host_b, settings.order_b, count);
+  const DeviceMatrix c = upload_batch(
+      {problem.name, Types::uniform(types.output), problem.pattern, round_to(types.output, problem.values), {}},
+      settings, count);
   const Snapshot before(stream, {&c.values});
-  const Csr slots = slots_of(problem, settings, c.values.size());
-  const auto expected = !settings.verify
-                            ? reference::Expected{}
-                            : reference::sddmm(decode(types.compute, alpha)[0], reference::apply(settings.op, host_a),
-                                               reference::apply(settings.op_b, host_b), decode(types.compute, beta)[0],
-                                               slots.pattern, picked(c.values.read(), slots.values));
+  const Csr slots = slots_of(problem, settings, c.values.size() / count);
+  std::vector<reference::Expected> expected;
+  for (int64_t member = 0; settings.verify && member < count; ++member) {
+    const auto operand = [&](sparse_op op, const DenseMatrix& all) {
+      return reference::apply(op, {all.rows, all.cols / count, part_of(all.values, member, count)});
+    };
+    expected.push_back(reference::sddmm(decode(types.compute, alpha)[0], operand(settings.op, host_a),
+                                        operand(settings.op_b, host_b), decode(types.compute, beta)[0], slots.pattern,
+                                        picked(c.values.read(c.values.size() / count), slots.values)));
+  }
+  const auto mismatch = [&] {
+    const Values all = c.values.read();
+    std::string found;
+    for (int64_t member = 0; member < count && found.empty(); ++member)
+      found = reference::first_mismatch(expected[member], picked(part_of(all, member, count), slots.values), types);
+    return found;
+  };
   const Handle handle = make_handle(stream);
   const auto make = [&] {
     sparse_plan raw = nullptr;
@@ -181,7 +254,7 @@ Case bench_sddmm(const device::Stream& stream, const Problem& problem, const Set
   };
   return measure(
       stream, problem, settings,
-      {.flops = flops_of(problem, settings.columns),
+      {.flops = flops_of(problem, count * settings.columns),
        .bytes = c.bytes() + a.array().bytes() + b.array().bytes() + (settings.beta == 0.0 ? 0 : c.values.bytes()),
        .handle = handle.get(),
        .ours = [&] { return planned(settings, make, call); },
@@ -190,7 +263,7 @@ Case bench_sddmm(const device::Stream& stream, const Problem& problem, const Set
              return cusparse_sddmm({stream, c, a, b, types.compute, alpha.data(), beta.data()}, settings);
            },
        .restore = [&] { before.restore(); },
-       .mismatch = [&] { return reference::first_mismatch(expected, picked(c.values.read(), slots.values), types); },
+       .mismatch = mismatch,
        .output = [&] { write_sparse(output, c); }});
 }
 

@@ -216,9 +216,9 @@ class Bench {
     return static_cast<int64_t>(bytes);
   }
 
-  Case measured(const Job& job) const {
+  Case measured(Job job) const {
+    job.baseline = settings_.dense_baseline ? kCublas : "cuSPARSELt";
     Case result = measure(stream_, problem_, settings_, job);
-    result.baseline_name = settings_.dense_baseline ? "cuBLAS" : "cuSPARSELt";
     result.nnz = m_ * k_ / 2 * settings_.batch_count;
     return result;
   }

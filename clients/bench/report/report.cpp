@@ -48,13 +48,14 @@ void print_candidates(const Case& c) {
 }
 
 /// A Markdown table of the groups that have this ratio. Returns whether any has.
-bool print_ratios(const std::vector<GroupSummary>& groups, Ratios GroupSummary::*which, const char* heading) {
+bool print_ratios(const std::vector<GroupSummary>& groups, Ratios GroupSummary::*which, const char* heading,
+                  const char* rows = "Group") {
   bool has_heading = false;
   for (const GroupSummary& group : groups) {
     const Ratios& ratios = group.*which;
     if (ratios.cases == 0) continue;
     if (!std::exchange(has_heading, true))
-      fmt::print("| Group | Cases | {} | Worst | Worst on |\n|---|---:|---:|---:|---|\n", heading);
+      fmt::print("| {} | Cases | {} | Worst | Worst on |\n|---|---:|---:|---:|---|\n", rows, heading);
     fmt::print("| {} | {} | {:.2f} | {:.2f} | {} |\n", markdown_text(group.name), ratios.cases, ratios.mean,
                ratios.worst, markdown_text(ratios.worst_on));
   }
@@ -121,6 +122,7 @@ void print_row(const Report& report, const Case& result) {
 
 void print_summary(const Report& report) {
   const std::vector<GroupSummary> groups = summarize(report);
+  if (print_ratios(summarize_families(report), &GroupSummary::speedup, "Mean speed-up", "Operation")) fmt::print("\n");
   const bool has_speedups = print_ratios(groups, &GroupSummary::speedup, "Mean speed-up");
   if (has_speedups) fmt::print("\n");
   print_ratios(groups, &GroupSummary::chooser_loss, "Chooser's mean loss");

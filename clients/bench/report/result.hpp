@@ -13,6 +13,9 @@ namespace client::bench {
 
 inline constexpr const char* kPassed = "passed";
 inline constexpr const char* kSkipped = "skipped";
+inline constexpr const char* kUnsupported = "not supported";
+inline constexpr const char* kCusparse = "cuSPARSE";
+inline constexpr const char* kCublas = "cuBLAS";
 
 /// One library's run of one case. Its time is 0 if it did not run.
 struct Measurement {
@@ -39,6 +42,7 @@ struct Case {
   std::string group;
   std::string matrix;
   std::string operation;
+  std::string family;  ///< Of the operation, such as SpMV.
   std::string types;
   int64_t rows = 0;
   int64_t cols = 0;
@@ -47,7 +51,7 @@ struct Case {
   int64_t bytes = 0;         ///< Of the inputs and outputs, each counted once.
   int64_t result_bytes = 0;  ///< Where peak memory is measured.
   Measurement libsparse;
-  std::string baseline_name = "cuSPARSE";
+  std::string baseline_name = kCusparse;
   Measurement baseline;
   double speedup = 0;  ///< The baseline's time over ours; 0 unless both ran and neither failed.
 
@@ -65,8 +69,8 @@ struct Case {
     return libsparse.failed() || std::ranges::any_of(candidates, [](const auto& each) { return each.run.failed(); });
   }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Case, group, matrix, operation, types, rows, cols, nnz, flops, bytes,
-                                                result_bytes, libsparse, baseline_name, baseline, speedup,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Case, group, matrix, operation, family, types, rows, cols, nnz, flops,
+                                                bytes, result_bytes, libsparse, baseline_name, baseline, speedup,
                                                 forced_kernel, candidates, chooser_loss)
 
 struct Report {

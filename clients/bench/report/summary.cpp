@@ -17,6 +17,17 @@ void add(Ratios& ratios, double ratio, const std::string& where, IsWorse is_wors
   ratios.mean = std::pow(ratios.mean, 1 - share) * std::pow(ratio, share);
 }
 
+void add_case(std::vector<GroupSummary>& groups, const std::string& name, const Case& c, const std::string& where) {
+  const auto found = std::ranges::find_if(groups, [&](const GroupSummary& other) {
+    return other.name == name && other.cases[0].baseline_name == c.baseline_name;
+  });
+  GroupSummary& group = found != groups.end() ? *found : groups.emplace_back();
+  group.name = name;
+  group.cases.push_back(c);
+  add(group.speedup, c.speedup, where, std::less{});
+  add(group.chooser_loss, c.chooser_loss, where, std::greater{});
+}
+
 }  // namespace
 
 double per_second(int64_t amount, const Measurement& m) {
@@ -29,18 +40,16 @@ double percent_of_floor(const Report& report, const Case& c, const Measurement& 
 
 std::vector<GroupSummary> summarize(const Report& report) {
   std::vector<GroupSummary> groups;
-  for (const Case& c : report.cases) {
-    const std::string& name = c.group.empty() ? c.operation : c.group;
-    const auto found = std::ranges::find_if(groups, [&](const GroupSummary& other) {
-      return other.name == name && other.cases[0].baseline_name == c.baseline_name;
-    });
-    GroupSummary& group = found != groups.end() ? *found : groups.emplace_back();
-    group.name = name;
-    group.cases.push_back(c);
-    add(group.speedup, c.speedup, c.matrix, std::less{});
-    add(group.chooser_loss, c.chooser_loss, c.matrix, std::greater{});
-  }
+  for (const Case& c : report.cases) add_case(groups, c.group.empty() ? c.operation : c.group, c, c.matrix);
   return groups;
+}
+
+std::vector<GroupSummary> summarize_families(const Report& report) {
+  std::vector<GroupSummary> families;
+  for (const Case& c : report.cases) {
+    if (!c.family.empty() && c.baseline_name != kCublas) add_case(families, c.family, c, c.group + ": " + c.matrix);
+  }
+  return families;
 }
 
 }  // namespace client::bench

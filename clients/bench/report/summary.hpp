@@ -29,4 +29,7 @@ struct GroupSummary {
 /// In order of first appearance. The cases of a group have one baseline.
 std::vector<GroupSummary> summarize(const Report& report);
 
+/// The same for each family of operations, over all its groups. Cases beside a dense product are left out.
+std::vector<GroupSummary> summarize_families(const Report& report);
+
 }  // namespace client::bench

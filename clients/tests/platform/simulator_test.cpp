@@ -51,7 +51,8 @@ TEST(Simulator, ShufflesBlocksAndThreads) {
 
 TEST(Simulator, HasTheWaveSizeItIsAskedFor) {
   const char* asked = std::getenv("SPARSE_HOST_WAVE");
-  EXPECT_EQ(run_blocks(1, [](int, int) { return wave_size(); })[0], asked ? std::stoi(asked) : 32);
+  EXPECT_EQ(run_blocks(1, [](int, int) { return wave_size(); })[0],
+            asked ? std::stoi(asked) : simulator::settings().pose.wave_size);
 }
 
 class SimulatorDeathTest : public testing::Test {
@@ -95,7 +96,7 @@ TEST_F(SimulatorDeathTest, AbortsOnAReadPastSharedMemory) {
 #endif
 
 int wait_for_nothing(int, int) {
-  while (load_acquire(shared_memory<int>()) != 1) spin_pause();
+  while (atomic_load(shared_memory<int>()) != 1) spin_pause();
   return 0;
 }
 

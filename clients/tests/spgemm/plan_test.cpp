@@ -74,7 +74,7 @@ TEST(SpgemmKnown, SumsRepeatBitForBit) {
   for (int64_t k = 0; k < a.values.size(); ++k) a.values.set(k, std::array{1e8, 1.0, -1e8, 1.0}[k % 4]);
   SparseRun run({Form::product, SPARSE_F32, a, as_csr(b, SPARSE_F32)});
   ASSERT_TRUE(run.is_right());
-  EXPECT_EQ(run.kernel, "bitmap, pieces+shares+groups-32");
+  EXPECT_EQ(run.kernel, "bitmap, pieces+split-k+groups-32");
   const Array<std::byte> first = run.c.values.read_bytes();
   run.plan.reset();
   for (int i = 0; i < (device::info().is_large() ? 100 : 2); ++i) {
@@ -283,7 +283,7 @@ TEST(SpgemmArguments, ARefusedCallWritesNothing) {
     const Array<std::byte> untouched = run.c.offsets.read_bytes();
     EXPECT_TRUE(refused(run.call(SPARSE_PATTERN_ONLY | SPARSE_VALUES_ONLY), kInvalid, "flags"));
     run.of.op_b = SPARSE_OP_TRANSPOSE;
-    EXPECT_TRUE(refused(run.call(), kMismatch, "another op of B"));
+    EXPECT_TRUE(refused(run.call(), kMismatch, "B's op = none, not transpose"));
     run.of.op_b = kNone;
     run.of.form = form == Form::sum ? Form::product : Form::masked;
     EXPECT_TRUE(refused(run.call(), kMismatch, "another operation"));
@@ -295,7 +295,7 @@ TEST(SpgemmArguments, ARefusedCallWritesNothing) {
       EXPECT_TRUE(refused(run.call(), kMismatch, "a product with D"));
     }
     run.a = std::make_unique<DeviceMatrix>(run.a->read(), SPARSE_F64);
-    EXPECT_TRUE(refused(run.call(), kMismatch, "other index arrays"));
+    EXPECT_TRUE(refused(run.call(), kMismatch, "another array of A's offsets"));
     EXPECT_EQ(run.c.offsets.read_bytes(), untouched);
   }
 }

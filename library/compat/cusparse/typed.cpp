@@ -1,7 +1,8 @@
-// The routines that have a form for each type. Each is defined once, in typed/, in terms of these:
+// Instantiates the S, D, C, Z and H variants of the legacy routines. Each is written once, in typed/, with these
+// macros:
 //
-//   TYPED(name)   its name in this form
-//   VALUE, REAL   the C types of a value and of its parts
+//   TYPED(name)   the variant's name, such as cusparseSname
+//   VALUE, REAL   the C types of a value and of its real part
 //   VALUE_TYPE    that type as libsparse names it
 #include <algorithm>
 
@@ -23,8 +24,8 @@ void gemvi(const Call& call, Op op, const void* alpha, const DenseMatrix& a, Spa
            void* y) {
   const bool plain = kOp(op) == SPARSE_OP_NONE;
   x.size = plain ? a.cols : a.rows;
-  check(sparse_gemvi(call.get(), kOp(op), alpha, a.describe().get(), x.describe().get(), beta,
-                     DenseMatrix{a.type, y, plain ? a.rows : a.cols}.describe().get(), a.type));
+  check(sparse_gemvi(call, kOp(op), alpha, a.describe(), x.describe(), beta,
+                     DenseMatrix{a.type, y, plain ? a.rows : a.cols}.describe(), a.type));
 }
 
 int gemvi_bytes(Context handle, Op op, const DenseMatrix& a, int nnz) {

@@ -1,41 +1,32 @@
 // Conversions to and from dense matrices. Blocked ELL's pattern is the caller's choice, so only its values are filled.
-#include "translate/makers.hpp"
+#include "translate/two_phase.hpp"
 
 using namespace compat;
 
 namespace {
 
-/// With a plan or without, it holds a bit for each element.
+/// Room for a bit mask of the nonzeros and its prefix sums, which DenseToSparse needs with or without a plan.
 size_t from_dense_bytes(Context handle, const DenseMatrix& a) {
-  return Maker::converting(Placeholders()(a))
-      .measure(handle, {CONSTANT(FORMAT_CSR),
-                        a.type,
-                        a.rows,
-                        a.cols,
-                        0,
-                        nullptr,
-                        nullptr,
-                        nullptr,
-                        SPARSE_BASE_ZERO,
-                        {},
-                        SPARSE_I64,
-                        SPARSE_I64});
+  SparseMatrix widest{CONSTANT(FORMAT_CSR), a.type, a.rows, a.cols, 0, nullptr, nullptr, nullptr};
+  widest.offset_type = widest.index_type = SPARSE_I64;
+  return TwoPhase::converting(Placeholders()(a)).measure(handle, widest);
 }
 
 }  // namespace
 
 Status API(SparseToDense_bufferSize)(API(Handle_t), API(ConstSpMatDescr_t), API(DnMatDescr_t), API(SparseToDenseAlg_t),
                                      size_t* bytes) {
-  return token_size(__func__, bytes);
+  return min_buffer_size(__func__, bytes);
 }
 
-/// The library's usual way checks the indices and writes each element once, but it waits and may need its pool.
+/// sparse_convert's default path checks the indices and writes each element once, but it waits and may allocate. So it
+/// is used only if the stream is idle and there is memory.
 Status API(SparseToDense)(API(Handle_t) handle, API(ConstSpMatDescr_t) a, API(DnMatDescr_t) b, API(SparseToDenseAlg_t),
                           void*) {
   return guard(__func__, [&] {
     const Call call(handle);
     const auto convert = [&, from = deref(a).describe(), to = deref(b).describe_matrix()](uint32_t flags) {
-      return sparse_convert(call.get(), SPARSE_OP_NONE, from.get(), to.get(), flags, nullptr);
+      return sparse_convert(call, SPARSE_OP_NONE, from, to, flags, nullptr);
     };
     if (!sparse::is_idle(call.stream()) || !succeeds_unless(SPARSE_ERROR_OUT_OF_MEMORY, convert(0)))
       check(convert(SPARSE_NO_WAIT));
@@ -52,7 +43,7 @@ Status API(DenseToSparse_analysis)(API(Handle_t) handle, API(ConstDnMatDescr_t) 
   return guard(__func__, [&] {
     if (deref(b).format == CONSTANT(FORMAT_BLOCKED_ELL)) return;
     const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
-    handle->counted.keep({buffer, a->values}, Maker::converting(*a).count(call, *b));
+    a->analysis.keep(buffer, TwoPhase::converting(*a).count(call, *b));
   });
 }
 
@@ -60,9 +51,8 @@ Status API(DenseToSparse_convert)(API(Handle_t) handle, API(ConstDnMatDescr_t) a
                                   API(DenseToSparseAlg_t), void* buffer) {
   return guard(__func__, [&] {
     if (deref(b).format == CONSTANT(FORMAT_BLOCKED_ELL))
-      return check(
-          sparse_sample(Call(handle).get(), deref(a).describe().get(), INT64_MIN, INT64_MAX, b->describe().get()));
+      return check(sparse_sample(Call(handle), deref(a).describe(), INT64_MIN, INT64_MAX, b->describe()));
     const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
-    Maker::converting(*a).fill(call, *b, handle->counted.take({buffer, a->values}).get());
+    TwoPhase::converting(*a).fill(call, *b, a->analysis.plan_for(call.stream(), buffer).get());
   });
 }

@@ -1,8 +1,8 @@
-#include "convert/no_wait.hpp"
+#include "convert/conversion.hpp"
 
 #include "layout/exact_add.cuh"
-#include "layout/line_union.hpp"
 #include "layout/magnitude.cuh"
+#include "layout/result.hpp"
 #include "primitives/entry_loop.cuh"
 #include "primitives/select.cuh"
 
@@ -18,16 +18,16 @@ void add_to_dense(const Queue& queue, const Layout& a, const T* values, const La
   } else {
     for_each(queue, b.slots(), [=] SPARSE_LAMBDA(int64_t i) { dense[i + divide(i, length) * (ld - length)] = T{}; });
   }
-  const DenseLayout to = sparse_dense_s{b.rows, b.cols, ld, b.order, nullptr, {}}.view().transposed(
-      a.format == Format::csc && a.structure == SPARSE_GENERAL);
+  const DenseLayout to =
+      sparse_dense_s::of(b).view().transposed(a.format == Format::csc && a.structure == SPARSE_GENERAL);
   if (a.is_compressed() && a.structure == SPARSE_GENERAL) {
     return for_each_entry(queue, a.lines(), [=, lines = a.lines()] SPARSE_LAMBDA(int64_t line, int64_t k) {
       const int64_t index = column_of(lines, k);
       if (index >= 0 && index < lines.cols) add_exactly(dense + to.place(0, line, index), values[k]);
     });
   }
-  for_each(queue, candidate_count(a), [=] SPARSE_LAMBDA(int64_t t) {
-    const Entry e = candidate_entry(a, t, kIsComplex<T>);
+  for_each(queue, possible_entries(a), [=] SPARSE_LAMBDA(int64_t t) {
+    const Entry e = possible_entry(a, t, kIsComplex<T>);
     if (e.exists()) add_exactly(dense + to.place(0, e.row, e.column), value_at(values, e.source));
   });
 }

@@ -1,7 +1,7 @@
-// A mapping is a conversion with all its analysis done: the result's indices, and where each of its values comes from.
+// A conversion map is a conversion with all its analysis done: the result's indices, and where each of its values comes
+// from.
 #pragma once
 
-#include "layout/compress.hpp"
 #include "layout/from_dense.hpp"
 #include "primitives/long_lines.hpp"
 

@@ -10,7 +10,7 @@
 //   pin(pointer or int)           makes the compiler keep a value rather than recompute it at each use
 //   atomic_add, _min, _max, _cas  relaxed, on global or shared memory; each returns the old value
 //   atomic_or                     the same, for 32 bits
-//   load_acquire, store_release   for publishing between blocks; spin_pause() goes in the loop that waits
+//   atomic_load, spin_pause()     for a loop that waits for a value; handoff.cuh has the means to publish results
 //   half_to_float, float_to_half  on the bits of a 16-bit float
 //   rough_reciprocal, _root       1 / v and 1 / sqrt(v) to 19 bits or more; a subnormal v or result may count as 0
 //   logistic_base2(v)             1 / (1 + 2^-v) within a few roundings, or 0 where that is not normal
@@ -70,14 +70,13 @@ SPARSE_DEVICE T shuffle_xor(T value, int mask, Site site = Site::here()) {
 }
 
 /// Runs kernel(block) on `blocks` blocks of Kernel::kThreads threads. The compiler leaves registers for
-/// Kernel::kBlocksPerMultiprocessor blocks.
+/// Kernel::kBlocksPerMultiprocessor blocks, or for one if it has no such member.
 template <class Kernel>
 void launch(const Queue& queue, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
-  static_assert(Kernel::kThreads % 64 == 0 && Kernel::kThreads * Kernel::kBlocksPerMultiprocessor <= 2048);
+  static_assert(Kernel::kThreads % 64 == 0 && Kernel::kThreads * blocks_to_fit<Kernel>() <= 2048);
   if (queue.is_dry()) return;
-  for (int64_t first = 0; first < blocks; first += kMaxBlocks) {
+  for (int64_t first = 0; first < blocks; first += kMaxBlocks)
     launch_blocks(queue, first, std::min(kMaxBlocks, blocks - first), shared_bytes, kernel);
-  }
 }
 
 }  // namespace sparse

@@ -14,7 +14,8 @@ using Stream = void*;
 
 /// Where kernels are launched.
 struct Queue {
-  /// What a launch does with its kernel. Loading can wait for the device, so a plan does it before its first call.
+  /// A launch runs its kernel, only loads its code, or in a dry run does nothing. Loading can wait for the device, so a
+  /// plan does it before its first call.
   enum class Mode { run, load, skip };
 
   Device device;
@@ -26,6 +27,20 @@ struct Queue {
   bool is_dry() const { return mode == Mode::skip; }
   Queue only_loading() const { return {device, stream, runs() ? Mode::load : mode}; }
 };
+
+/// What a load tells the caches about its data.
+enum class Reuse {
+  likely,      ///< It may be read again.
+  whole_line,  ///< The rest of its line will be read soon, so fetch that from memory too.
+  never        ///< Evict it first.
+};
+
+/// The blocks of a kernel for which the compiler leaves registers on a multiprocessor.
+template <class Kernel>
+constexpr int blocks_to_fit() {
+  if constexpr (requires { Kernel::kBlocksPerMultiprocessor; }) return Kernel::kBlocksPerMultiprocessor;
+  return 1;
+}
 
 int current_device_id();
 Device current_device();

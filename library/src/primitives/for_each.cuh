@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/context.hpp"
-#include "core/math.hpp"
+#include "core/views.cuh"
 #include "primitives/strided_range.cuh"
 
 namespace sparse {
@@ -14,7 +14,6 @@ struct Itself {
 template <class Body>
 struct ForEachKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
 
   int64_t count;
   Body body;
@@ -35,7 +34,7 @@ void for_each(const Queue& queue, int64_t count, Body body) {
 template <class Kernel>
 struct ConditionalKernel {
   static constexpr int kThreads = Kernel::kThreads;
-  static constexpr int kBlocksPerMultiprocessor = Kernel::kBlocksPerMultiprocessor;
+  static constexpr int kBlocksPerMultiprocessor = blocks_to_fit<Kernel>();
 
   const int32_t* condition;
   int64_t blocks;
@@ -64,18 +63,9 @@ void for_each_if(const int32_t* condition, const Queue& queue, int64_t count, Bo
   launch_if(condition, queue, ceil_div(count, ForEachKernel<Body>::kThreads), 0, ForEachKernel<Body>{count, body});
 }
 
-/// An array of zeros, if the condition holds.
-template <class T>
-Buffer<T> zeros_if(const int32_t* condition, Context& context, int64_t count) {
-  Buffer<T> array(context, count);
-  for_each_if(condition, context, count, [to = array.data()] SPARSE_LAMBDA(int64_t i) { to[i] = T{}; });
-  return array;
-}
-
 template <class Fetch, class Put>
 struct TransformKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = 4;
 
   int64_t count;
@@ -120,7 +110,6 @@ SPARSE_DEVICE void reduce_into(uint64_t* result, uint64_t value) {
 template <Reduction kReduction, class Term>
 struct ReduceKernel {
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 1;
   static constexpr int kCount = 4;
 
   int64_t count;
@@ -141,34 +130,20 @@ struct ReduceKernel {
   }
 };
 
-/// Sums or maxima of terms that have no side effects. Sums wrap around, so they may subtract.
-template <Reduction kReduction>
-class Tally {
- public:
-  explicit Tally(Context& context) : queue_(context), result_(Buffer<uint64_t>(context, 1).filled(0)) {}
-
-  /// Takes in term(i) for each i below count.
-  template <class Term>
-  const Tally& add(int64_t count, Term term) const {
-    using Kernel = ReduceKernel<kReduction, Term>;
-    const int64_t blocks = std::min<int64_t>(ceil_div(count, Kernel::kThreads), 8 * queue_.device.multiprocessors);
-    launch(queue_, blocks, 0, Kernel{count, blocks * Kernel::kThreads, term, result_.data()});
-    return *this;
-  }
-
-  /// Waits for the stream.
-  int64_t read() const { return static_cast<int64_t>(result_.read()); }
-  const uint64_t* on_device() const { return result_.data(); }
-
- private:
-  Queue queue_;
-  Buffer<uint64_t> result_;
-};
+/// Combines term(i), for each i below count, into a word of device memory. A term may be computed more than once.
+template <Reduction kReduction, class Term>
+void reduce_to(const Queue& queue, uint64_t* result, int64_t count, Term term) {
+  using Kernel = ReduceKernel<kReduction, Term>;
+  const int64_t blocks = std::min<int64_t>(ceil_div(count, Kernel::kThreads), 8 * queue.device.multiprocessors);
+  launch(queue, blocks, 0, Kernel{count, blocks * Kernel::kThreads, term, result});
+}
 
 /// The sum or maximum of term(i), which is never negative, for each i below count. Waits for the stream.
 template <Reduction kReduction, class Term>
 int64_t reduce(Context& context, int64_t count, Term term) {
-  return Tally<kReduction>(context).add(count, term).read();
+  const auto result = Buffer<uint64_t>(context, 1).filled(0);
+  reduce_to<kReduction>(context, result.data(), count, term);
+  return static_cast<int64_t>(result.read());
 }
 
 /// The first i below count for which test(i) holds, or count. Waits for the stream.
@@ -190,6 +165,19 @@ SPARSE_DEVICE Index binary_search(Index low, Index high, Test test) {
     }
   }
   return low;
+}
+
+/// Sets a flag in device memory that many threads may set, with no atomic once it is set.
+SPARSE_DEVICE void raise_flag(int32_t* flag) {
+  if (atomic_load(flag) == 0) atomic_max(flag, 1);
+}
+
+/// Writes the offsets, counted from `base`, of `count` items that are in order of line_of(item).
+template <class LineOf>
+void write_offsets(const Queue& queue, IndexArray to, int64_t lines, int64_t count, int base, LineOf line_of) {
+  for_each(queue, lines + 1, [=] SPARSE_LAMBDA(int64_t line) {
+    store(to, line, base + binary_search<int64_t>(0, count, [&](int64_t k) { return line_of(k) >= line; }));
+  });
 }
 
 }  // namespace sparse

@@ -6,7 +6,6 @@
 
 #include "platform/handoff.cuh"
 #include "primitives/lanes.cuh"
-#include "primitives/strided_range.cuh"
 #include "scheduler/scheduler.hpp"
 
 namespace sparse {
@@ -27,7 +26,7 @@ struct Seat {
   int position;
 };
 
-/// A wave's turn at a task.
+/// A task as the wave that runs it sees it.
 struct Turn {
   Task task;
   int chunk_first;  ///< The chunk's first position.
@@ -35,13 +34,13 @@ struct Turn {
   int copy;         ///< Which of several independent sweeps the block belongs to.
   StageBarrier barrier;
 
-  /// Waits for an earlier stage, if that is in this chunk. The wave's last turn has seen all those out of reach end.
+  /// Waits for an earlier stage, if that is in this chunk. Those beyond kStageReach ended before the wave's last turn.
   SPARSE_DEVICE void wait_for(int stage) const {
     if (stage >= std::max(first_stage, task.stage - kStageReach)) barrier.wait(stage - first_stage);
   }
   SPARSE_DEVICE void wait() const { wait_for(task.stage - 1); }
 
-  /// It must be passed once, after wait().
+  /// The wave must arrive once, after wait().
   SPARSE_DEVICE StageBarrier::Arrival arrival() const {
     return barrier.arrival(task.stage - first_stage, task.arrivals);
   }
@@ -62,7 +61,7 @@ SPARSE_DEVICE void sleep_until_level(const ScheduleView& schedule, int level) {
   sync_wave();
 }
 
-/// The board as a bit for each index and copy, cleared when what it stands for has been written.
+/// ScheduleView::board as ready flags: a bit for each index and copy, cleared once that result has been written.
 struct Flags {
   using Item = uint32_t;
   static constexpr int kPerWord = 32;
@@ -85,8 +84,8 @@ struct Flags {
   uint32_t bit;
 };
 
-/// The board as a number for each index, which is its own flag: one trip, and no fence. A blank is the NaN with all
-/// bits set, in either part.
+/// ScheduleView::board as a value for each index. The value is its own ready flag, so reading it takes one load and no
+/// fence. Until it is posted it is blank: the NaN with all bits set, in either part of a complex number.
 template <class T>
 struct Mailbox {
   using Item = T;
@@ -158,7 +157,7 @@ struct Awaited {
 template <class Work>
 struct ScheduledKernel {
   static constexpr int kThreads = Work::kThreads;
-  static constexpr int kBlocksPerMultiprocessor = Work::kBlocksPerMultiprocessor;
+  static constexpr int kBlocksPerMultiprocessor = blocks_to_fit<Work>();
   static constexpr int kSharedBytes = Work::kSharedBytes + kStageBarrierBytes + sizeof(int);
   static_assert(kThreads > 32 && kThreads / 32 <= kStageReach);
   static_assert(kStageLanes / 32 <= kArrivalsPerStage && Work::kSharedBytes % 8 == 0);
@@ -194,12 +193,17 @@ struct ScheduledKernel {
   }
 };
 
-/// Runs `copies` sweeps side by side, with so much of the board blank.
+/// Blanks so much of the board, and runs `copies` independent sweeps side by side.
 template <class Work>
 void sweep(const Queue& queue, const Schedule& schedule, const Work& work, int64_t board_bytes, int copies = 1) {
   using Kernel = ScheduledKernel<Work>;
   schedule.reset(queue, board_bytes);
   launch(queue, schedule.chunks() * copies, Kernel::kSharedBytes, Kernel{work, copies});
+}
+
+SPARSE_DEVICE void report_pivot(const ScheduleView& schedule, int row, sparse_pivot_cause cause) {
+  const uint64_t report = PivotReport{row, cause}.packed();
+  if (report < atomic_load(&schedule.state->pivot)) atomic_min(&schedule.state->pivot, report);
 }
 
 }  // namespace sparse

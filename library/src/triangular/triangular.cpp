@@ -1,11 +1,8 @@
 // The triangular solve's C entries.
 #include "sparse/triangular.h"
 
-#include "core/entry.hpp"
-#include "core/handle.hpp"
-#include "plan/profile.hpp"
 #include "scheduler/scheduled_plan.hpp"
-#include "triangular/analysis.hpp"
+#include "triangular/problem.hpp"
 
 using namespace sparse;
 using namespace sparse::triangular;
@@ -28,16 +25,16 @@ PlanKey key_of(const Device& device, const sparse_matrix_s& a, sparse_op op) {
 struct Plan final : ScheduledPlan {
   Plan(const Context& made_in, const sparse_matrix_s& a, sparse_op op, const Labels* known_levels)
       : ScheduledPlan(made_in, key_of(made_in.device, a, op), a.layout),
-        analysis(context, a, op != SPARSE_OP_NONE, known_levels) {
-    kernel = concat(schedule().name(), analysis.shares_levels() ? "+shared-levels" : "");
+        analysis(context, a, op != SPARSE_OP_NONE, known_levels, &a.hints) {
+    kernel = analysis.name();
     for (const int64_t columns : {1, 2}) {
       const DenseView dense{{a.layout.rows, columns}};
-      analysis.solve(context.only_loading(), {.type = a.type, .b = dense, .x = dense});
+      analysis.executor->run(context.only_loading(), {.type = a.type, .b = dense, .x = dense});
     }
     wait_for(context.stream);
   }
 
-  const Schedule& schedule() const override { return analysis.schedule(); }
+  const Schedule& schedule() const override { return analysis.executor->schedule; }
 
   Analysis analysis;
 };
@@ -58,7 +55,6 @@ void require_operands(const sparse_matrix_s& a, const sparse_dense_s& b, const s
   require(o.b.rows == x.rows && o.b.cols == x.cols, "op(B) is ", o.b.rows, " x ", o.b.cols, ", X is ", x.rows, " x ",
           x.cols);
   require(b.count == 1 || b.count == x.count, "B is a batch of ", b.count, ", X of ", x.count);
-  require_array(o.alpha, 1, a.type, "alpha");
   a.require_values("A");
   x.require_distinct_members("X");
   require(!a.overlaps(x.extent()), "X overlaps A");
@@ -69,41 +65,34 @@ void require_operands(const sparse_matrix_s& a, const sparse_dense_s& b, const s
 
 sparse_status sparse_triangular_solve_plan(sparse_handle handle, sparse_op op_a, sparse_matrix a,
                                            sparse_plan factorization, sparse_plan* plan) {
-  return guard(__func__, [&] {
-    Context& context = context_of(handle);
-    sparse_plan& result = deref(plan, "plan");
+  return guard_planning(__func__, handle, plan, [&](Context& context) {
     const sparse_matrix_s& matrix = checked(op_a, a);
     find_types(kUniformTypes, uniform(matrix.type));
     const Labels* levels = levels_in(factorization, context.device, matrix.layout);
-    require_not_capturing(context);
-    result = deliver(std::make_unique<Plan>(context, check_matrix(context, matrix), op_a, levels), matrix.hints);
+    return deliver(std::make_unique<Plan>(context, check_matrix(context, matrix), op_a, levels), matrix.hints);
   });
 }
 
 sparse_status sparse_triangular_solve(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha,
                                       sparse_matrix a, sparse_dense b, sparse_dense x, sparse_plan plan) {
-  return guard(__func__, handle, plan, [&] {
-    Context& context = context_of(handle);
+  return guard(__func__, handle, plan, [&](Context& context) {
     const sparse_matrix_s& matrix = checked(op_a, a);
     require_enum(op_b, SPARSE_OP_CONJUGATE_TRANSPOSE, "op_b");
-    const Operands operands{matrix.type,
-                            matrix.values,
-                            op_a == SPARSE_OP_CONJUGATE_TRANSPOSE,
-                            op_b == SPARSE_OP_CONJUGATE_TRANSPOSE,
-                            alpha,
-                            handle->scalar_mode,
-                            deref(b, "b").view().transposed(op_b != SPARSE_OP_NONE),
-                            deref(x, "x").view()};
+    const Scalars scalars = require_scalars(context, matrix.type, alpha, alpha);
+    const DenseView from = deref(b, "b").view().transposed(op_b != SPARSE_OP_NONE);
+    const auto conjugates = [](sparse_op op) { return op == SPARSE_OP_CONJUGATE_TRANSPOSE; };
+    const Operands operands{a->type, a->values, conjugates(op_a),    conjugates(op_b),
+                            scalars, from,      deref(x, "x").view()};
     require_operands(matrix, *b, *x, operands);
     const bool transposed = op_a != SPARSE_OP_NONE;
     if (plan == nullptr) require_not_capturing(context);
     if (plan != nullptr && should_check(context)) check_matrix(context, matrix);
     const auto run = [&](const Analysis& analysis) {
       log("  ", name_of(matrix.layout.format), ' ', x->rows, " rows, ", matrix.layout.stored, " entries, ", x->cols,
-          " columns, ", info(matrix.type).name, ": ", analysis.schedule().name());
-      analysis.solve(context, operands);
+          " columns, ", info(matrix.type).name, ": ", analysis.executor->candidate);
+      analysis.executor->run(context, operands);
     };
-    if (plan == nullptr) return run(Analysis(context, check_matrix(context, matrix), transposed, nullptr));
+    if (plan == nullptr) return run(Analysis(context, check_matrix(context, matrix), transposed, nullptr, nullptr));
     run(plan_for<Plan>(*plan, key_of(context.device, matrix, op_a)).analysis);
   });
 }

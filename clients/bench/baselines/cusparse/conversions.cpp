@@ -70,8 +70,8 @@ struct Conversion {
     (h, order, a.rows, a.cols, a.descriptor, a.values, a.offsets, a.indices, b.block_rows, b.block_cols, &bytes);
     return with_buffer("csr2gebsr", bytes, [=, *this](void* buffer) {
       int blocks = 0;
-      check(CUSPARSE(Xcsr2gebsrNnz)(h, order, a.rows, a.cols, a.descriptor, a.offsets, a.indices, b.descriptor, b.offsets,
-                                  b.block_rows, b.block_cols, &blocks, buffer));
+      check(CUSPARSE(Xcsr2gebsrNnz)(h, order, a.rows, a.cols, a.descriptor, a.offsets, a.indices, b.descriptor,
+                                    b.offsets, b.block_rows, b.block_cols, &blocks, buffer));
       ALL_FORMS(a.type, csr2gebsr)
       (h, order, a.rows, a.cols, a.descriptor, a.values, a.offsets, a.indices, b.descriptor, b.values, b.offsets,
        b.indices, b.block_rows, b.block_cols, buffer);
@@ -106,8 +106,8 @@ struct Conversion {
     return with_buffer("gebsr2gebsr", bytes, [=, *this](void* buffer) {
       int blocks = 0;
       check(CUSPARSE(Xgebsr2gebsrNnz)(h, order, a.mb, a.nb, a.nnz, a.descriptor, a.offsets, a.indices, a.block_rows,
-                                    a.block_cols, b.descriptor, b.offsets, b.block_rows, b.block_cols, &blocks,
-                                    buffer));
+                                      a.block_cols, b.descriptor, b.offsets, b.block_rows, b.block_cols, &blocks,
+                                      buffer));
       ALL_FORMS(a.type, gebsr2gebsr)
       (h, order, a.mb, a.nb, a.nnz, a.descriptor, a.values, a.offsets, a.indices, a.block_rows, a.block_cols,
        b.descriptor, b.values, b.offsets, b.indices, b.block_rows, b.block_cols, buffer);

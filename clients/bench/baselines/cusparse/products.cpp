@@ -9,8 +9,10 @@ using Pointer = Legacy::Pointer;
 
 Contender spmv(const SpmvOperands& o, const Settings& settings, cusparseSpMVAlg_t algorithm, const char* name) {
   const auto bind = [&, handle = make_handle(o.stream)] {
-    return [=, op = operation(settings.op, o.a.values.type()), a = describe(o.a), x = describe(o.x), y = describe(o.y)](auto function, auto* last) {
-      check(function(handle.get(), op, o.alpha, a.get(), x.get(), o.beta, y.get(), data_type(o.compute), algorithm, last));
+    return [=, op = operation(settings.op, o.a.values.type()), a = describe(o.a), x = describe(o.x), y = describe(o.y)](
+               auto function, auto* last) {
+      check(function(handle.get(), op, o.alpha, a.get(), x.get(), o.beta, y.get(), data_type(o.compute), algorithm,
+                     last));
     };
   };
   return product(name, settings, bind, CUSPARSE(SpMV_bufferSize), CUSPARSE(SpMV_preprocess), CUSPARSE(SpMV));
@@ -19,7 +21,8 @@ Contender spmv(const SpmvOperands& o, const Settings& settings, cusparseSpMVAlg_
 /// The typed BSR products, masked or not.
 Contender bsrmv(const SpmvOperands& o, const Settings& settings) {
   const Legacy a(o.a);
-  if (!a.has_whole_square_blocks() || a.block_rows == 1 || settings.op != SPARSE_OP_NONE || o.compute != a.type) throw Unsupported();
+  if (!a.has_whole_square_blocks() || a.block_rows == 1 || settings.op != SPARSE_OP_NONE || o.compute != a.type)
+    throw Unsupported();
   return {o.mask ? "bsrxmv" : "bsrmv", [=, handle = make_handle(o.stream)] {
             const Pointer x{o.x.data()};
             const Pointer y{o.y.data()};
@@ -57,7 +60,8 @@ Contender vector_routine(const VectorOperands& o, const Settings& settings) {
   const auto x = describe(o.y.size(), o.x.indices, o.x.values, settings.format.base);
   const auto y = describe(o.y);
   switch (kind) {
-    case Kind::axpby: return {"Axpby", [=] { check(CUSPARSE(Axpby)(handle.get(), o.alpha, x.get(), o.beta, y.get())); }};
+    case Kind::axpby:
+      return {"Axpby", [=] { check(CUSPARSE(Axpby)(handle.get(), o.alpha, x.get(), o.beta, y.get())); }};
     case Kind::gather: return {"Gather", [=] { check(CUSPARSE(Gather)(handle.get(), y.get(), x.get())); }};
     case Kind::scatter: return {"Scatter", [=] { check(CUSPARSE(Scatter)(handle.get(), x.get(), y.get())); }};
     case Kind::rotate: return {"Rot", [=] { check(CUSPARSE(Rot)(handle.get(), o.alpha, o.beta, x.get(), y.get())); }};

@@ -68,9 +68,9 @@ Routine spsv(const std::shared_ptr<cusparseContext>& handle, const std::shared_p
              const void* alpha, const DeviceArray& b, const DeviceArray& x, int algorithm) {
   const auto invoke = [=, type = x.type(), in = describe(b), out = describe(x),
                        state = make(CUSPARSE(SpSV_createDescr), CUSPARSE(SpSV_destroyDescr))](auto function,
-                                                                                          auto*... last) {
-    check(with_any_algorithm(function)(handle.get(), operation(op, type), alpha, a.get(), in.get(), out.get(), data_type(type),
-                   algorithm, state.get(), last...));
+                                                                                              auto*... last) {
+    check(with_any_algorithm(function)(handle.get(), operation(op, type), alpha, a.get(), in.get(), out.get(),
+                                       data_type(type), algorithm, state.get(), last...));
   };
   return generic_routine(invoke, CUSPARSE(SpSV_bufferSize), CUSPARSE(SpSV_analysis), CUSPARSE(SpSV_solve));
 }
@@ -85,7 +85,7 @@ Routine generic_solve(const ProductOperands& o, const Settings& s, int spsv_algo
   if (is_one_vector(o, s)) return spsv(handle, a, s.op, o.alpha, o.first.array(), o.second.array(), spsv_algorithm);
   const auto invoke = [=, b = describe(o.first), x = describe(o.second),
                        state = make(CUSPARSE(SpSM_createDescr), CUSPARSE(SpSM_destroyDescr))](auto function,
-                                                                                          auto*... last) {
+                                                                                              auto*... last) {
     check(function(handle.get(), operation(s.op, o.compute), operation(s.op_b, o.compute), o.alpha, a.get(), b.get(),
                    x.get(), data_type(o.compute), CUSPARSE_SPSM_ALG_DEFAULT, state.get(), last...));
   };
@@ -104,8 +104,7 @@ Routine legacy_routine(cusparseSolvePolicy_t policy, const Size& size, const Ana
 Legacy whole_square_blocks(const DeviceMatrix& matrix) {
   const Legacy a(matrix);
   const Format format = matrix.storage.format;
-  if ((format != Format::csr && format != Format::bsr) || !a.has_whole_square_blocks())
-    throw Unsupported();
+  if ((format != Format::csr && format != Format::bsr) || !a.has_whole_square_blocks()) throw Unsupported();
   return a;
 }
 
@@ -186,7 +185,8 @@ Routine factorization(const device::Stream& stream, const DeviceMatrix& matrix, 
 constexpr std::pair<cusparseSolvePolicy_t, const char*> kPolicies[] = {{CUSPARSE_SOLVE_POLICY_USE_LEVEL, "USE_LEVEL"},
                                                                        {CUSPARSE_SOLVE_POLICY_NO_LEVEL, "NO_LEVEL"}};
 
-std::vector<Contender> with_each_policy(const Settings& settings, const std::function<Routine(cusparseSolvePolicy_t)>& make_routine) {
+std::vector<Contender> with_each_policy(const Settings& settings,
+                                        const std::function<Routine(cusparseSolvePolicy_t)>& make_routine) {
   std::vector<Contender> contenders;
   for (const auto& policy : kPolicies)
     offer(contenders, [&] { return contender(policy.second, settings, [&] { return make_routine(policy.first); }); });
@@ -199,7 +199,8 @@ std::vector<Contender> with_each_policy(const Settings& settings, const std::fun
 std::vector<Contender> cusparse_solve(const ProductOperands& operands, const Settings& settings) {
   using namespace cusparse;
   if (operands.sparse.storage.format == Format::bsr)
-    return with_each_policy(settings, [&](cusparseSolvePolicy_t policy) { return block_solve(operands, settings, policy); });
+    return with_each_policy(settings,
+                            [&](cusparseSolvePolicy_t policy) { return block_solve(operands, settings, policy); });
   std::vector<Contender> contenders;
   for (const auto& algorithm : spsv_algorithms(tries_all_algorithms(settings) && is_one_vector(operands, settings))) {
     const auto make_routine = [&] { return generic_solve(operands, settings, algorithm.first); };
@@ -208,10 +209,11 @@ std::vector<Contender> cusparse_solve(const ProductOperands& operands, const Set
   return contenders;
 }
 
-std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a, const Settings& settings) {
+std::vector<Contender> cusparse_factorization(const device::Stream& stream, const DeviceMatrix& a,
+                                              const Settings& settings) {
   const bool cholesky = settings.function.kind == Kind::ic0;
-  return cusparse::with_each_policy(settings,
-      [&](cusparseSolvePolicy_t policy) { return cusparse::factorization(stream, a, cholesky, policy); });
+  return cusparse::with_each_policy(
+      settings, [&](cusparseSolvePolicy_t policy) { return cusparse::factorization(stream, a, cholesky, policy); });
 }
 
 std::vector<Contender> cusparse_color(const device::Stream& stream, const DeviceMatrix& a, const DeviceArray& colors,
@@ -237,15 +239,15 @@ std::vector<Contender> cusparse_color(const device::Stream& stream, const Device
   return contenders;
 }
 
-std::vector<Contender> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a,
-                                                       const DeviceMatrix& l, const Iteration& iteration) {
+std::vector<Contender> cusparse_ic0_solvers(const device::Stream& stream, const DeviceMatrix& a, const DeviceMatrix& l,
+                                            const Iteration& iteration) {
   using namespace cusparse;
   static constexpr double kOne = 1;
   static constexpr double kZero = 0;
   const auto handle = make_handle(stream);
   const auto triangle = describe_triangle(l, SPARSE_TRIANGULAR, SPARSE_LOWER);
   const auto spmv = [=, matrix = describe(a), p = describe(iteration.p), z = describe(iteration.z)](auto function,
-                                                                                                       auto* last) {
+                                                                                                    auto* last) {
     check(function(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &kOne, matrix.get(), p.get(), &kZero, z.get(),
                    CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, last));
   };

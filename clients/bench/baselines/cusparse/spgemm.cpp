@@ -1,4 +1,5 @@
-// cuSPARSE's SpGEMM, SpGEMMreuse, csrgeam2 and SpGEAM. Each buffer comes from the pool, and goes back as soon as it may.
+// cuSPARSE's SpGEMM, SpGEMMreuse, csrgeam2 and SpGEAM. Each buffer comes from the pool, and goes back as soon as it
+// may.
 #include "bench/operations/spgemm.hpp"
 
 #include <array>
@@ -25,7 +26,8 @@ std::shared_ptr<cusparseSpMatDescr> describe(const PooledMatrix& a) {
   const auto width = [](sparse_type type) { return type == SPARSE_I64 ? CUSPARSE_INDEX_64I : CUSPARSE_INDEX_32I; };
   cusparseSpMatDescr_t m = nullptr;
   check(CUSPARSE(CreateCsr)(&m, a.rows, a.cols, a.entries, a.offsets.get(), a.columns.get(), a.values.get(),
-                          width(a.format.offsets), width(a.format.columns), base_of(a.format.base), data_type(a.type)));
+                            width(a.format.offsets), width(a.format.columns), base_of(a.format.base),
+                            data_type(a.type)));
   return {m, CUSPARSE(DestroySpMat)};
 }
 
@@ -138,23 +140,26 @@ Action prepare_sum(const SharedHandle& handle, const SparseOperands& o, const Po
   const auto buffer = o.pool.take(bytes);
   int entries = 0;
   check(CUSPARSE(Xcsrgeam2Nnz)(handle.get(), narrow(a.rows), narrow(a.cols), m, narrow(a.entries),
-                             Pointer{a.offsets.get()}, Pointer{a.columns.get()}, m, narrow(b.entries),
-                             Pointer{b.offsets.get()}, Pointer{b.columns.get()}, m, Pointer{c.offsets.get()}, &entries,
-                             buffer.get()));
+                               Pointer{a.offsets.get()}, Pointer{a.columns.get()}, m, narrow(b.entries),
+                               Pointer{b.offsets.get()}, Pointer{b.columns.get()}, m, Pointer{c.offsets.get()},
+                               &entries, buffer.get()));
   c.make_room(o.pool, entries);
   return [=] { invoke(ALL_FORMS(c.type, csrgeam2), c, buffer.get()); };
 }
 
 /// The same by the generic SpGEAM of the newer versions.
-Action prepare_generic_sum(const SharedHandle& handle, const SparseOperands& o, const PooledMatrix& a, const PooledMatrix& b, PooledMatrix& c) {
+Action prepare_generic_sum(const SharedHandle& handle, const SparseOperands& o, const PooledMatrix& a,
+                           const PooledMatrix& b, PooledMatrix& c) {
   constexpr int kDefaultAlgorithm = 0;
   compat::recent::Sum* raw = nullptr;
   check(RECENT(SpGEAM_createDescr, create_sum)(&raw));
   const std::shared_ptr<compat::recent::Sum> state(raw, RECENT(SpGEAM_destroyDescr, destroy_sum));
   c = a.like(o.pool, a.rows, a.cols);
   const auto sum = describe(c);
-  const auto invoke = [=, &o, left = describe(a), right = describe(b), type = data_type(a.type)](auto function, auto* last) {
-    check_room(function(handle.get(), kPlain, kPlain, o.alpha, left.get(), o.beta, right.get(), sum.get(), type, kDefaultAlgorithm, state.get(), last));
+  const auto invoke = [=, &o, left = describe(a), right = describe(b), type = data_type(a.type)](auto function,
+                                                                                                 auto* last) {
+    check_room(function(handle.get(), kPlain, kPlain, o.alpha, left.get(), o.beta, right.get(), sum.get(), type,
+                        kDefaultAlgorithm, state.get(), last));
   };
   size_t bytes = 0;
   invoke(RECENT(SpGEAM_bufferSize, size_sum), &bytes);
@@ -221,7 +226,8 @@ std::vector<Contender> cusparse_spgeam(const SparseOperands& o, const Settings& 
       return c;
     };
     const auto repeated = [&](PooledMatrix& c) { return prepare(handle, o, o.matrices[0], o.matrices[1], c); };
-    offer_if_it_fits(contenders, [&] { return settings.function.repeats ? o.repeated(name, repeated) : o.whole(name, whole); });
+    offer_if_it_fits(contenders,
+                     [&] { return settings.function.repeats ? o.repeated(name, repeated) : o.whole(name, whole); });
   };
   add(prepare_sum, "csrgeam2");
   if (is_recent()) add(prepare_generic_sum, "SpGEAM");

@@ -9,8 +9,10 @@ Contender spmm(const ProductOperands& o, const Settings& settings, cusparseSpMMA
   const auto op_a = operation(settings.op, o.sparse.values.type());
   const auto op_b = operation(settings.op_b, o.sparse.values.type());
   const auto bind = [&, handle = make_handle(o.stream)] {
-    return [=, a = describe_batch(o.sparse, o.second.layout().count), b = describe(o.first), c = describe(o.second)](auto function, auto* last) {
-      check(function(handle.get(), op_a, op_b, o.alpha, a.get(), b.get(), o.beta, c.get(), data_type(o.compute), algorithm, last));
+    return [=, a = describe_batch(o.sparse, o.second.layout().count), b = describe(o.first), c = describe(o.second)](
+               auto function, auto* last) {
+      check(function(handle.get(), op_a, op_b, o.alpha, a.get(), b.get(), o.beta, c.get(), data_type(o.compute),
+                     algorithm, last));
     };
   };
   return product(name, settings, bind, CUSPARSE(SpMM_bufferSize), CUSPARSE(SpMM_preprocess), CUSPARSE(SpMM));
@@ -30,7 +32,8 @@ Contender bsrmm(const ProductOperands& o, const Settings& settings) {
             const auto multiply = ALL_FORMS(a.type, bsrmm);
             multiply(handle.get(), direction(o.sparse.storage), kPlain, op_b, a.mb, narrow(c.cols), a.nb, a.nnz,
                      Pointer{o.alpha}, a.descriptor, a.values, a.offsets, a.indices, a.block_rows,
-                     Pointer{o.first.array().data()}, narrow(b.ld()), Pointer{o.beta}, Pointer{o.second.array().data()}, narrow(c.ld()));
+                     Pointer{o.first.array().data()}, narrow(b.ld()), Pointer{o.beta}, Pointer{o.second.array().data()},
+                     narrow(c.ld()));
           }};
 }
 
@@ -38,8 +41,10 @@ Contender sddmm(const ProductOperands& o, const Settings& settings) {
   const auto op_a = operation(settings.op, o.first.array().type());
   const auto op_b = operation(settings.op_b, o.first.array().type());
   const auto bind = [&, handle = make_handle(o.stream)] {
-    return [=, c = describe_batch(o.sparse, o.first.layout().count), a = describe(o.first), b = describe(o.second)](auto function, auto* last) {
-      check(function(handle.get(), op_a, op_b, o.alpha, a.get(), b.get(), o.beta, c.get(), data_type(o.compute), CUSPARSE_SDDMM_ALG_DEFAULT, last));
+    return [=, c = describe_batch(o.sparse, o.first.layout().count), a = describe(o.first), b = describe(o.second)](
+               auto function, auto* last) {
+      check(function(handle.get(), op_a, op_b, o.alpha, a.get(), b.get(), o.beta, c.get(), data_type(o.compute),
+                     CUSPARSE_SDDMM_ALG_DEFAULT, last));
     };
   };
   return product("SDDMM", settings, bind, CUSPARSE(SDDMM_bufferSize), CUSPARSE(SDDMM_preprocess), CUSPARSE(SDDMM));

@@ -37,7 +37,8 @@ bool tries_all_algorithms(const Settings& settings) {
 void check(cusparseStatus_t status) {
   if (status == CUSPARSE_STATUS_NOT_SUPPORTED) throw Unsupported();
   if (status != CUSPARSE_STATUS_SUCCESS)
-    throw BaselineError(fmt::format("cuSPARSE {}: {}", LibraryInUse::get().library.name(), CUSPARSE(GetErrorString)(status)));
+    throw BaselineError(
+        fmt::format("cuSPARSE {}: {}", LibraryInUse::get().library.name(), CUSPARSE(GetErrorString)(status)));
 }
 
 void offer_untried(std::vector<Contender>& contenders, const std::function<Contender()>& make) {
@@ -92,7 +93,8 @@ cusparseDirection_t direction(const Storage& storage) {
 std::shared_ptr<cusparseContext> make_handle(const device::Stream& stream) {
   cusparseHandle_t raw = nullptr;
   if (const cusparseStatus_t status = CUSPARSE(Create)(&raw); status != CUSPARSE_STATUS_SUCCESS) {
-    throw std::runtime_error(fmt::format("cuSPARSE {} cannot start: {}", LibraryInUse::get().library.name(), CUSPARSE(GetErrorString)(status)));
+    throw std::runtime_error(fmt::format("cuSPARSE {} cannot start: {}", LibraryInUse::get().library.name(),
+                                         CUSPARSE(GetErrorString)(status)));
   }
   std::shared_ptr<cusparseContext> handle(raw, CUSPARSE(Destroy));
   check(CUSPARSE(SetStream)(raw, static_cast<cudaStream_t>(stream.get())));
@@ -121,13 +123,13 @@ std::shared_ptr<cusparseSpMatDescr> describe(const DeviceMatrix& a) {
       break;
     case Format::bsr:
       if (a.rows % s.block_rows != 0 || a.cols % s.block_cols != 0) throw Unsupported();
-      check(CUSPARSE(CreateBsr)(&m, a.rows / s.block_rows, a.cols / s.block_cols, n, s.block_rows, s.block_cols, o, i, v,
-                              offsets, indices, base, type, order_of(s.order)));
+      check(CUSPARSE(CreateBsr)(&m, a.rows / s.block_rows, a.cols / s.block_cols, n, s.block_rows, s.block_cols, o, i,
+                                v, offsets, indices, base, type, order_of(s.order)));
       break;
     case Format::blocked_ell:
       if (a.rows == 0 || a.rows % s.block_rows != 0 || a.cols % s.block_cols != 0) throw Unsupported();
       check(CUSPARSE(CreateBlockedEll)(&m, a.rows, a.cols, s.block_rows, a.values.size() / a.rows, i, v, indices, base,
-                                     type));
+                                       type));
       break;
     default: throw Unsupported();
   }
@@ -151,7 +153,7 @@ std::shared_ptr<cusparseSpMatDescr> describe_batch(const DeviceMatrix& a, int64_
 std::shared_ptr<cusparseDnMatDescr> describe_dense(const DeviceMatrix& a) {
   cusparseDnMatDescr_t raw = nullptr;
   check(CUSPARSE(CreateDnMat)(&raw, a.rows, a.cols, a.storage.ld(a.rows, a.cols), a.values.data(),
-                            data_type(a.values.type()), order_of(a.storage.order)));
+                              data_type(a.values.type()), order_of(a.storage.order)));
   return {raw, CUSPARSE(DestroyDnMat)};
 }
 
@@ -159,8 +161,8 @@ std::shared_ptr<cusparseDnMatDescr> describe(const DeviceDense& d) {
   const DenseLayout& layout = d.layout();
   if (layout.size() == 0) throw Unsupported();
   cusparseDnMatDescr_t raw = nullptr;
-  check(CUSPARSE(CreateDnMat)(&raw, layout.rows, layout.cols, layout.ld(), d.array().data(), data_type(d.array().type()),
-                            order_of(layout.order)));
+  check(CUSPARSE(CreateDnMat)(&raw, layout.rows, layout.cols, layout.ld(), d.array().data(),
+                              data_type(d.array().type()), order_of(layout.order)));
   std::shared_ptr<cusparseDnMatDescr> matrix(raw, CUSPARSE(DestroyDnMat));
   if (layout.count > 1) check(CUSPARSE(DnMatSetStridedBatch)(raw, narrow(layout.count), layout.stride()));
   return matrix;
@@ -176,7 +178,7 @@ std::shared_ptr<cusparseSpVecDescr> describe(int64_t size, const DeviceArray& in
                                              sparse_base base) {
   cusparseSpVecDescr_t raw = nullptr;
   check(CUSPARSE(CreateSpVec)(&raw, size, indices.size(), indices.data(), values.data(), index_type(indices),
-                            base_of(base), data_type(values.type())));
+                              base_of(base), data_type(values.type())));
   return {raw, CUSPARSE(DestroySpVec)};
 }
 

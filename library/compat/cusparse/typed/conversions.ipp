@@ -4,8 +4,8 @@ Status TYPED(nnz)(Context handle, Direction direction, int m, int n, cusparseMat
                   int* counts, int* total) {
   return guard(__func__, [&] {
     const sparse_op op = kDirection(direction) == SPARSE_ORDER_ROW ? SPARSE_OP_NONE : SPARSE_OP_TRANSPOSE;
-    check(sparse_count_stored(Call(handle).get(), op, DenseMatrix{VALUE_TYPE, values, m, n, ld}.describe_matrix().get(),
-                              0, counts, SPARSE_I32, total));
+    check(sparse_count_stored(Call(handle), op, DenseMatrix{VALUE_TYPE, values, m, n, ld}.describe_matrix(), 0, counts,
+                              SPARSE_I32, total));
   });
 }
 
@@ -13,8 +13,7 @@ Status TYPED(nnz_compress)(Context handle, int m, cusparseMatDescr_t descriptor,
                            const int* offsets, int* counts, int* total, VALUE tolerance) {
   return guard(__func__, [&] {
     const Matrix a = csr(m, 0, 0, descriptor, {VALUE_TYPE, values, offsets, nullptr}).describe();
-    check(sparse_count_stored(Call(handle).get(), SPARSE_OP_NONE, a.get(), real_part(tolerance), counts, SPARSE_I32,
-                              total));
+    check(sparse_count_stored(Call(handle), SPARSE_OP_NONE, a, real_part(tolerance), counts, SPARSE_I32, total));
   });
 }
 
@@ -23,7 +22,7 @@ Status TYPED(csr2csr_compress)(Context handle, int m, int n, cusparseMatDescr_t 
                                int* columns_c, int* offsets_c, VALUE tolerance) {
   return guard(__func__, [&] {
     Pruning(handle, csr(m, n, nnz, descriptor, {VALUE_TYPE, values, offsets, columns}), nullptr)
-        .fill(SPARSE_PRUNE_THRESHOLD, real_part(tolerance), descriptor, {VALUE_TYPE, values_c, offsets_c, columns_c});
+        .fill(real_part(tolerance), descriptor, {VALUE_TYPE, values_c, offsets_c, columns_c});
   });
 }
 
@@ -37,8 +36,9 @@ Status TYPED(csr2gebsr)(Context handle, Direction direction, int m, int n, cuspa
                         int* offsets_c, int* columns_c, int block_rows, int block_cols, void*) {
   return guard(__func__, [&] {
     const SparseMatrix a = csr(m, n, 0, of_a, {VALUE_TYPE, values, offsets, columns});
-    Maker::converting(a).fill(Call(handle), bsr_like(a, direction, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c},
-                                                     block_rows, block_cols));
+    TwoPhase::converting(a).fill(
+        Call(handle),
+        bsr_like(a, direction, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}, block_rows, block_cols));
   });
 }
 
@@ -55,7 +55,7 @@ Status TYPED(gebsr2csr)(Context handle, Direction direction, int mb, int nb, cus
   return guard(__func__, [&] {
     const SparseMatrix a =
         bsr(direction, mb, nb, 0, of_a, {VALUE_TYPE, values, offsets, columns}, block_rows, block_cols);
-    Maker::converting(a).fill(Call(handle), csr_like(a, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}));
+    TwoPhase::converting(a).fill(Call(handle), csr_like(a, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}));
   });
 }
 
@@ -77,7 +77,7 @@ Status TYPED(gebsr2gebsr)(Context handle, Direction direction, int mb, int nb, i
                           int cols_c, void*) {
   return guard(__func__, [&] {
     const SparseMatrix a = bsr(direction, mb, nb, blocks, of_a, {VALUE_TYPE, values, offsets, columns}, rows_a, cols_a);
-    Maker::converting(a).fill(
+    TwoPhase::converting(a).fill(
         Call(handle), bsr_like(a, direction, of_c, {VALUE_TYPE, values_c, offsets_c, columns_c}, rows_c, cols_c));
   });
 }
@@ -87,7 +87,7 @@ Status TYPED(gebsr2gebsc_bufferSize)(Context, int mb, int nb, int blocks, const 
   return guard(__func__, [&] { deref(bytes) = bound::block_transposition(mb, nb, blocks, block_rows, block_cols); });
 }
 
-/// Blocks move whole, so the result is the transpose's BSR with its blocks stored the other way.
+/// A's BSC is the BSR of its transpose, with the other order within each block.
 Status TYPED(gebsr2gebsc)(Context handle, int mb, int nb, int blocks, const VALUE* values, const int* offsets,
                           const int* columns, int block_rows, int block_cols, VALUE* to_values, int* to_rows,
                           int* to_offsets, cusparseAction_t action, cusparseIndexBase_t base, void* buffer) {
@@ -99,8 +99,8 @@ Status TYPED(gebsr2gebsc)(Context handle, int mb, int nb, int blocks, const VALU
     const SparseMatrix to = bsr(CUSPARSE_DIRECTION_COLUMN, nb, mb, blocks, &descriptor,
                                 {VALUE_TYPE, to_values, to_offsets, to_rows}, block_cols, block_rows);
     const size_t bytes = bound::block_transposition(mb, nb, blocks, block_rows, block_cols);
-    check(sparse_convert(Call(handle, {buffer, bytes}).get(), SPARSE_OP_TRANSPOSE, from.describe().get(),
-                         to.describe().get(), action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
+    check(sparse_convert(Call(handle, {buffer, bytes}), SPARSE_OP_TRANSPOSE, from.describe(), to.describe(),
+                         action == CUSPARSE_ACTION_SYMBOLIC ? SPARSE_PATTERN_ONLY : 0, nullptr));
   });
 }
 

@@ -9,6 +9,8 @@ namespace sparse {
 
 inline constexpr unsigned kAllLanes = ~0U;
 inline constexpr int64_t kMaxBlocks = INT32_MAX;
+inline constexpr bool kHasMatrixCores = true;
+inline constexpr bool kHasWarpgroups = true;
 
 SPARSE_DEVICE int wave_size() { return 32; }
 SPARSE_DEVICE void sync_wave() { __syncwarp(); }
@@ -106,16 +108,6 @@ SPARSE_DEVICE float max_or_nan(float v, float bound) {
 SPARSE_DEVICE float half_to_float(uint16_t bits) { return __half2float(__ushort_as_half(bits)); }
 SPARSE_DEVICE uint16_t float_to_half(float value) { return __half_as_ushort(__float2half_rn(value)); }
 
-template <class T>
-SPARSE_DEVICE T load_acquire(const T* p) {
-  T value;
-  __nv_atomic_load(const_cast<T*>(p), &value, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_DEVICE);
-  return value;
-}
-template <class T>
-SPARSE_DEVICE void store_release(T* p, T value) {
-  __nv_atomic_store(p, &value, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_DEVICE);
-}
 SPARSE_DEVICE void spin_pause() { __nanosleep(20); }
 
 SPARSE_DEVICE void wait_for_earlier_kernels() {
@@ -137,7 +129,7 @@ constexpr int kResidentThreads = 2048;
 #endif
 
 template <class Kernel>
-constexpr int kResidentBlocksOf = std::min(+Kernel::kBlocksPerMultiprocessor, kResidentThreads / Kernel::kThreads);
+constexpr int kResidentBlocksOf = std::min(blocks_to_fit<Kernel>(), kResidentThreads / Kernel::kThreads);
 
 /// From Hopper on, a kernel's blocks are placed while the one before drains, and wait here until its writes are
 /// visible. That hides most of the gap between kernels, which is half the time of a small product.
@@ -155,9 +147,8 @@ template <class Entry, class... Arguments>
 void launch_entry(const Queue& queue, Entry entry, int64_t blocks, unsigned threads, size_t shared_bytes,
                   const Arguments&... arguments) {
   constexpr size_t kSharedWithoutAsking = 48 << 10;
-  if (shared_bytes > kSharedWithoutAsking) {
+  if (shared_bytes > kSharedWithoutAsking)
     check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, queue.device.shared_bytes));
-  }
   if (queue.only_loads()) {
     cudaFuncAttributes code{};
     return check(cudaFuncGetAttributes(&code, entry));

@@ -9,6 +9,8 @@ namespace sparse {
 
 /// A launch has fewer than 2^32 threads, in blocks of up to 1024.
 inline constexpr int64_t kMaxBlocks = (int64_t{1} << 22) - 1;
+inline constexpr bool kHasMatrixCores = false;
+inline constexpr bool kHasWarpgroups = false;
 
 SPARSE_DEVICE int wave_size() { return warpSize; }
 
@@ -72,14 +74,6 @@ SPARSE_DEVICE float max_or_nan(float v, float bound) { return v <= bound ? bound
 SPARSE_DEVICE float half_to_float(uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
 SPARSE_DEVICE uint16_t float_to_half(float value) { return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value)); }
 
-template <class T>
-SPARSE_DEVICE T load_acquire(const T* p) {
-  return __atomic_load_n(p, __ATOMIC_ACQUIRE);
-}
-template <class T>
-SPARSE_DEVICE void store_release(T* p, T value) {
-  __atomic_store_n(p, value, __ATOMIC_RELEASE);
-}
 SPARSE_DEVICE void spin_pause() { __builtin_amdgcn_s_sleep(1); }
 
 SPARSE_DEVICE void wait_for_earlier_kernels() {}

@@ -7,7 +7,6 @@
 #include <cstdint>
 
 #include "platform/error.hpp"
-#include "platform/reuse.hpp"
 #include "platform/runtime.hpp"
 #include "simulator.hpp"
 
@@ -22,6 +21,8 @@ using simulator::Site;
 
 /// Small, so that tests cross it.
 inline constexpr int64_t kMaxBlocks = 100;
+inline constexpr bool kHasMatrixCores = true;
+inline constexpr bool kHasWarpgroups = false;
 
 inline int thread_index() { return simulator::thread_index(); }
 inline int wave_size() { return simulator::settings().wave_size; }
@@ -148,14 +149,6 @@ T atomic_max(T* p, T value) {
   return old;
 }
 
-template <class T>
-T load_acquire(const T* p) {
-  return __atomic_load_n(p, __ATOMIC_ACQUIRE);
-}
-template <class T>
-void store_release(T* p, T value) {
-  __atomic_store_n(p, value, __ATOMIC_RELEASE);
-}
 inline void spin_pause() { simulator::yield(); }
 
 inline void wait_for_earlier_kernels() {}
@@ -163,9 +156,8 @@ inline void allow_later_kernels() {}
 
 template <class Kernel>
 void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
-  if (shared_bytes > static_cast<size_t>(queue.device.shared_bytes)) {
+  if (shared_bytes > static_cast<size_t>(queue.device.shared_bytes))
     fail(SPARSE_ERROR_DEVICE, "a kernel asks for ", shared_bytes, " bytes of shared memory");
-  }
   if (queue.only_loads()) return;
   simulator::launch(queue.stream, blocks, Kernel::kThreads, shared_bytes,
                     [=](int64_t block) { kernel(first + block); });
