@@ -29,7 +29,7 @@ mkdir -p "$cache"
 # Kernels are read as the host target compiles them. clang-tidy cannot parse what only nvcc or HIP's compiler builds.
 {
   jq -r '.[].file' build/host/compile_commands.json | sort -u | sed "s|^$PWD/|build/host |"
-  printf 'build/cuda %s\n' clients/common/device_gpu.cpp clients/bench/baselines/cusparse/*.cpp clients/bench/baselines/cublas.cpp
+  printf 'build/cuda %s\n' clients/common/device_gpu.cpp clients/bench/baselines/cublas.cpp
 } | xargs -P "$(nproc)" -n 2 bash -c 'set -o pipefail; tidy "$@"' _
 clang-tidy-22 --quiet clients/tests/fuzz/*.cpp -- -std=c++20 -Iclients
 echo "Lint passed."

@@ -1,11 +1,8 @@
-"""End-to-end times of PyTorch and CuPy on cuSPARSE, and with the drop-in preloaded.
+"""Times ordinary PyTorch and CuPy expressions on cuSPARSE and with the drop-in preloaded, and prints a table."""
 
-Usage: python3 clients/bench/clients.py build/cuda/lib/compat/libcusparse.so.12
-"""
-
+import argparse
 import json
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -16,31 +13,40 @@ import cupyx.scipy.sparse
 import cupyx.scipy.sparse.linalg
 import torch
 
+Cases = dict[str, Callable[[], object]]
 
-def seconds(step: Callable[[], object], calls: int) -> float:
-    """The median of five batches, after one to warm up."""
-    batches = []
-    for _ in range(6):
+
+def seconds(step: Callable[[], object]) -> float:
+    """The least of five batches of about 10 ms, after three calls to warm up."""
+
+    def batch(calls: int) -> float:
         torch.cuda.synchronize()
         start = time.perf_counter()
         for _ in range(calls):
             step()
         torch.cuda.synchronize()
-        batches.append((time.perf_counter() - start) / calls)
-    return statistics.median(batches[1:])
+        return (time.perf_counter() - start) / calls
+
+    batch(3)
+    calls = int(0.01 / batch(1)) + 1
+    return min(batch(calls) for _ in range(5))
 
 
-def training_step(nodes: int, degree: int) -> Callable[[], None]:
-    """Two graph convolutions, of 128 to 128 to 32 features, on communities of 256 nodes."""
+def communities(nodes: int, degree: int) -> torch.Tensor:
+    """A graph in COO, with nine edges in ten inside groups of 256 nodes."""
     torch.manual_seed(1)
     rows = torch.arange(nodes, device="cuda").repeat_interleave(degree)
     inside = torch.rand(rows.shape, device="cuda") < 0.9
     near = rows // 256 * 256 + torch.randint_like(rows, 256)
     columns = torch.where(inside, near, torch.randint_like(rows, nodes))
     weights = torch.full(rows.shape, 1 / degree, device="cuda")
-    graph = torch.sparse_coo_tensor(torch.stack([rows, columns]), weights, (nodes, nodes)).coalesce().to_sparse_csr()
-    features = torch.randn(nodes, 128, device="cuda")
-    labels = torch.randint(32, (nodes,), device="cuda")
+    return torch.sparse_coo_tensor(torch.stack([rows, columns]), weights, (nodes, nodes)).coalesce()
+
+
+def training_step(graph: torch.Tensor) -> Callable[[], None]:
+    """Two graph convolutions, of 128 to 128 to 32 features."""
+    features = torch.randn(graph.shape[0], 128, device="cuda")
+    labels = torch.randint(32, graph.shape[:1], device="cuda")
     layers = torch.nn.ModuleList([torch.nn.Linear(128, 128), torch.nn.Linear(128, 32)]).cuda()
     optimizer = torch.optim.SGD(layers.parameters(), lr=0.1)
 
@@ -53,6 +59,39 @@ def training_step(nodes: int, degree: int) -> Callable[[], None]:
     return step
 
 
+def attention(length: int, heads: int) -> Callable[[], torch.Tensor]:
+    """The scores of each query with the 64 keys around it, with 64 features to a head."""
+    band = torch.ones(length, length, device="cuda").triu(-32).tril(31).to_sparse_csr()
+    arrays = (band.crow_indices(), band.col_indices(), band.values())
+    mask = torch.sparse_csr_tensor(*(array.repeat(heads, 1) for array in arrays), (heads, length, length))
+    queries, keys = torch.randn(2, heads, length, 64, device="cuda")
+    return lambda: torch.sparse.sampled_addmm(mask, queries, keys.mT, beta=0)
+
+
+def torch_cases(nodes: int) -> Cases:
+    coo = communities(nodes, 16)
+    a = coo.to_sparse_csr()
+    halves = a.to(torch.float16)
+    other = communities(nodes, 4).to_sparse_csr()
+    features = torch.randn(nodes, 64, device="cuda")
+    half_features = features.half()
+    x = torch.randn(nodes, device="cuda")
+    cases: Cases = {
+        "A @ x": lambda: a @ x,
+        "A @ X": lambda: a @ features,
+        "A @ X in f16": lambda: halves @ half_features,
+        "A @ X in COO": lambda: torch.sparse.mm(coo, features),
+        "A.t() @ X": lambda: a.t() @ features,
+        "X.T @ A": lambda: features.T @ a,
+        "A + B": lambda: a + other,
+        "B @ B": lambda: other @ other,
+        "sampled_addmm": lambda: torch.sparse.sampled_addmm(a, features, features.T),
+        "attention over 32 heads": attention(min(nodes // 8, 4096), 32),
+        "a training step": training_step(a),
+    }
+    return {f"PyTorch, {nodes:,} nodes: {name}": step for name, step in cases.items()}
+
+
 def laplacian(side: int) -> cupyx.scipy.sparse.csr_matrix:
     """Seven diagonals, as on a cube."""
     offsets = [-side * side, -side, -1, 0, 1, side, side * side]
@@ -60,17 +99,34 @@ def laplacian(side: int) -> cupyx.scipy.sparse.csr_matrix:
     return cupyx.scipy.sparse.diags(diagonals, offsets, format="csr")
 
 
-def measure() -> dict[str, float]:
-    a = laplacian(128)
-    b = cupy.ones(a.shape[0])
-    small = laplacian(8)
-    x = cupy.ones(small.shape[0])
-    return {
-        "PyTorch: a training step, 262,144 nodes with 16 edges each": seconds(training_step(1 << 18, 16), 5),
-        "CuPy: 100 iterations of CG on 128³": seconds(lambda: cupyx.scipy.sparse.linalg.cg(a, b, maxiter=100), 1),
-        "CuPy: A @ A on 128³": seconds(lambda: a @ a, 2),
-        "CuPy: A @ x on 8³, which is the host's time": seconds(lambda: small @ x, 200),
+def cupy_cases(side: int) -> Cases:
+    a = laplacian(side)
+    coo = a.tocoo()
+    lower = cupyx.scipy.sparse.tril(a, format="csr")
+    complex_a = a.astype(cupy.complex128)
+    x = cupy.ones(a.shape[0])
+    complex_x = x.astype(cupy.complex128)
+    block = cupy.ones((a.shape[0], 16))
+    cases: Cases = {
+        "A @ x": lambda: a @ x,
+        "A @ x in complex": lambda: complex_a @ complex_x,
+        "A @ x in COO": lambda: coo @ x,
+        "A.T @ x": lambda: a.T @ x,
+        "A @ X": lambda: a @ block,
+        "A.T @ X": lambda: a.T @ block,
+        "A + B": lambda: a + lower,
+        "A @ A": lambda: a @ a,
+        "tocsc": a.tocsc,
+        "tocoo": a.tocoo,
+        "spsolve_triangular": lambda: cupyx.scipy.sparse.linalg.spsolve_triangular(lower, x),
+        "20 iterations of CG": lambda: cupyx.scipy.sparse.linalg.cg(a, x, maxiter=20),
     }
+    return {f"CuPy, {side}³ grid: {name}": step for name, step in cases.items()}
+
+
+def measure() -> dict[str, float]:
+    cases = torch_cases(1 << 11) | torch_cases(1 << 18) | cupy_cases(12) | cupy_cases(128)
+    return {name: seconds(step) for name, step in cases.items()}
 
 
 def run_with(preload: str) -> dict[str, float]:
@@ -80,13 +136,18 @@ def run_with(preload: str) -> dict[str, float]:
 
 
 def main() -> None:
-    if len(sys.argv) == 1:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("drop_in", nargs="?", help="its libcusparse.so.12; without it, print this process's times")
+    parser.add_argument("--rounds", type=int, default=3, help="processes for each library, of which the best counts")
+    arguments = parser.parse_args()
+    if arguments.drop_in is None:
         print(json.dumps(measure()))
         return
-    theirs, ours = run_with(""), run_with(os.path.abspath(sys.argv[1]))
+    rounds = [(run_with(""), run_with(os.path.abspath(arguments.drop_in))) for _ in range(arguments.rounds)]
     print("| Case | cuSPARSE, ms | Drop-in, ms | Speed-up |\n|---|---:|---:|---:|")
-    for name, time_taken in theirs.items():
-        print(f"| {name} | {time_taken * 1e3:.3f} | {ours[name] * 1e3:.3f} | {time_taken / ours[name]:.2f} |")
+    for name in rounds[0][0]:
+        theirs, ours = (min(pair[side][name] for pair in rounds) for side in range(2))
+        print(f"| {name} | {theirs * 1e3:.3f} | {ours * 1e3:.3f} | {theirs / ours:.2f} |")
 
 
 if __name__ == "__main__":

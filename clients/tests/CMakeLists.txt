@@ -72,9 +72,9 @@ endif()
 add_group(cpp sparse-cpp-test * ${device_label})
 add_group(soak sparse-test ApiSoak.* ${device_label})
 set_tests_properties(soak PROPERTIES RUN_SERIAL ON)
-add_group(bench sparse-test Bench.* ${device_label})
+add_group(bench sparse-test Bench*.* ${device_label})
 add_group(core-and-files sparse-test
-  -Plan*:Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:*Huge.*:ApiSoak.*:Bench.*
+  -Plan*:Spmv*:Convert*:Vector*:Banded*:Spmm*:Sddmm*:Structured*:Spge*:Triangular*:Incomplete*:*Huge.*:ApiSoak.*:Bench*.*
   ${device_label})
 if(device_label)
   add_group(huge sparse-test *Huge.* gpu huge)

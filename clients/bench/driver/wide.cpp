@@ -65,7 +65,8 @@ class Draw {
                 : has_dense           ? pruned(between(32, 8 * std::sqrt(entries)), entries)
                                       : matrix(shape, kind == Kind::spgemm ? entries / 10 : entries);
     choose_columns(a);
-    problem = random_problem(fmt::format("{} {} ({})", number, name(types, a), shape_), std::move(a), types);
+    const std::string title = fmt::format("{} {} ({})", number, name(types, a), shape_);
+    problem = random_problem(title, std::move(a), types);
     if (function.is_banded()) problem.values = {};
   }
 

@@ -106,7 +106,7 @@ Case bench_factorization(const device::Stream& stream, const Problem& problem, S
                   .theirs =
                       [&] {
                         before.restore();
-                        return cusparse_factorization(stream, a, cholesky);
+                        return cusparse_factorization(stream, a, settings);
                       },
                   .restore = [&] { before.restore(); },
                   .mismatch = [&] { return mismatch(a.values.type(), original, entries_in(a).values); },
@@ -151,9 +151,10 @@ Case bench_cg(const device::Stream& stream, Problem problem, const Settings& set
   const Algebra::Vector b = algebra.vector(host_b);
   const Algebra::Vector x = algebra.zeros();
   const example::ConjugateGradients cg{algebra};
-  const Iteration iteration{cg.p, cg.r, cg.z, [&](const Action& multiply, const Action& precondition) {
-                              return cg.solve(stream, multiply, precondition, b, x);
-                            }};
+  const auto solve = [&](const Action& multiply, const Action& precondition) {
+    return cg.solve(stream, multiply, precondition, b, x);
+  };
+  const Iteration iteration{cg.p, cg.r, cg.z, solve, [&] { before.restore(); }};
   const auto ours = [&] {
     const Plan product = plan_spmv(handle, SPARSE_OP_NONE, a, x, b, SPARSE_F64);
     const example::Ic0 ic0(algebra, l.descriptor.get());
@@ -169,19 +170,13 @@ Case bench_cg(const device::Stream& stream, Problem problem, const Settings& set
                ? ""
                : fmt::format("the residual is {:.1e}", std::sqrt(square(r) / square(host_b)));
   };
-  const auto contender = [&](const std::function<int()>& solve) {
-    before.restore();
-    return Contender{fmt::format("{} iterations", solve()), solve};
-  };
   return measure(stream, problem, settings,
-                 {.ours = [&] { return contender(ours); },
-                  .theirs =
+                 {.ours =
                       [&] {
-                        std::vector<Contender> all;
-                        for (const auto& solve : cusparse_ic0_solvers(stream, a, l, iteration))
-                          all.push_back(contender(solve));
-                        return all;
+                        before.restore();
+                        return Contender{fmt::format("{} iterations", ours()), ours};
                       },
+                  .theirs = [&] { return cusparse_ic0_solvers(stream, a, l, iteration); },
                   .restore = [&] { before.restore(); },
                   .mismatch = mismatch,
                   .output = [&] { write_vector(output, x); },

@@ -89,7 +89,7 @@ int64_t bytes_in_use() {
 TEST(ApiSoak, MemoryGoesBackOnceAPlanIsGone) {
   const int64_t kept = device::info().is_gpu() ? 64 << 20 : 0;  // By the pool.
   const int64_t rows = (1 << 20) + kept / 16;
-  const DeviceMatrix a(from_lists(rows, {{0}}), constant_values(SPARSE_F64, 1, 1), SPARSE_F64);
+  const DeviceMatrix a(with_lengths(rows, {rows}), constant_values(SPARSE_F64, rows, 1), SPARSE_F64);
   const DeviceDense b(SPARSE_F64, {rows, 8}, constant_values(SPARSE_F64, 8 * rows, 1));
   const DeviceDense c(SPARSE_F64, {1, 8}, constant_values(SPARSE_F64, 8, 1));
   const device::Stream stream;

@@ -6,16 +6,16 @@
 namespace client::test {
 namespace {
 
-constexpr double kScalars[] = {1, 0};
+constexpr float kScalars[] = {1, 0};
 
-/// A transposed product, which needs scratch with no plan and memory with one.
+/// A transposed product of 16-bit values, which needs scratch for its sums with no plan, and memory with one.
 class ApiMemory : public testing::Test {
  protected:
-  Plan plan() const { return plan_spmv(handle, SPARSE_OP_TRANSPOSE, a, x, y, SPARSE_F64); }
+  Plan plan() const { return plan_spmv(handle, SPARSE_OP_TRANSPOSE, a, x, y, SPARSE_F32); }
 
   sparse_status multiply(sparse_plan with) const {
     return sparse_spmv(handle.get(), SPARSE_OP_TRANSPOSE, kScalars, a.descriptor.get(), x.descriptor.get(),
-                       kScalars + 1, y.descriptor.get(), SPARSE_F64, with);
+                       kScalars + 1, y.descriptor.get(), SPARSE_F32, with);
   }
 
   /// And clears y.
@@ -27,15 +27,15 @@ class ApiMemory : public testing::Test {
 
   /// Makes the pool hand out whatever has been released, and fills that with something else.
   void reuse_memory() const {
-    const DeviceMatrix other(with_lengths(70, std::vector<int64_t>(100, 9)), small_values(SPARSE_F64, 900), SPARSE_F64);
-    for (int i = 0; i < 4; ++i) plan_spmv(handle, SPARSE_OP_TRANSPOSE, other, x, y, SPARSE_F64);
+    const DeviceMatrix other(with_lengths(70, std::vector<int64_t>(100, 9)), small_values(SPARSE_F16, 900), SPARSE_F16);
+    for (int i = 0; i < 4; ++i) plan_spmv(handle, SPARSE_OP_TRANSPOSE, other, x, y, SPARSE_F32);
   }
 
   device::Stream stream;
   Handle handle = make_handle(stream);
-  DeviceMatrix a{with_lengths(70, std::vector<int64_t>(100, 8)), small_values(SPARSE_F64, 800), SPARSE_F64};
-  DeviceVector x{SPARSE_F64, small_values(SPARSE_F64, 100)};
-  DeviceVector y{SPARSE_F64, small_values(SPARSE_F64, 70)};
+  DeviceMatrix a{with_lengths(70, std::vector<int64_t>(100, 8)), small_values(SPARSE_F16, 800), SPARSE_F16};
+  DeviceVector x{SPARSE_F16, small_values(SPARSE_F16, 100)};
+  DeviceVector y{SPARSE_F16, small_values(SPARSE_F16, 70)};
   std::vector<Number> expected = (check(multiply(nullptr)), result());
 };
 

@@ -1,6 +1,7 @@
 // What steers the choice of a kernel: forcing and hints. SpMV stands for every operation here, as they share a chooser.
 #include "common/generators.hpp"
 #include "platform/host/stream.hpp"
+#include "tests/spmm/product.hpp"
 #include "tests/spmv/product.hpp"
 
 namespace client::test {
@@ -114,14 +115,27 @@ TEST(PlanHints, ConstantValuesAreTheFlagsEqual) {
 
 TEST(PlanWaits, OnceForASmallMatrix) {
   if (device::info().is_gpu()) GTEST_SKIP() << "only the host target counts waits";
+  const auto expect_one = [](auto& product) {
+    const auto& waits = static_cast<sparse::simulator::HostStream*>(product.stream.get())->waits;
+    const int before = waits;
+    product.plan();
+    EXPECT_EQ(waits - before, 1) << product.spec.name() << ": " << kernel_of(product.plan());
+    EXPECT_TRUE(product.matches_reference());
+  };
   for (const Pattern& pattern :
-       {uniform(100, 100, 5), with_lengths(900, {3, 1200, 0, 0, 300, 1}), from_lists(3, {{}, {}})}) {
-    for (const int mode : {0, 1, 2}) {
-      Product product(pattern, {.planning = Planning::constant, .mode = Mode::number(mode)});
-      const auto& waits = static_cast<sparse::simulator::HostStream*>(product.stream.get())->waits;
-      const int before = waits;
-      product.plan();
-      EXPECT_EQ(waits - before, 1) << kernel_of(product.plan());
+       {uniform(100, 100, 5), with_lengths(500, {3, 1200, 0, 0, 300, 1}), from_lists(3, {{}, {}})}) {
+    for (const sparse_op op : {SPARSE_OP_NONE, SPARSE_OP_TRANSPOSE}) {
+      for (const int mode : {0, 1, 2}) {
+        Product product(pattern, {.op = op, .planning = Planning::constant, .mode = Mode::number(mode)});
+        if (pattern.nnz() > 0 || op == SPARSE_OP_NONE) expect_one(product);
+      }
+      // With one column these are plans of SpMV.
+      for (const Format format : {Format::csr, Format::csc, Format::coo}) {
+        for (const int64_t columns : {1, 8}) {
+          SpmmProduct product(pattern, {.storage = {format}, .columns = columns, .sparse_operation = op});
+          if (pattern.nnz() > 0) expect_one(product);
+        }
+      }
     }
   }
 }

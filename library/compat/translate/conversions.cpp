@@ -20,7 +20,7 @@ Status API(SparseToDense_bufferSize)(API(Handle_t), API(ConstSpMatDescr_t), API(
 }
 
 /// sparse_convert's default path checks the indices and writes each element once, but it waits and may allocate. So it
-/// is used only if the stream is idle and there is memory.
+/// is used only for many entries, if the stream is idle and there is memory.
 Status API(SparseToDense)(API(Handle_t) handle, API(ConstSpMatDescr_t) a, API(DnMatDescr_t) b, API(SparseToDenseAlg_t),
                           void*) {
   return guard(__func__, [&] {
@@ -28,7 +28,9 @@ Status API(SparseToDense)(API(Handle_t) handle, API(ConstSpMatDescr_t) a, API(Dn
     const auto convert = [&, from = deref(a).describe(), to = deref(b).describe_matrix()](uint32_t flags) {
       return sparse_convert(call, SPARSE_OP_NONE, from, to, flags, nullptr);
     };
-    if (!sparse::is_idle(call.stream()) || !succeeds_unless(SPARSE_ERROR_OUT_OF_MEMORY, convert(0)))
+    constexpr int64_t kManyEntries = 1 << 21;
+    if (a->value_count() < kManyEntries || !sparse::is_idle(call.stream()) ||
+        !succeeds_unless(SPARSE_ERROR_OUT_OF_MEMORY, convert(0)))
       check(convert(SPARSE_NO_WAIT));
   });
 }

@@ -21,7 +21,7 @@ void add_to_dense(const Queue& queue, const Layout& a, const T* values, const La
   const DenseLayout to =
       sparse_dense_s::of(b).view().transposed(a.format == Format::csc && a.structure == SPARSE_GENERAL);
   if (a.is_compressed() && a.structure == SPARSE_GENERAL) {
-    return for_each_entry(queue, a.lines(), [=, lines = a.lines()] SPARSE_LAMBDA(int64_t line, int64_t k) {
+    return EntryLoop(queue, a.lines()).for_each([=, lines = a.lines()] SPARSE_LAMBDA(int64_t line, int64_t k) {
       const int64_t index = column_of(lines, k);
       if (index >= 0 && index < lines.cols) add_exactly(dense + to.place(0, line, index), values[k]);
     });

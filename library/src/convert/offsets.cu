@@ -29,7 +29,7 @@ CsrPattern arrays_of(int64_t lines, int64_t nnz, const void* offsets, const void
 }
 
 void write_lines(const Queue& queue, const CsrPattern& a) {
-  for_each_entry(queue, a, [a] SPARSE_LAMBDA(int64_t line, int64_t k) { store(a.columns, k, line + a.base); });
+  EntryLoop(queue, a).for_each([a] SPARSE_LAMBDA(int64_t line, int64_t k) { store(a.columns, k, line + a.base); });
 }
 
 }  // namespace

@@ -82,14 +82,16 @@ struct Layout {
   sparse_fill fill = SPARSE_LOWER;
   Batch batch{};
   // What its profile has found:
-  bool has_gaps = false;  ///< Some entries have a negative index, and do not count.
-  int64_t spare = 0;      ///< The room past the last offset, which `stored` no longer includes.
+  bool has_gaps = false;   ///< Some entries have a negative index, and do not count.
+  int64_t spare = 0;       ///< The room past the last offset, which `stored` no longer includes.
+  bool rows_rise = false;  ///< COO's entries are in order of row; and in the next, of column.
+  bool columns_rise = false;
 
   /// As the caller described it.
   constexpr Layout as_given() const {
     Layout given = *this;
     given.stored += std::exchange(given.spare, 0);
-    given.has_gaps = false;
+    given.has_gaps = given.rows_rise = given.columns_rise = false;
     return given;
   }
 

@@ -209,21 +209,30 @@ template <size_t kBytes>
 using Word = std::tuple_element_t<(kBytes >= 2) + (kBytes >= 4) + (kBytes >= 8) + (kBytes >= 16),
                                   std::tuple<uint8_t, uint16_t, uint32_t, uint64_t, Word16>>;
 
-/// Reads an element from device memory: in one instruction, unless it is a complex one at an odd address.
+/// A complex number may be aligned only as its parts are.
+template <class T>
+SPARSE_DEVICE bool is_at_odd_address(const T* p) {
+  return kIsComplex<T> && reinterpret_cast<uintptr_t>(p) % sizeof(T) != 0;
+}
+
+template <Reuse kReuse, class T>
+SPARSE_DEVICE T load_whole(const T* p) {
+  return bit_cast<T>(load_word<kReuse>(reinterpret_cast<const Word<sizeof(T)>*>(p)));
+}
+
+/// Reads an element from device memory: in one instruction, unless it is at an odd address.
 template <Reuse kReuse = Reuse::likely, class T>
 SPARSE_DEVICE T load(const T* p) {
   if constexpr (kIsComplex<T>) {
-    if (reinterpret_cast<uintptr_t>(p) % sizeof(T) != 0) return {load<kReuse>(&p->re), load<kReuse>(&p->im)};
+    if (is_at_odd_address(p)) return {load<kReuse>(&p->re), load<kReuse>(&p->im)};
   }
-  return bit_cast<T>(load_word<kReuse>(reinterpret_cast<const Word<sizeof(T)>*>(p)));
+  return load_whole<kReuse>(p);
 }
 
 /// The same for writing.
 template <class T>
 SPARSE_DEVICE void store(T* p, T value) {
-  if constexpr (kIsComplex<T>) {
-    if (reinterpret_cast<uintptr_t>(p) % sizeof(T) != 0) return void(*p = value);
-  }
+  if (is_at_odd_address(p)) return void(*p = value);
   store_word(reinterpret_cast<Word<sizeof(T)>*>(p), bit_cast<Word<sizeof(T)>>(value));
 }
 

@@ -1,6 +1,7 @@
 // How kernels see index arrays, scalars and outputs.
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include "core/descriptors.hpp"
@@ -85,6 +86,12 @@ class ScalarPair {
     }
   }
 
+  /// Whether the host can tell that the second is 1.
+  bool has_unit_second() const {
+    using Bits = std::array<char, sizeof(T)>;
+    return device_first_ == nullptr && std::bit_cast<Bits>(values_.second) == std::bit_cast<Bits>(one<T>());
+  }
+
   SPARSE_DEVICE Values get() const {
     if (device_first_ == nullptr) return values_;
     return {load(device_first_), load(device_second_)};
@@ -125,6 +132,8 @@ class ScaledOutput {
   /// For an element that has no terms.
   SPARSE_DEVICE void scale(int64_t i) const { y_[i] = convert<Output>(with_scalars().scaled_old(i)); }
 
+  /// Whether scale() would change nothing.
+  bool keeps_old() const { return scalars_.has_unit_second(); }
   constexpr Output* data() const { return y_; }
 
  private:

@@ -116,9 +116,7 @@ Compressed in_order(Context& context, Compressed c, bool sorted) {
 std::optional<Compressed> compress_coo(Context& context, const Layout& a, bool transposed, bool sorted) {
   const auto [rows, columns] = transposed ? std::pair(a.indices, a.row_indices) : std::pair(a.row_indices, a.indices);
   CsrPattern pattern{transposed ? a.cols : a.rows, transposed ? a.rows : a.cols, a.stored, {}, columns, a.base};
-  const auto falls = [rows] SPARSE_LAMBDA(int64_t k) { return load(rows, k + 1) < load(rows, k); };
-  const int64_t sample = std::min<int64_t>(a.stored - 1, 4096);
-  if (find_first(context, sample, falls) == sample && find_first(context, a.stored - 1, falls) == a.stored - 1) {
+  if (transposed ? a.columns_rise : a.rows_rise) {
     Indices offsets = offsets_of_rows(context, rows, a.stored, pattern.rows, a.base);
     pattern.offsets = offsets.view();
     return in_order(context, {pattern, {}, std::move(offsets)}, sorted);

@@ -1,12 +1,13 @@
 // Transposing a CSR pattern.
 //
-// Most square matrices in use have a symmetric pattern, whose transpose has the same arrays; see mirror.cuh. Any other
-// gets a stable radix sort of its entries' positions, on only the bits that the columns use. Either way ends by handing
-// each entry of the transpose to a sink, which records it for a plan or writes it straight to the result.
+// A small one takes two launches and no wait; see small_sort.cuh. Most square matrices in use have a symmetric pattern,
+// whose transpose has the same arrays; see mirror.cuh. Any other gets a stable radix sort of its entries' positions, on
+// only the bits that the columns use. Each way ends by handing each entry of the transpose to a sink, which records it
+// for a plan or writes it straight to the result.
 
 #include "layout/compress.hpp"
 #include "layout/mirror.cuh"
-#include "primitives/algorithms.hpp"
+#include "layout/small_sort.cuh"
 
 namespace sparse {
 namespace {
@@ -160,11 +161,26 @@ std::optional<Compressed> transpose_symmetric(Context& context, const CsrPattern
   return Compressed{.pattern = a, .sources = own.view(), .own_sources = std::move(own)};
 }
 
+/// Gives the sources.
+template <class Sink>
+Buffer<int32_t> transpose_small(Context& context, const CsrPattern& a, IndexArray offsets, int base, const Sink& sink) {
+  using Kernel = SmallSortKernel;
+  Buffer<int32_t> sources(context, a.nnz);
+  launch(context, Kernel::blocks_for(a, context.device), sizeof(Kernel::Shared),
+         Kernel{a, Kernel::column_bits_for(a, context.device), offsets, base, sources.data()});
+  for_each(context, a.nnz, [=, source = sources.data()] SPARSE_LAMBDA(int64_t t) {
+    const auto item = sink.fetch(source[t]);
+    sink.put(t, line_of(a, source[t]), item);
+  });
+  return sources;
+}
+
 template <class Bits>
 void transpose_as(Context& context, const CsrPattern& a, const void* values, const sparse_matrix_s& b) {
   const Layout& to = b.layout;
   const Result<Bits> result{static_cast<const Bits*>(values), static_cast<Bits*>(b.values),
                             static_cast<int32_t*>(const_cast<void*>(to.indices.data)), to.base};
+  if (SmallSortKernel::suits(a, context.device)) return void(transpose_small(context, a, to.offsets, to.base, result));
   if (suits_mirror<int32_t>(context, a) && reflect<int32_t>(context, a, result))
     return copy_indices(context, to.offsets, a.offsets, a.rows + 1, to.base - a.base);
   const Sorted<int32_t> sorted = sort_by_column<int32_t>(context, a);
@@ -178,6 +194,12 @@ bool fits_int(const CsrPattern& a) { return std::max({a.rows, a.cols, a.nnz}) < 
 
 Compressed transpose(Context& context, const CsrPattern& a) {
   if (!fits_int(a)) return transpose_by_sorting<int64_t>(context, a);
+  if (SmallSortKernel::suits(a, context.device)) {
+    Indices offsets(context, a.cols + 1, false);
+    Buffer<int32_t> rows(context, a.nnz);
+    Indices sources(transpose_small(context, a, offsets.view(), 0, Recorder<int32_t>{rows.data(), nullptr}));
+    return Compressed::of(a.cols, a.rows, a.nnz, std::move(offsets), Indices(std::move(rows)), std::move(sources));
+  }
   auto result = a.columns.wide ? transpose_symmetric<int64_t>(context, a) : transpose_symmetric<int32_t>(context, a);
   if (result) return std::move(*result);
   return transpose_by_sorting<int32_t>(context, a);

@@ -32,7 +32,7 @@ struct LineCountKernel {
 };
 
 Survey survey_for(const Profile::Request& request) {
-  return {request.matrix->layout, request.negative, request.finds_order};
+  return {request.matrix->layout, request.negative, request.finds_order, request.counts, request.counts_rows};
 }
 
 RowOrder order_in(const Findings& found) {
@@ -45,6 +45,23 @@ RowOrder order_in(const Findings& found) {
 
 Profile::Profile(Context& context, const sparse_matrix_s& matrix, Negative negative)
     : Profile(of_all(context, std::array{Request{.matrix = &matrix, .negative = negative}})[0]) {}
+
+Profile Profile::for_product(Context& context, const sparse_matrix_s& matrix, bool transposed) {
+  constexpr int64_t kSmall = 8192;  // Entries and rows for each multiprocessor. Counting more takes longer than a wait.
+  const Layout& a = matrix.layout;
+  const int64_t rows = transposed ? a.cols : a.rows;
+  const bool counts = (a.format == Format::coo || a.is_compressed()) && !a.by_rows(transposed) &&
+                      a.structure == SPARSE_GENERAL && a.batch.patterns() == 1 &&
+                      a.stored + rows <= kSmall * context.device.multiprocessors;
+  const auto zeros = Buffer<int32_t>(context, counts ? rows : 0).filled(0);
+  return of_all(context, std::array{Request{.matrix = &matrix, .counts = zeros.data(), .counts_rows = !transposed}})[0];
+}
+
+Profile Profile::of_rearranged(Context& context, const CsrPattern& rows) const {
+  Profile profile(context, rows);
+  profile.longest_line_ = greatest_count_;
+  return profile;
+}
 
 std::vector<Profile> Profile::of_all(Context& context, std::span<const Request> requests) {
   const auto is_dense = [](const Request& request) { return request.matrix->layout.format == Format::dense; };
@@ -79,6 +96,9 @@ Profile::Profile(Context& context, const Request& request, const Findings& findi
     a.spare += static_cast<int64_t>(findings.spare);
     a.stored -= static_cast<int64_t>(findings.spare);
   }
+  a.rows_rise = a.format == Format::coo && findings.row_falls == 0;
+  a.columns_rise = a.format == Format::coo && findings.falls == 0;
+  if (request.counts) greatest_count_ = findings.greatest_count;
   if (request.finds_order) order_ = order_in(findings);
 }
 

@@ -19,11 +19,17 @@ class Profile {
     const sparse_matrix_s* matrix;
     const char* name = nullptr;  ///< For the message, if the call has several matrices.
     Negative negative = Negative::refused;
-    bool finds_order = false;  ///< In the same pass. Only for one pattern of CSR, CSC or BSR.
+    bool finds_order = false;   ///< In the same pass. Only for one pattern of CSR, CSC or BSR.
+    int32_t* counts = nullptr;  ///< These are as in Survey.
+    bool counts_rows = false;
   };
 
   /// Fails for the first bad offset or index.
   Profile(Context& context, const sparse_matrix_s& matrix, Negative negative = Negative::refused);
+  /// The same for a product, which may go on to rearrange op(A) as CSR.
+  static Profile for_product(Context& context, const sparse_matrix_s& matrix, bool transposed);
+  /// The profile of that CSR. If the matrix is small, its longest line is known without another wait.
+  Profile of_rearranged(Context& context, const CsrPattern& rows) const;
   /// The same for several matrices, with one wait.
   static std::vector<Profile> of_all(Context& context, std::span<const Request> requests);
   /// Of a pattern that is known to be valid. Nothing is measured yet.
@@ -46,6 +52,7 @@ class Profile {
   Context* context_;
   sparse_matrix_s matrix_;
   mutable std::optional<int64_t> longest_line_;
+  std::optional<int64_t> greatest_count_;
   mutable std::optional<RowOrder> order_;
   mutable std::optional<bool> is_scattered_[17];  ///< By the size of an element.
 };

@@ -13,6 +13,7 @@ namespace {
 
 /// The elements that a thread has in flight.
 constexpr int kEach = 8;
+constexpr int kRowsRank = 2;
 
 /// The same array of every matrix in a batch.
 struct Arrays {
@@ -76,6 +77,7 @@ struct IndexRule {
   bool counts_steps = false;
   IndexArray end{};  ///< The first matrix's last offset, if it has offsets. What lies past that may hold anything.
   int64_t end_stride = 0;
+  int32_t* counts = nullptr;
 
   constexpr int64_t limit(int64_t i) const { return (i & 1) == 0 ? even_limit : odd_limit; }
 
@@ -110,6 +112,12 @@ struct IndexRule {
       }
       found.repeats += repeats;
       found.falls += falls;
+    }
+    if (counts) {
+      const auto count = fetch_each<kEach>(
+          range, [&](int k) { return is_outside(k) ? 0 : atomic_add(counts + (index[k] - base), 1) + 1; });
+      SPARSE_UNROLL
+      for (const int each : count.item) found.greatest_count = std::max<uint64_t>(found.greatest_count, each);
     }
     if (!any_outside && !(must_rise && falls > 0)) return;
     SPARSE_UNROLL
@@ -149,7 +157,8 @@ struct SurveyKernel {
     reduce_into<Reduction::max>(&findings->spare, found.spare);
     reduce_into<Reduction::max>(&findings->has_gaps, found.has_gaps);
     reduce_into<Reduction::sum>(&findings->repeats, found.repeats);
-    reduce_into<Reduction::sum>(&findings->falls, found.falls);
+    reduce_into<Reduction::sum>(arrays.rank == kRowsRank ? &findings->row_falls : &findings->falls, found.falls);
+    reduce_into<Reduction::max>(&findings->greatest_count, found.greatest_count);
   }
 };
 
@@ -176,6 +185,8 @@ Rules rules_of(const Survey& survey) {
   const bool drops = a.is_coo() || (survey.negative == Negative::dropped && !a.has_padding());
   const bool pairs = a.format == Format::coo_pairs;
   const char* name = pairs ? "pairs" : a.format == Format::csc ? "row_indices" : "columns";
+  const bool is_coo = a.format == Format::coo;
+  const bool counts_listed = is_coo && survey.counts_rows;
   const CsrPattern lines = a.lines();
   const int64_t count = a.batch.patterns();
   return {{.arrays = {"offsets", 3, a.offsets, a.sizes().offsets, count, a.batch.offsets_stride},
@@ -183,21 +194,24 @@ Rules rules_of(const Survey& survey) {
            .last = a.stored + a.base,
            .multiple = a.format == Format::sliced_ell ? a.width : 1,
            .indices = survey.finds_order ? a.indices : IndexArray{}},
-          {.arrays = {"row_indices", 2, a.row_indices, a.listed(), count, a.batch.indices_stride},
+          {.arrays = {"row_indices", kRowsRank, a.row_indices, a.listed(), count, a.batch.indices_stride},
            .base = a.base,
            .even_limit = a.rows,
            .odd_limit = a.rows,
            .drops = drops,
-           .must_rise = a.format == Format::hyb},
+           .must_rise = a.format == Format::hyb,
+           .counts_steps = is_coo,
+           .counts = counts_listed ? survey.counts : nullptr},
           {.arrays = {name, 1, a.indices, a.sizes().indices, count, a.batch.indices_stride},
            .base = a.base,
            .even_limit = pairs ? a.rows : lines.cols,
            .odd_limit = lines.cols,
            .padded = a.has_padding() ? a.stored - a.listed() : 0,
            .drops = drops,
-           .counts_steps = survey.finds_order,
+           .counts_steps = survey.finds_order || is_coo,
            .end = a.offsets.from(lines.rows),
-           .end_stride = a.batch.offsets_stride}};
+           .end_stride = a.batch.offsets_stride,
+           .counts = counts_listed ? nullptr : survey.counts}};
 }
 
 template <class... Parts>

@@ -13,6 +13,10 @@ struct Survey {
   Layout a;
   Negative negative = Negative::refused;
   bool finds_order = false;  ///< For CSR, CSC and BSR. It reads the indices at each line's start a second time.
+  /// If not null, zeros in which it counts the entries of each row, or else of each column. For COO, and for whichever
+  /// of those CSR or CSC has no offsets for.
+  int32_t* counts = nullptr;
+  bool counts_rows = false;
 
   bool operator==(const Survey&) const = default;
 };
@@ -21,10 +25,12 @@ struct Survey {
 struct Findings {
   uint64_t fault;  ///< Greater for an earlier array, and for an earlier place in it.
   uint64_t longest_line;
-  uint64_t spare;     ///< The room past the last offset.
-  uint64_t has_gaps;  ///< Some entry is dropped.
-  uint64_t repeats;   ///< The indices that equal the one before them in their line.
-  uint64_t falls;     ///< Those that are less than it.
+  uint64_t spare;      ///< The room past the last offset.
+  uint64_t has_gaps;   ///< Some entry is dropped.
+  uint64_t repeats;    ///< The indices that equal the one before them in their line.
+  uint64_t falls;      ///< Those that are less than it.
+  uint64_t row_falls;  ///< The same among COO's rows.
+  uint64_t greatest_count;
 };
 
 /// Adds to findings in device memory, and does not wait. Bad offsets are never followed.

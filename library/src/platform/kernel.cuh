@@ -10,6 +10,7 @@
 //   pin(pointer or int)           makes the compiler keep a value rather than recompute it at each use
 //   atomic_add, _min, _max, _cas  relaxed, on global or shared memory; each returns the old value
 //   atomic_or                     the same, for 32 bits
+//   atomic_add_four               adds to four floats of global memory, which are aligned to 16 bytes
 //   atomic_load, spin_pause()     for a loop that waits for a value; handoff.cuh has the means to publish results
 //   half_to_float, float_to_half  on the bits of a 16-bit float
 //   rough_reciprocal, _root       1 / v and 1 / sqrt(v) to 19 bits or more; a subnormal v or result may count as 0

@@ -12,8 +12,8 @@ inline constexpr int kWarpgroupThreads = 128;
 
 // Launching.
 
-/// Like launch, for a kernel that sets kStartsEarly and has a BoxMap among its members, which must stay in constant
-/// memory. Shared memory is aligned to 1024 bytes.
+/// Like launch, for a kernel that has a BoxMap among its members, which must stay in constant memory. It starts early,
+/// as if it set kStartsEarly. Shared memory is aligned to 1024 bytes.
 template <class Kernel>
 void launch_warpgroups(const Queue& queue, int blocks, size_t shared_bytes, const Kernel& kernel);
 

@@ -20,6 +20,22 @@ SPARSE_DEVICE T value_at(const T* values, Source source) {
   return place >= 0 ? conjugate_if(conjugate, load<kReuse>(values + place)) : source == kOneSource ? one<T>() : T{};
 }
 
+/// The same for the sources that a range has.
+template <Reuse kReuse, class T, class Source, int kCount>
+SPARSE_DEVICE Registers<T, kCount> values_at(const T* values, const Registers<Source, kCount>& sources,
+                                             StridedRange range) {
+  if constexpr (kIsComplex<T>) {
+    const auto place = [&](int i) { return sources[i] < kOneSource ? conjugate_source(sources[i]) : sources[i]; };
+    const auto found = gather_where<kCount, kReuse>(
+        values, [&](int i) { return range.has(i) && place(i) >= 0; }, place);
+    return generate<kCount>([&](int i) {
+      return choose(sources[i] == kOneSource, one<T>(), conjugate_if(sources[i] < kOneSource, found[i]));
+    });
+  } else {
+    return fetch_each<kCount>(range, [&](int i) { return value_at<kReuse>(values, sources[i]); });
+  }
+}
+
 struct Entry {
   int64_t row;
   int64_t column;  ///< This or the row is negative if there is no entry.

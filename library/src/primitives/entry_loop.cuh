@@ -6,33 +6,40 @@
 
 namespace sparse {
 
-inline constexpr int kEntryLoopItems = 1024;
-
-/// A block puts the ends of its tile's rows in shared memory, where each entry searches for its own.
-template <class Fetch, class Body>
-struct EntryLoopKernel {
-  static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 6;
-  static constexpr int kCount = kEntryLoopItems / kThreads;
-
+/// A pattern cut into tiles of equal work (partition.cuh), each for a block of kThreads threads with kCount entries.
+struct EntryTiles {
   CsrPattern a;
-  const TileBound* bounds;
-  Fetch fetch;
-  Body body;
+  int step;
+  const TileBound* bounds = nullptr;  ///< If null, each block searches for its own.
 
-  SPARSE_DEVICE void operator()(int64_t tile) const { between(load(bounds + tile), load(bounds + tile + 1)); }
+  struct Tile {
+    TileBound first;
+    TileBound last;
 
-  SPARSE_DEVICE void between(TileBound first, TileBound last) const {
-    const int rows = static_cast<int>(last.row() - first.row());
-    const StridedRange range{first.entry + thread_index(), kThreads,
-                             static_cast<int>(last.entry - first.entry) - thread_index()};
-    const auto fetched = fetch_each<kCount>(range, [&](int i) { return fetch(range.first + i * kThreads); });
-    const NearbyIndices own_ends = row_starts(a, first.row() + 1 + thread_index(), first.entry);
-    const auto end =
-        fetch_each<kCount>({0, kThreads, rows - thread_index()}, [&](int i) { return own_ends.at(i * kThreads); });
+    SPARSE_DEVICE StridedRange own_entries(int threads) const {
+      return {first.entry + thread_index(), threads, static_cast<int>(last.entry - first.entry) - thread_index()};
+    }
+  };
+
+  constexpr int64_t count() const { return a.nnz == 0 ? 0 : ceil_div(a.rows + a.nnz, step); }
+
+  SPARSE_DEVICE Tile at(int64_t tile) const {
+    constexpr int kSearchLanes = 16;  // Half of a wave searches for each bound.
+    if (bounds) return {load(bounds + tile), load(bounds + tile + 1)};
+    const TileBound bound = bound_at_place<kSearchLanes>(a, (tile + lane_index() / kSearchLanes % 2) * step, 0);
+    return {shuffle(bound, 0), shuffle(bound, kSearchLanes)};
+  }
+
+  /// The rows of a thread's entries, counted from the tile's first. The block puts the ends of its rows in the first
+  /// `step` ints of shared memory, where each entry searches for its own.
+  template <int kThreads, int kCount>
+  SPARSE_DEVICE Registers<int, kCount> rows_in(const Tile& tile) const {
+    const int rows = static_cast<int>(tile.last.row() - tile.first.row());
+    const NearbyIndices own_ends = row_starts(a, tile.first.row() + 1 + thread_index(), tile.first.entry);
+    const StridedRange own_rows{0, kThreads, rows - thread_index()};
+    const auto end = fetch_each<kCount>(own_rows, [&](int i) { return own_ends.at(i * kThreads); });
     int* ends = shared_memory<int>();
-    SPARSE_UNROLL
-    for (int i = 0; i < kCount; ++i) ends[thread_index() + i * kThreads] = end[i];
+    own_rows.for_each<kCount>([&](int i) { ends[thread_index() + i * kThreads] = end[i]; });
     sync_block();
 
     // The thread's searches step together, so that their loads overlap.
@@ -44,19 +51,34 @@ struct EntryLoopKernel {
         if (ends[row[i] + width / 2 - 1] <= thread_index() + i * kThreads) row[i] += width / 2;
       }
     }
-    body(range, map(row, [&](int r) { return first.row() + r; }), fetched);
+    return row;
   }
 };
 
-/// The same with no partition: each wave searches for its block's bounds, half of its lanes for each.
-template <class Fetch, class Body>
-struct SearchingEntryLoopKernel : EntryLoopKernel<Fetch, Body> {
-  static constexpr int kSearchLanes = 16;
+/// The bounds of such tiles, if there are enough of them that a launch to find those pays. Does not wait.
+inline Partition bounds_if_many(Context& context, const CsrPattern& a, int step) {
+  constexpr int kFewTiles = 4;  // For each multiprocessor.
+  const bool are_many = EntryTiles{a, step}.count() > kFewTiles * context.device.multiprocessors;
+  return are_many ? partition(context, a, {.step = step, .slack = 0}) : Partition{};
+}
 
-  SPARSE_DEVICE void operator()(int64_t tile) const {
-    const TileBound bound =
-        bound_at_place<kSearchLanes>(this->a, (tile + lane_index() / kSearchLanes % 2) * kEntryLoopItems, 0);
-    this->between(shuffle(bound, 0), shuffle(bound, kSearchLanes));
+inline constexpr int kEntryLoopItems = 1024;
+
+template <class Fetch, class Body>
+struct EntryLoopKernel {
+  static constexpr int kThreads = 256;
+  static constexpr int kBlocksPerMultiprocessor = 6;
+  static constexpr int kCount = kEntryLoopItems / kThreads;
+
+  EntryTiles tiles;
+  Fetch fetch;
+  Body body;
+
+  SPARSE_DEVICE void operator()(int64_t number) const {
+    const EntryTiles::Tile tile = tiles.at(number);
+    const StridedRange range = tile.own_entries(kThreads);
+    const auto fetched = fetch_each<kCount>(range, [&](int i) { return fetch(range.first + i * kThreads); });
+    body(range, map(tiles.rows_in<kThreads, kCount>(tile), [&](int r) { return tile.first.row() + r; }), fetched);
   }
 };
 
@@ -76,7 +98,9 @@ struct OneByOne {
 class EntryLoop {
  public:
   EntryLoop(Context& context, const CsrPattern& a)
-      : queue_(context), a_(a), tiles_(partition(context, a, {.step = kEntryLoopItems, .slack = 0})) {}
+      : queue_(context), a_(a), tiles_(bounds_if_many(context, a, kEntryLoopItems)) {}
+  /// With no scratch, and one launch for each loop.
+  EntryLoop(const Queue& queue, const CsrPattern& a) : queue_(queue), a_(a) {}
 
   /// Calls body(row, fetch(entry)) for each entry. The loads in `fetch` are in flight while the rows are found.
   template <class Body, class Fetch = Itself>
@@ -87,8 +111,8 @@ class EntryLoop {
   /// Calls body(range, rows, fetched) with all of a thread's entries, so that it can overlap loads of its own.
   template <class Body, class Fetch>
   void for_each_range(Body body, Fetch fetch) const {
-    launch(queue_, tiles_.tiles(), kEntryLoopItems * sizeof(int),
-           EntryLoopKernel<Fetch, Body>{a_, tiles_.bounds.data(), fetch, body});
+    const EntryTiles tiles{a_, kEntryLoopItems, tiles_.bounds.data()};
+    launch(queue_, tiles.count(), kEntryLoopItems * sizeof(int), EntryLoopKernel<Fetch, Body>{tiles, fetch, body});
   }
 
  private:
@@ -96,13 +120,5 @@ class EntryLoop {
   CsrPattern a_;
   Partition tiles_;
 };
-
-/// Calls body(row, entry) for each entry, in one launch and with no scratch.
-template <class Body>
-void for_each_entry(const Queue& queue, const CsrPattern& a, Body body) {
-  if (a.nnz == 0) return;
-  launch(queue, ceil_div(a.rows + a.nnz, kEntryLoopItems), kEntryLoopItems * sizeof(int),
-         SearchingEntryLoopKernel<Itself, OneByOne<Body>>{{a, nullptr, {}, {body}}});
-}
 
 }  // namespace sparse

@@ -84,12 +84,48 @@ SPARSE_DEVICE void store_vector(T* p, const Registers<T, kCount>& items) {
   }
 }
 
+/// array[place(i)] where has(i), and `filler` elsewhere. It asks only once whether the array is at an odd address,
+/// since asking at each load would make each wait for the one before.
+template <int kCount, Reuse kReuse = Reuse::likely, class T, class Has, class Place>
+SPARSE_DEVICE Registers<T, kCount> gather_where(const T* array, Has has, Place place, T filler = {}) {
+  if constexpr (kIsComplex<T>) {
+    if (is_at_odd_address(array)) {
+      return generate<kCount>([&](int i) {
+        const T* p = array + place(i);
+        return has(i) ? T{load<kReuse>(&p->re), load<kReuse>(&p->im)} : filler;
+      });
+    }
+  }
+  Registers<T, kCount> result;
+  SPARSE_UNROLL
+  for (int i = 0; i < kCount; ++i) result[i] = has(i) ? load_whole<kReuse>(array + place(i)) : filler;
+  return result;
+}
+
+/// An array's elements at these places: all of them, or those that a range has.
+template <class T, class Index, int kCount>
+SPARSE_DEVICE Registers<T, kCount> gather(const T* array, const Registers<Index, kCount>& places,
+                                          StridedRange range = {0, 0, 1}) {
+  return gather_where<kCount>(
+      array, [=](int i) { return range.has(i); }, [&](int i) { return places[i]; });
+}
+
 /// A range's elements of an array: one address, and loads at constant distances from it.
 template <int kCount, Reuse kReuse, class T>
 SPARSE_DEVICE Registers<T, kCount> load_strided(const T* array, StridedRange range, T filler = {}) {
-  const T* first = pin(array + range.first);
-  return fetch_each<kCount>(
-      range, [=](int i) { return load<kReuse>(first + i * range.stride); }, filler);
+  return gather_where<kCount, kReuse>(
+      pin(array + range.first), [=](int i) { return range.has(i); }, [=](int i) { return i * range.stride; }, filler);
+}
+
+/// Adds to consecutive elements atomically. More than one must be aligned to their whole size.
+template <class T, int kCount>
+SPARSE_DEVICE void accumulate_vector(T* p, const Registers<T, kCount>& terms) {
+  if constexpr (kCount > 1) {
+    static_assert(sizeof(terms) == 16 && std::is_same_v<RealOf<T>, float>);
+    atomic_add_four(reinterpret_cast<float*>(p), bit_cast<Registers<float, 4>>(terms).item);
+  } else {
+    atomic_accumulate(p, terms[0]);
+  }
 }
 
 /// A block's copy from device memory, with several loads of each thread in flight.

@@ -12,6 +12,10 @@ struct Policy {
   int64_t busy_threads = 1024;  ///< Those that keep a multiprocessor busy.
   /// Up to this many entries, a launch to split long rows costs more than the row kernel saves in one call.
   int64_t few_entries = 1 << 17;
+  /// Operands are copied to have consecutive rows if C has an entry for so many of those, and more terms than this
+  /// for each multiprocessor.
+  int rows_per_entry_to_pack = 4;
+  int few_terms = 1024;
 };
 
 /// Only Hopper is measured. The others follow from the threads of their multiprocessors.

@@ -174,10 +174,12 @@ bool bin_rows(Context& context, Analysis& p, bool lean) {
   const Policy& policy = p.policy;
   p.is_small = p.a.rows <= policy.small_rows * context.device.multiprocessors && p.b.cols <= 32 * policy.small_words;
   p.is_wide = needs_wide_index(std::max({p.a.rows, p.a.nnz, p.b.rows, p.b.cols, p.b.nnz, p.d.nnz}));
-  if (!p.masked) p.own_offsets = Buffer<int64_t>(context, p.a.rows + 1).filled(0);
-  p.c = {.rows = p.a.rows,
-         .offsets = p.masked ? p.d.offsets : IndexArray{p.own_offsets.data(), true},
-         .base = p.masked ? p.d.base : 0};
+  if (p.masked) {
+    p.c = {.rows = p.a.rows, .offsets = p.d.offsets, .base = p.d.base};
+  } else {
+    p.own_offsets = Buffer<int64_t>(context, p.a.rows + 1).filled(0);
+    p.c = {.rows = p.a.rows, .offsets = {p.own_offsets.data(), true}};
+  }
   if (p.a.rows == 0 || p.b.cols == 0 || (p.masked && p.d.nnz == 0)) return true;
 
   const auto is_flawed = [&] { return p.flawed && read(context, {std::exchange(p.flawed, nullptr)}, 0) != 0; };

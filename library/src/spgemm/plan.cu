@@ -15,7 +15,7 @@ void round_into(const Queue& queue, const ValueView<AnyFloat>& to, const float* 
 std::string joined(const std::vector<Candidate::Built>& kernels) {
   std::string text;
   for (const auto& kernel : kernels) {
-    if (!text.ends_with(kernel->name())) text += (text.empty() ? "" : "+") + kernel->name();
+    if (!text.ends_with(kernel->name())) text += concat(text.empty() ? "" : "+", kernel->name());
   }
   return text;
 }

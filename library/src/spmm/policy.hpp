@@ -32,6 +32,14 @@ struct Policy {
   int long_entries = 1024;
   int long_unevenness = 4;
 
+  /// The shared memory for a tile of entries that are added to C atomically. The rest is left to L1, for B.
+  int run_list_bytes = 48 << 10;
+
+  /// A B in column order is copied to row order if A has an entry for so many of its rows, and the product has more
+  /// terms than this for each multiprocessor.
+  int rows_per_entry_to_pack = 4;
+  int few_terms = 2048;
+
   /// From this density and this many columns on, a matrix with constant values is multiplied as a dense one.
   double dense_density = 0.15;
   int dense_columns = 32;
@@ -40,6 +48,7 @@ struct Policy {
 /// Only Hopper is measured. The others follow from their threads, their waves and the size of their L1.
 inline Policy policy_for(const Device& device) {
   Policy policy{.busy_threads = device.scaled_by_threads(Policy{}.busy_threads), .most_lanes = device.wave_size};
+  policy.run_list_bytes = std::min(policy.run_list_bytes, device.shared_bytes_per_multiprocessor * 3 / 8);
   // An L1 of 16 or 32 KiB cannot keep rows of B for rows of A that lie hundreds apart.
   if (device.is_amd()) policy.neighbour_share = 0;
   return policy;

@@ -18,7 +18,11 @@ Problem::Problem(const Device& on, const sparse_matrix_s& matrix, bool transpose
   const DenseView& given = call.b;
   // Matrix cores need aligned rows, and gain more than the copy costs.
   const bool suits_cores = on.has_matrix_cores && by_rows && by_rows->block_cols >= 16 && input_bytes() <= 2;
-  packs = !given.has_consecutive_rows() || given.row_stride * input_bytes() > UINT32_MAX ||
+  const int64_t entries = possible_entries(a.layout);
+  const bool pays = suits_cores ||
+                    (entries * policy.rows_per_entry_to_pack > given.rows &&
+                     entries > policy.few_terms * on.multiprocessors / std::max<int64_t>(call.c.count * given.cols, 1));
+  packs = (pays && !given.has_consecutive_rows()) || given.row_stride * input_bytes() > UINT32_MAX ||
           (suits_cores && (given.cols | given.row_stride | given.member_stride) * input_bytes() % 16 != 0);
 }
 

@@ -70,7 +70,7 @@ struct Problem {
   bool is_narrow() const;
 };
 
-/// Gives its kernel a B whose rows are consecutive, and values in the order of Problem::by_rows.
+/// Gives its kernel a copy of B if Problem::packs says so, and values in the order of Problem::by_rows.
 class Executor : public sparse::Executor<Operands> {
  public:
   Executor(Context& context, const Problem& problem);
@@ -111,7 +111,8 @@ class Executor : public sparse::Executor<Operands> {
 using Candidate = CandidateFor<Problem, Executor>;
 
 // A kernel may leave work to those below it.
-SPARSE_CANDIDATES("spmm", by_spmv, ordered_coo, dense_cores, block_cores, wide_rows, rows, blocks, scatter)
+SPARSE_CANDIDATES("spmm", by_spmv, ordered_coo, dense_cores, block_cores, wide_rows, rows, blocks, runs, runs_half,
+                  runs_wide, scatter)
 
 /// The best of the candidates below this one in the table, whichever is forced.
 Candidate::Built choose_below(std::string_view name, Context& context, const Problem& problem);

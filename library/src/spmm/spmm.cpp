@@ -98,7 +98,7 @@ struct Plan final : MatrixPlan {
     Problem problem(context.device, a.matrix(), args.transposes_sparse(), args.operands);
     const bool compresses = !problem.csr && wants_csr(problem, hints);
     if (compresses) compress_for(problem);
-    const Profile of_csr = compresses ? Profile(context, csr.pattern) : a;
+    const Profile of_csr = compresses ? a.of_rearranged(context, csr.pattern) : a;
     problem.hints = &hints;
     problem.stored_profile = &a;
     problem.profile = &of_csr;
@@ -108,7 +108,6 @@ struct Plan final : MatrixPlan {
     if (!executor->keeps_values()) return;
     args.a.require_values(args.sparse_name());
     executor->update_values(context, args.a.values);
-    wait_for(context.stream);  // The caller may change the values as soon as the plan is made.
   }
 
   /// The block kernel can walk a triangle of CSR or a batch of patterns where it lies, but a copy is faster.
@@ -143,7 +142,8 @@ struct Plan final : MatrixPlan {
 sparse_plan make_plan(Context& context, const Arguments& args, uint32_t flags) {
   require_flags(flags, SPARSE_PLAN_CONSTANT_VALUES);
   const Hints hints = args.a.hints.with(flags);
-  auto made = std::make_unique<Plan>(context, args, Profile(context, args.a), hints);
+  auto made =
+      std::make_unique<Plan>(context, args, Profile::for_product(context, args.a, args.transposes_sparse()), hints);
   args.log_with(made->kernel);
   return deliver(std::move(made), hints);
 }

@@ -19,7 +19,7 @@ Plan::Plan(const Context& made_in, const PlanKey& made_for, const Profile& a, bo
   const bool has_work = batched.count > 0 && possible_entries(layout) > 0;
   const bool compresses = has_work && !problem.csr && wants_csr(problem);
   if (compresses) compress_for(problem, a.matrix(), batched.x);
-  const Profile of_csr = compresses ? Profile(context, csr_.pattern) : a;
+  const Profile of_csr = compresses ? a.of_rearranged(context, csr_.pattern) : a;
   if (problem.csr) problem.profile = &of_csr;
   if (has_work && (!problem.csr || problem.csr->nnz > 0)) {
     executor_ = choose(context, candidates(), problem, &hints);
@@ -28,9 +28,7 @@ Plan::Plan(const Context& made_in, const PlanKey& made_for, const Profile& a, bo
   kernel = executor_ ? executor_->name() : "scale";
   run_once(context.only_loading(),
            {.types = find_types(kSpmvTypes, types), .batched = one_by_one_ ? Batched{} : batched});
-  if (constant_values_.size() == 0) return;
-  Plan::update_values(context, a.matrix());
-  wait_for(context.stream);  // The caller may change the values as soon as the plan is made.
+  if (constant_values_.size() > 0) Plan::update_values(context, a.matrix());
 }
 
 /// The rows of a triangle of CSR, or of a large batch of it, may be too uneven to walk where they lie.
@@ -83,7 +81,7 @@ void Plan::run(const Queue& queue, const Operands& operands) const {
 }
 
 void Plan::run_once(const Queue& queue, Operands operands) const {
-  if (!executor_) return scale(queue, rows_, operands);
+  if (!executor_) return void(scale(queue, rows_, operands));
   if (constant_values_.size() > 0) {
     operands.values = constant_values_.data();
   } else {

@@ -35,8 +35,13 @@ Operands Operands::member(int64_t b, int64_t values_stride) const {
   return one;
 }
 
-void scale(const Queue& queue, int64_t size, const Operands& operands) {
-  with_product(operands, [&](auto product) { scale_output(queue, size, operands.batched, product.y); });
+bool scale(const Queue& queue, int64_t size, const Operands& operands) {
+  bool changes = false;
+  with_product(operands, [&](auto product) {
+    changes = size > 0 && !product.y.keeps_old();
+    if (changes) scale_output(queue, size, operands.batched, product.y);
+  });
+  return changes;
 }
 
 void finish_sums(const Queue& queue, int64_t size, const void* sums, const Operands& operands) {

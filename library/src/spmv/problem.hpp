@@ -45,8 +45,8 @@ struct Operands {
   Operands member(int64_t b, int64_t values_stride) const;
 };
 
-/// y = beta y, for the `size` elements of each product in the batch.
-void scale(const Queue& queue, int64_t size, const Operands& operands);
+/// y = beta y, for the `size` elements of each product in the batch. Returns whether that took a launch.
+bool scale(const Queue& queue, int64_t size, const Operands& operands);
 /// y = alpha sums + beta y, for the `size` consecutive sums of each product in the batch.
 void finish_sums(const Queue& queue, int64_t size, const void* sums, const Operands& operands);
 
@@ -107,6 +107,6 @@ class Executor : public sparse::Executor<Operands> {
 using Candidate = CandidateFor<Problem, Executor>;
 
 SPARSE_CANDIDATES("spmv", staged, stencil_rows, rows, panels, hot_columns, paged_tiles, whole_rows, tiles, stencil_ell,
-                  ell, direct, column_scatter, scatter)
+                  ell, direct, runs, window, window4, scatter)
 
 }  // namespace sparse::spmv

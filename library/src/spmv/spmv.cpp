@@ -102,7 +102,8 @@ sparse_status sparse_spmv_plan(sparse_handle handle, sparse_op op, sparse_matrix
     const Arguments args(op, a, x, y, compute_type);
     require_flags(flags, SPARSE_PLAN_CONSTANT_VALUES);
     const Hints hints = args.a.hints.with(flags);
-    auto made = std::make_unique<spmv::Plan>(context, args.key(context.device), Profile(context, args.a),
+    auto made = std::make_unique<spmv::Plan>(context, args.key(context.device),
+                                             Profile::for_product(context, args.a, args.transposed()),
                                              args.transposed(), args.types, args.batched, hints);
     args.log_with(made->kernel);
     return deliver(std::move(made), hints);

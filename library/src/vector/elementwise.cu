@@ -1,7 +1,4 @@
 // The operations in which each entry of x meets one element of y, and nothing is summed.
-#include <array>
-#include <bit>
-
 #include "primitives/for_each.cuh"
 #include "vector/launch.hpp"
 #include "vector/types.hpp"
@@ -33,9 +30,7 @@ void axpby_as(Context& context, const Scalars& scalars, const sparse_vector_s& x
   using Y = typename Types::Output;
   using Compute = typename Types::Compute;
   const ScaledOutput<Y, Compute> output(y, scalars);
-  const auto bits_of_one = std::bit_cast<std::array<char, sizeof(Compute)>>(one<Compute>());
-  const bool keeps_y =
-      scalars.mode == SPARSE_SCALARS_HOST && std::memcmp(scalars.beta, bits_of_one.data(), sizeof(Compute)) == 0;
+  const bool keeps_y = output.keeps_old();
   const auto aside = if_memory_allows([&] { return Buffer<Y>(context, keeps_y ? 0 : x.nnz); });
   const auto scale = [output] SPARSE_LAMBDA(int64_t i) { output.scale(i); };
   Y* results = aside ? aside->data() : nullptr;

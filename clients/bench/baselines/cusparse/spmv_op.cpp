@@ -19,7 +19,7 @@ class Product {
         a_(describe(o.a)),
         x_(describe(o.x)),
         // With beta = 0 the output starts as NaN, and this function does not promise to leave y unread.
-        y_(describe(settings.beta == 0.0 ? zeros_ : o.y)),
+        y_(describe(settings.beta == 0.0 ? zeros_ : static_cast<const DeviceArray&>(o.y))),
         z_(describe(o.y)) {
     check(RECENT(SpMVOp_bufferSize, analysis_bytes)(handle_.get(), kPlain, a_.get(), x_.get(), y_.get(), z_.get(),
                                                     data_type(o.compute), algorithm, &bytes_));

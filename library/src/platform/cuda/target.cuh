@@ -62,6 +62,14 @@ SPARSE_DEVICE void wait_for_copies() {
   asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
 }
 
+SPARSE_DEVICE void atomic_add_four(float* p, const float* terms) {
+#if __CUDA_ARCH__ >= 900
+  atomicAdd(reinterpret_cast<float4*>(p), {terms[0], terms[1], terms[2], terms[3]});
+#else
+  for (int i = 0; i < 4; ++i) atomic_add(p + i, terms[i]);
+#endif
+}
+
 SPARSE_DEVICE void prefetch(const void* p) { asm volatile("prefetch.global.L2 [%0];" ::"l"(p)); }
 
 template <class T>

@@ -61,6 +61,10 @@ SPARSE_DEVICE double rough_reciprocal(double v) { return __builtin_amdgcn_rcp(v)
 SPARSE_DEVICE float rough_reciprocal_root(float v) { return __builtin_amdgcn_rsqf(v); }
 SPARSE_DEVICE double rough_reciprocal_root(double v) { return __builtin_amdgcn_rsq(v); }
 
+SPARSE_DEVICE void atomic_add_four(float* p, const float* terms) {
+  for (int i = 0; i < 4; ++i) atomic_add(p + i, terms[i]);
+}
+
 SPARSE_DEVICE void prefetch(const void*) {}
 
 template <class T>

@@ -122,6 +122,9 @@ template <class T>
 T atomic_add(T* p, T value) {
   return std::atomic_ref(*p).fetch_add(value, std::memory_order_relaxed);
 }
+inline void atomic_add_four(float* p, const float* terms) {
+  for (int i = 0; i < 4; ++i) atomic_add(p + i, terms[i]);
+}
 template <class T>
 T atomic_cas(T* p, T expected, T value) {
   std::atomic_ref(*p).compare_exchange_strong(expected, value, std::memory_order_relaxed);

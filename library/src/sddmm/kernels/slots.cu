@@ -47,11 +47,23 @@ struct SlotKernel {
   }
 };
 
+/// Whether copying the operands whose rows are not consecutive would take longer than reading them where they lie.
+bool copies_cost_more(const Problem& problem) {
+  const Operands& o = problem.operands;
+  const auto copied = [](const DenseView& d) { return d.has_consecutive_rows() ? 0 : d.count * d.rows; };
+  const int64_t rows = copied(o.left) + copied(o.right);
+  const int64_t entries = problem.c.batch.count * problem.c.slots();
+  const int64_t few = problem.policy.few_terms * problem.device.multiprocessors / std::max<int64_t>(o.inner, 1);
+  return rows > 0 && (entries <= few || entries * problem.policy.rows_per_entry_to_pack <= rows);
+}
+
 template <bool kPacks>
 struct Slots final : Sampler<Slots<kPacks>> {
   Slots(Context& context, const Problem& problem) : Sampler<Slots>(context, problem, kPacks) {}
 
-  static std::optional<Estimate> estimate(const Problem&) { return Estimate{kPacks ? 2 : 10}; }
+  static std::optional<Estimate> estimate(const Problem& problem) {
+    return Estimate{kPacks ? 2 : copies_cost_more(problem) ? 0.5 : 10};
+  }
 
   template <class Types, int kWidth>
   void sample(const Queue& queue, const Dots<Types, kWidth>& dots) const {

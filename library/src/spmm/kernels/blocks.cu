@@ -58,8 +58,9 @@ struct BlockKernel {
   SPARSE_DEVICE Sums row_of_b(int64_t member, int64_t row, int64_t column) const {
     const Input* b = product.o.b.template at<Input>(member, row, column);
     const auto count = static_cast<int>(std::min<int64_t>(product.o.c.cols - column, kWidth));
-    const auto input =
-        whole_vectors ? load_vector<kWidth>(b) : fetch_each<kWidth>({0, 1, count}, [=](int j) { return load(b + j); });
+    const auto input = whole_vectors ? load_vector<kWidth>(b) : fetch_each<kWidth>({0, 1, count}, [&](int j) {
+      return load(b + j * product.o.b.column_stride);
+    });
     return map(input, [](Input v) { return Compute(convert<Compute>(v)); });
   }
 

@@ -56,11 +56,11 @@ class Product {
 
   template <int kWidth>
   SPARSE_DEVICE LaneOfB<Input, kWidth> lane_of_b(int64_t member, int64_t column) const {
-    return {
-        pin(reinterpret_cast<const char*>(static_cast<const Input*>(o.b.data) + member * o.b.member_stride + column)),
-        row_bytes_};
+    return {pin(reinterpret_cast<const char*>(static_cast<const Input*>(o.b.data) + o.b.place(member, 0, column))),
+            row_bytes_};
   }
 
+  SPARSE_DEVICE Compute alpha() const { return scalars_.get().first; }
   SPARSE_DEVICE Compute factor(Matrix stored) const {
     return convert<Compute>(conjugate_if(o.conjugate_values, stored));
   }

@@ -1,11 +1,12 @@
-// The product with no plan for a matrix that cannot be walked by rows. It adds atomically, so in any order.
+// The product with no plan for any format, structure and batch. It adds atomically, so in any order.
 //
 // Each lane decodes one entry. Then a group of lanes goes through its own entries, with its lanes across C's columns,
-// and adds to memory only when the row changes, so COO in order of row needs few atomics.
+// and adds to memory only when the row changes.
 //
 // "ordered-coo" is for COO that the caller expects to be in order: it scatters only if that turns out to be untrue.
+#include "spmm/kernels/scatter.cuh"
+
 #include "layout/ordered_coo.hpp"
-#include "spmm/kernels/product.cuh"
 
 namespace sparse::spmm {
 namespace {
@@ -63,55 +64,53 @@ struct ScatterKernel {
   }
 };
 
-/// `sums` has rows of whole 16-byte words.
+/// Updates all of C from the sums, or from zeros if they are null.
 template <class Types>
-void scatter_as(const Queue& queue, const Layout& a, bool transposed, const Operands& o, const DenseView& sums,
-                const int32_t* condition) {
-  using Kernel = ScatterKernel<Types>;
+void write_c(const int32_t* condition, const Queue& queue, const Operands& o, const typename Types::Compute* sums) {
   using Compute = typename Types::Compute;
   constexpr int kWidth = 16 / sizeof(Compute);
   const int64_t vectors = ceil_div(o.c.cols, kWidth);
-  for_each_if(condition, queue, o.c.count * o.c.rows * vectors * kWidth,
-              [to = static_cast<Compute*>(sums.data)] SPARSE_LAMBDA(int64_t i) { to[i] = Compute{}; });
-  const Product<Types> product(o, kWidth);
-  const auto lanes =
-      static_cast<int>(std::bit_ceil<uint64_t>(std::clamp<int64_t>(o.c.cols, Kernel::kBatch, queue.device.wave_size)));
-  const int64_t blocks = ceil_div(possible_entries(a), Kernel::kThreads);
-  launch_if(condition, queue, o.c.count * blocks, Kernel::kThreads * sizeof(typename Kernel::Term),
-            Kernel{product, a, transposed, sums, lanes, blocks});
-  for_each_if(condition, queue, o.c.count * o.c.rows * vectors, [=] SPARSE_LAMBDA(int64_t i) {
-    const int64_t line = divide(i, vectors);
-    const int64_t member = divide(line, sums.rows);
-    product.write(member, line - member * sums.rows, {(i - line * vectors) * kWidth},
-                  load_vector<kWidth>(static_cast<const Compute*>(sums.data) + i * kWidth));
-  });
+  // Neighbouring threads take neighbouring elements of C.
+  const bool by_rows = o.c.has_consecutive_rows();
+  const int64_t inner = by_rows ? vectors : o.c.rows;
+  const int64_t outer = by_rows ? o.c.rows : vectors;
+  for_each_if(condition, queue, o.c.count * outer * inner,
+              [=, product = Product<Types>(o, kWidth)] SPARSE_LAMBDA(int64_t i) {
+                const int64_t line = divide(i, inner);
+                const int64_t member = divide(line, outer);
+                const int64_t row = by_rows ? line - member * outer : i - line * inner;
+                const int64_t vector = by_rows ? i - line * inner : line - member * outer;
+                const int64_t place = ((member * product.o.c.rows + row) * vectors + vector) * kWidth;
+                product.write(member, row, {vector * kWidth},
+                              sums ? load_vector<kWidth>(sums + place) : Registers<Compute, kWidth>{});
+              });
 }
 
-class Scatter final : public Executor {
+void clear(const int32_t* condition, const Queue& queue, const Bytes& sums) {
+  using Zeros = Aligned<uint32_t, 4>;
+  for_each_if(condition, queue, sums.size() / 16,
+              [to = reinterpret_cast<Zeros*>(sums.data())] SPARSE_LAMBDA(int64_t i) { to[i] = {}; });
+}
+
+class Scatter final : public Scatterer {
  public:
   Scatter(Context& context, const Problem& problem)
-      : Executor(context, problem), a_(problem.a.layout), transposed_(problem.transposed) {
-    const DenseView& c = problem.operands.c;
-    const int bytes = info(problem.types().compute).bytes;
-    layout_ = Packed::layout_for(c, bytes);
-    sums_ = {context, c.count * c.rows * layout_.cols * bytes};
-    layout_.cols = c.cols;
-  }
+      : Scatterer(context, problem, false), a_(problem.a.layout), transposed_(problem.transposed) {}
 
-  /// It does nothing if `condition`, in device memory, is 0.
-  void multiply_if(const int32_t* condition, const Queue& queue, const Operands& o) const {
+ private:
+  void add(const Queue& queue, const Operands& o, const Destination& to) const override {
     with_types<kSpmmTypes>(o.types, [&]<class Types>(Types) {
-      scatter_as<Types>(queue, a_, transposed_, o, {layout_, sums_.data()}, condition);
+      using Kernel = ScatterKernel<Types>;
+      const auto lanes = static_cast<int>(
+          std::bit_ceil<uint64_t>(std::clamp<int64_t>(o.c.cols, Kernel::kBatch, queue.device.wave_size)));
+      const int64_t blocks = ceil_div(possible_entries(a_), Kernel::kThreads);
+      launch_if(to.condition, queue, o.c.count * blocks, Kernel::kThreads * sizeof(typename Kernel::Term),
+                Kernel{Product<Types>(o, 0), a_, transposed_, to.view, lanes, blocks});
     });
   }
 
- private:
-  void multiply(const Queue& queue, const Operands& o) const override { multiply_if(nullptr, queue, o); }
-
   Layout a_;
   bool transposed_;
-  DenseLayout layout_;
-  Bytes sums_;
 };
 
 class OrderedScatter final : public Executor {
@@ -136,6 +135,27 @@ class OrderedScatter final : public Executor {
 
 }  // namespace
 
+Scatterer::Scatterer(Context& context, const Problem& problem, bool can_add_to_c) : Executor(context, problem) {
+  const Operands& o = problem.operands;
+  if (can_add_to_c && problem.types().output == problem.types().compute && o.c.has_consecutive_rows() &&
+      !o.fusion.has_activation())
+    return;
+  layout_ = Packed::layout_for(o.c, info(problem.types().compute).bytes);
+  sums_ = {context, o.c.count * o.c.rows * layout_.cols * info(problem.types().compute).bytes};
+  layout_.cols = o.c.cols;
+}
+
+void Scatterer::multiply_if(const int32_t* condition, const Queue& queue, const Operands& o) const {
+  const bool is_c = sums_.size() == 0;
+  with_types<kSpmmTypes>(o.types, [&]<class Types>(Types) {
+    using Compute = typename Types::Compute;
+    if (is_c && !ScalarPair<Compute>(o.scalars).has_unit_second()) write_c<Types>(condition, queue, o, nullptr);
+    clear(condition, queue, sums_);
+    add(queue, o, {is_c ? o.c : DenseView{layout_, sums_.data()}, is_c, condition});
+    if (!is_c) write_c<Types>(condition, queue, o, reinterpret_cast<const Compute*>(sums_.data()));
+  });
+}
+
 Candidate scatter() {
   const auto estimate = [](const Problem& problem) {
     return problem.operands.fusion.reduction == SPARSE_REDUCE_SUM ? std::optional(Estimate{10}) : std::nullopt;
@@ -147,7 +167,7 @@ Candidate ordered_coo() {
   const auto estimate = [](const Problem& problem) {
     // Both of its products would apply the activation.
     const bool can = OrderedCoo::suits(problem.a, problem.transposed) && !problem.operands.fusion.has_activation();
-    return can ? std::optional(Estimate{2}) : std::nullopt;
+    return can ? std::optional(Estimate{1.5}) : std::nullopt;
   };
   return {"ordered-coo", Serves::single_calls, estimate, Candidate::construct<OrderedScatter>};
 }

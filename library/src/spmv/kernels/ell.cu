@@ -57,7 +57,8 @@ struct EllKernel {
       const StridedRange range{0, 1, left};
       const auto stored = fetch_each<kEllUnroll>(
           range, [=](int i) { return load(index + i * index_step); }, INT32_MIN);
-      const auto entry = fetch_each<kEllUnroll>(range, [=](int i) { return load<Reuse::never>(value + i * step); });
+      const auto entry = gather_where<kEllUnroll, Reuse::never>(
+          value, [=](int i) { return i < left; }, [=](int i) { return i * step; });
       add_terms(sum, product, product.x, cols, map(stored, [=](int32_t j) { return j + shift; }), entry);
     }
     product.y.update(row, sum);

@@ -33,7 +33,14 @@ struct HotColumns {
   template <int kCount, class Input>
   SPARSE_DEVICE auto gather(const Registers<int32_t, kCount>& fetched, StridedRange, const Input* x) const {
     const Input* hot = shared_memory<Input>();
-    return map(fetched, [hot, origin = pin(x)](int32_t code) { return code < 0 ? hot[~code] : load(origin + code); });
+    if constexpr (kIsComplex<Input>) {
+      const auto cold = gather_where<kCount>(
+          pin(x), [&](int i) { return fetched[i] >= 0; }, [&](int i) { return fetched[i]; });
+      return generate<kCount>(
+          [&](int i) { return choose(fetched[i] < 0, hot[fetched[i] < 0 ? ~fetched[i] : 0], cold[i]); });
+    } else {
+      return map(fetched, [hot, origin = pin(x)](int32_t code) { return code < 0 ? hot[~code] : load(origin + code); });
+    }
   }
 };
 

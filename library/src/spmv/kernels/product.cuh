@@ -32,8 +32,7 @@ struct Product {
       return load_strided<kCount, kReuse>(values, range);
     } else {
       const auto source = load_strided<kCount, kReuse>(sources, range);
-      const Matrix* origin = pin(values);
-      return fetch_each<kCount>(range, [&](int i) { return value_at<Reuse::whole_line>(origin, source[i]); });
+      return values_at<Reuse::whole_line>(pin(values), source, range);
     }
   }
 
@@ -53,8 +52,8 @@ template <class Types, int kCount>
 SPARSE_DEVICE void add_terms(typename Types::Compute& sum, const Product<Types>& product,
                              const typename Types::Input* x, unsigned limit, const Registers<unsigned, kCount>& column,
                              const Registers<typename Types::Matrix, kCount>& value) {
-  const auto input =
-      map(column, [=, origin = pin(x)](unsigned j) { return j < limit ? load(origin + j) : typename Types::Input{}; });
+  const auto input = gather_where<kCount>(
+      pin(x), [&](int i) { return column[i] < limit; }, [&](int i) { return column[i]; });
   SPARSE_UNROLL
   for (int i = 0; i < kCount; ++i) {
     if (column[i] < limit) sum = sum + product.term(value[i], input[i]);

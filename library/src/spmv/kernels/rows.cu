@@ -47,7 +47,7 @@ struct RowMultiplier {
     for (; range.remaining > 0; range.remaining -= step, range.first += step, columns += step) {
       const auto column = fetch_each<kRowUnroll>(range, [=](int i) { return load(columns + i * lanes); });
       const auto value = product.template load_values<kRowUnroll, Reuse::whole_line>(range);
-      const auto input = fetch_each<kRowUnroll>(range, [&](int i) { return load(x + column[i]); });
+      const auto input = gather(x, column, range);
       SPARSE_UNROLL
       for (int i = 0; i < kRowUnroll; ++i) sum = sum + product.term(value[i], input[i]);
     }
@@ -59,7 +59,7 @@ template <class ProductType, int kLanes>
 struct RowKernel : RowMultiplier<ProductType> {
   using Compute = typename ProductType::Compute;
   static constexpr int kThreads = kLanes < 4 ? 256 : 128;
-  static constexpr int kResident = kIsComplex<Compute> ? 1024 : sizeof(Compute) == 8 ? 1536 : 2048;
+  static constexpr int kResident = sizeof(Compute) == 16 ? 1024 : sizeof(Compute) == 8 ? 1536 : 2048;
   static constexpr int kBlocksPerMultiprocessor = kResident / kThreads;
 
   SPARSE_DEVICE void operator()(int64_t block) const {

@@ -50,7 +50,7 @@ struct PlainColumns {
 
   template <int kCount, class Input>
   SPARSE_DEVICE auto gather(const Registers<Index, kCount>& fetched, StridedRange, const Input* x) const {
-    return map(fetched, [origin = pin(x - base)](Index column) { return load(origin + column); });
+    return sparse::gather(pin(x - base), fetched);
   }
 };
 
@@ -66,7 +66,7 @@ struct NearbyColumns {
 
   template <int kCount, class Input>
   static SPARSE_DEVICE auto gather(const Registers<int, kCount>& fetched, StridedRange, const Input* x) {
-    return map(fetched, [origin = pin(x)](int column) { return load(origin + column); });
+    return sparse::gather(pin(x), fetched);
   }
 };
 
@@ -161,7 +161,7 @@ struct TileKernel {
   using Compute = typename ProductType::Compute;
   static constexpr int kCount = entries_per_thread(sizeof(Compute));
   static constexpr int kThreads = kTileThreads;
-  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) == 4 ? 6 : kIsComplex<Compute> ? 4 : 5;
+  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) == 4 ? 6 : 5;
   static constexpr int kPrefetchedTiles = 4096;  ///< How far ahead their bounds are prefetched.
   static constexpr size_t kSharedBytes = tile_shared_bytes(kThreads * kCount, sizeof(Compute));
 

@@ -62,7 +62,8 @@ struct SlotWalker {
       const StridedRange range{0, task.lanes, static_cast<int>(std::min<int64_t>(left, INT32_MAX))};
       const auto column = fetch_each<kCount>(
           range, [&](int i) { return load(reinterpret_cast<const uint32_t*>(index + i * index_step)); }, origin - 1);
-      const auto entry = fetch_each<kCount>(range, [&](int i) { return load<Reuse::never>(value + i * value_step); });
+      const auto entry = gather_where<kCount, Reuse::never>(
+          value, [&](int i) { return range.has(i); }, [&](int i) { return i * value_step; });
       add_terms(sum, product, task.x + task.lowest, task.width, map(column, [=](unsigned j) { return j - origin; }),
                 entry);
       index += kCount * index_step;

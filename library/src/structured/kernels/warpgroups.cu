@@ -20,7 +20,6 @@ struct WarpgroupKernel {
   using Step = Slab<Input>;
 
   static constexpr int kThreads = (kConsumers + 1) * kWarpgroupThreads;
-  static constexpr bool kStartsEarly = true;
   static constexpr int kBands = kRows / kBandRows;
   static constexpr int kOwnBands = kBands / kConsumers;
   static constexpr int kBoxes = kColumns / kBoxLines;

@@ -174,6 +174,7 @@ struct WaveKernel {
     // A never changes, so it can be fetched while the previous kernel is still running.
     SPARSE_NO_UNROLL
     for (int i = 0; i < stages - 1; ++i) loader.start_a(ring[i]);
+    static_assert(kStartsEarly);
     wait_for_earlier_kernels();
 
     SPARSE_NO_UNROLL
