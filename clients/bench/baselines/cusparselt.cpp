@@ -13,7 +13,7 @@ namespace {
 
 /// It calls a size or a layout that it does not take an invalid value.
 void check_lt(cusparseStatus_t status) {
-  if (status == CUSPARSE_STATUS_INVALID_VALUE) throw cusparse::Unsupported();
+  if (status == CUSPARSE_STATUS_INVALID_VALUE) throw Unsupported();
   cusparse::check(status);
 }
 

@@ -146,8 +146,9 @@ class Draw {
 
   std::string name(const Types& types, const Pattern& a) const {
     const Function& function = settings.function;
-    std::string text = fmt::format("{}{} {} {}x{} nnz {}", function.name, settings.op == SPARSE_OP_NONE ? "" : " T",
-                                   sparse_type_name(types.matrix), a.rows, a.cols, a.nnz());
+    std::string text = fmt::format("{}{} {} {}", function.name, settings.op == SPARSE_OP_NONE ? "" : " T",
+                                   sparse_type_name(types.matrix), a.rows);
+    text += function.is_banded() ? " rows" : fmt::format("x{} nnz {}", a.cols, a.nnz());
     const auto add = [&](bool applies, const std::string& words) { text += applies ? ", " + words : ""; };
     const bool is_sddmm = function.kind == Kind::sddmm;
     add(settings.format.columns == SPARSE_I64, "i64");

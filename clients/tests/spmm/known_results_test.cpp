@@ -147,8 +147,10 @@ TEST(SpmmArguments, RunningOutOfMemoryLeaksNothing) {
     for (int64_t failing = 0; failed; ++failing) {
       CountingAllocator allocator;
       allocator.failing_allocation = failing;
-      SpmmProduct product(with_lengths(50, {3, 0, 200'000}),
-                          {.storage = {Format::coo}, .planning = planning, .b_order = SPARSE_ORDER_COLUMN});
+      SpmmProduct product(with_lengths(50, {3, 0, 200'000}), {.storage = {Format::coo},
+                                                              .planning = planning,
+                                                              .b_order = SPARSE_ORDER_COLUMN,
+                                                              .c_order = SPARSE_ORDER_COLUMN});
       allocator.attach(product.handle);
       try {
         product.run();

@@ -13,7 +13,9 @@ struct WindowKernel : TileTerms<Types, kEach> {
   using Compute = typename Types::Compute;
   using Real = RealOf<Compute>;
   using TileTerms<Types, kEach>::kThreads;
-  static constexpr int kBlocksPerMultiprocessor = kEach * sizeof(Compute) <= 32 ? 6 : 4;
+  static constexpr int kBlocksPerMultiprocessor = kEach * sizeof(Compute) <= 16   ? 6
+                                                  : kEach * sizeof(Compute) <= 32 ? 5
+                                                                                  : 4;
   static constexpr int kSlots = 1 << kSlotBits;
   static constexpr int kLine = 8;
   static constexpr int kLineReals = kLine * sizeof(Compute) / sizeof(Real);
