@@ -75,7 +75,8 @@ TEST_F(ConvertNoWait, BetweenBlockShapes) {
          {Storage{}, Storage{Format::bsr, 2, 2, SPARSE_ORDER_COLUMN}, Storage{Format::bsr, 3, 7}}) {
       const Stored a = stored_in(from, pattern, SPARSE_C32);
       const DeviceMatrix device = on_device(a, SPARSE_C32, variant);
-      for (const Storage& to : {Storage{Format::bsr, 1, 1}, Storage{Format::bsr, 4, 3, SPARSE_ORDER_COLUMN}})
+      for (const Storage& to :
+           {Storage{Format::bsr, 1, 1}, Storage{Format::bsr, 4, 3, SPARSE_ORDER_COLUMN}, Storage{Format::bsr, 19, 2}})
         EXPECT_TRUE(gives(laid_out(reference::sorted(meaning_of(a)), to), SPARSE_C32, converting(device)))
             << name_of(from);
       if (from.block_cols < 7) {

@@ -140,6 +140,20 @@ TEST(PlanWaits, OnceForASmallMatrix) {
   }
 }
 
+TEST(PlanWaits, OnceToSortOrConvertShortRows) {
+  if (device::info().is_gpu()) GTEST_SKIP() << "only the host target counts waits";
+  const device::Stream stream;
+  const Handle handle = make_handle(stream);
+  const auto& waits = static_cast<sparse::simulator::HostStream*>(stream.get())->waits;
+  const DeviceMatrix a(from_lists(4, {{3, 0, 2}, {}, {1, 0}}), small_values(SPARSE_F64, 5), SPARSE_F64);
+  const DeviceMatrix b(Stored{{Format::coo}, 3, 4}, SPARSE_F64);
+  const int before = waits;
+  const Plan plan(sparse_convert_plan, handle.get(), SPARSE_OP_NONE, a.descriptor.get(), b.descriptor.get(), 0);
+  EXPECT_EQ(waits - before, 1);
+  check(sparse_sort(handle.get(), a.descriptor.get(), 0, nullptr));
+  EXPECT_EQ(waits - before, 2);
+}
+
 /// Making a plan leaves work in its stream, which a call in another must not overtake.
 TEST(PlanWaits, APlanServesAnotherStreamAtOnce) {
   const Pattern pattern = with_lengths(900, std::vector<int64_t>(2000, device::info().is_large() ? 500 : 5));

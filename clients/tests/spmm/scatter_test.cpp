@@ -7,7 +7,7 @@ namespace client::test {
 namespace {
 
 /// Each has several tiles: of short rows that share columns, of rows that cross tiles among empty ones, and of random
-/// columns that overflow a window.
+/// columns, which share lists.
 std::vector<Pattern> patterns() {
   const int64_t size = 300 * device::info().multiprocessors;
   std::vector<int64_t> lengths(3000);
@@ -45,12 +45,12 @@ TEST_P(SpmmScatter, TakesEntriesInAnyOrder) {
       expect_right("spmv", "runs", storage, op, kOne);
       expect_right("spmm", "runs", storage, op, kSeveral);
     }
-    expect_right("spmv", "window", storage, SPARSE_OP_TRANSPOSE, kOne);
+    for (const char* kernel : {"lists", "entries"}) expect_right("spmv", kernel, storage, SPARSE_OP_TRANSPOSE, kOne);
   }
   for (const auto& [format, op] : {std::pair(Format::csr, SPARSE_OP_TRANSPOSE),
                                    {Format::csc, SPARSE_OP_NONE},
                                    {Format::csr, SPARSE_OP_CONJUGATE_TRANSPOSE}}) {
-    expect_right("spmv", "window", {format}, op, kOne);
+    for (const char* kernel : {"lists", "entries"}) expect_right("spmv", kernel, {format}, op, kOne);
     expect_right("spmm", "runs", {format}, op, kSeveral);
   }
 }

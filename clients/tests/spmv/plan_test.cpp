@@ -174,7 +174,8 @@ TEST_F(SpmvPlan, UnplannedCallsSurviveEachAllocationFailing) {
         EXPECT_TRUE(product.y.read_bytes() == untouched);
         allocator.allocations = 0;
       }
-      EXPECT_GT(allocator.failing_allocation, 0);
+      // A small product that scatters straight into y needs no memory.
+      EXPECT_TRUE(allocator.failing_allocation > 0 || (op != SPARSE_OP_NONE && types.output == types.compute));
       allocator.failing_allocation = -1;
       EXPECT_TRUE(product.matches_reference());
       EXPECT_EQ(allocator.live_bytes(), 0U);

@@ -72,10 +72,11 @@ sparse_matrix_s result_in(const sparse_matrix_s& a, const sparse_matrix_s& b, co
 
 }  // namespace
 
-sparse_matrix_s checked_source(Context& context, const sparse_matrix_s& a, const Request& request,
-                               const sparse_matrix_s& b) {
-  select_for(a, request, b);
-  return check_matrix(context, a, Negative::dropped);
+Profile checked_source(Context& context, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b) {
+  const bool by_column = b.layout.format == Format::csc || (request.flags & SPARSE_BY_COLUMN) != 0;
+  const bool keeps_lines = (select_for(a, request, b).transposed != by_column) == (a.layout.format == Format::csc);
+  const Profile::Request check{&a, nullptr, Negative::dropped, a.layout.is_compressed() && keeps_lines};
+  return Profile::of_all(context, std::array{check})[0];
 }
 
 void convert_once(Context& context, const sparse_matrix_s& given, const Request& request, sparse_matrix_s& b,
@@ -84,25 +85,29 @@ void convert_once(Context& context, const sparse_matrix_s& given, const Request&
   if ((flags & SPARSE_NO_WAIT) != 0)
     return convert_without_waiting(context, given, request, selection, b, Parts::of(flags & Parts::kFlags));
   require_not_capturing(context);
-  const sparse_matrix_s a = checked_source(context, given, request, b);
+  const Profile profile = checked_source(context, given, request, b);
+  const sparse_matrix_s& a = profile.matrix();
   const bool transposes = selection.transposed == (a.layout.format == b.layout.format);
   if (request.kind != Request::Kind::convert || flags != 0 || !transposes || !selection.keeps_places_in(a.layout) ||
       !can_transpose_into(a, b))
-    return Conversion(context, a, request, b).run(context, a, b, flags);
+    return Conversion(context, profile, request, b).run(context, a, b, flags);
   const int64_t nnz = a.layout.stored;
   const sparse_matrix_s result = result_in(a, b, {a.layout.lines().cols + 1, 0, nnz, nnz}, flags);
   transpose_into(context, a, result);
   b = result;
 }
 
-Conversion::Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request,
-                       const sparse_matrix_s& b)
-    : MatrixPlan(made_in, key_of(made_in.device, a, request, b)), request_(request), result_(without_arrays(b)) {
+Conversion::Conversion(const Context& made_in, const Profile& profile, const Request& request, const sparse_matrix_s& b)
+    : MatrixPlan(made_in, key_of(made_in.device, profile.matrix(), request, b)),
+      request_(request),
+      result_(without_arrays(b)) {
+  const sparse_matrix_s& a = profile.matrix();
   const Layout& layout = a.layout;
   Selection selection = select_for(a, request, b);
   if (request.mode == SPARSE_PRUNE_PERCENTAGE) selection.threshold = threshold_for(context, a, request.amount);
   const Indices new_row = inverse(context, "p", request.p, layout.rows, layout.base);
   const Indices new_column = inverse(context, "q", request.q, layout.cols, layout.base);
+  selection.profile = &profile;
   selection.new_row = new_row.view();
   selection.new_column = new_column.view();
   mapping_ = map_conversion(context, a, selection, b, request.flags);
@@ -162,7 +167,8 @@ void Conversion::prepare(const sparse_matrix_s& a) const {
   b.layout.resize(mapping_.sizes);
   b.layout.offsets.data = this;  // Nothing runs, so any address that is not null serves.
   write(context.only_loading(), a, b, 0);
-  wait_for(context.stream);
+  if (request_.kind == Request::Kind::prune || (a.layout.format == Format::dense && !mapping_.dense))
+    wait_for(context.stream);
 }
 
 }  // namespace sparse

@@ -22,8 +22,8 @@ struct Request {
 
 class Conversion final : public MatrixPlan {
  public:
-  /// `a` comes from checked_source.
-  Conversion(const Context& made_in, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b);
+  /// The profile is A's, from checked_source.
+  Conversion(const Context& made_in, const Profile& profile, const Request& request, const sparse_matrix_s& b);
 
   sparse_sizes sizes() const override { return mapping_.sizes; }
 
@@ -33,7 +33,7 @@ class Conversion final : public MatrixPlan {
   /// Gives B the result's sizes and fills it. `flags` may leave out its pattern or its values.
   void run(const Queue& queue, const sparse_matrix_s& a, sparse_matrix_s& b, uint32_t flags) const;
 
-  /// Loads the kernels that run() needs, and waits until the plan is complete.
+  /// Loads the kernels that run() needs, and waits for any work that may still read A's values.
   void prepare(const sparse_matrix_s& a) const;
 
  private:
@@ -46,8 +46,7 @@ class Conversion final : public MatrixPlan {
 };
 
 /// Checks that B can be the result, and then A's offsets and indices. Waits for the stream.
-sparse_matrix_s checked_source(Context& context, const sparse_matrix_s& a, const Request& request,
-                               const sparse_matrix_s& b);
+Profile checked_source(Context& context, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b);
 
 /// A conversion that no plan is kept of. Waits for the stream, unless `flags` say not to.
 void convert_once(Context& context, const sparse_matrix_s& given, const Request& request, sparse_matrix_s& b,

@@ -12,10 +12,10 @@ using namespace sparse;
 namespace {
 
 /// For a call that waits for its stream, and checks its one matrix.
-sparse_matrix_s checked(Context& context, sparse_matrix a, Negative negative) {
-  if (deref(a, "a").layout.batch.count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, "this operation does not take batches");
+Profile checked(Context& context, const Profile::Request& request) {
+  if (request.matrix->layout.batch.count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, "this operation does not take batches");
   require_not_capturing(context);
-  return check_matrix(context, *a, negative);
+  return Profile::of_all(context, std::array{request})[0];
 }
 
 /// Moves the values to where the map says, by way of a copy.
@@ -26,9 +26,10 @@ void move_values(const Queue& queue, const sparse_matrix_s& a, const Bytes& copy
 }
 
 /// Gives the sizes of the result.
-sparse_sizes sort(Context& context, sparse_matrix_s a, uint32_t flags, IndexArray permutation) {
+sparse_sizes sort(Context& context, const Profile& profile, uint32_t flags, IndexArray permutation) {
+  sparse_matrix_s a = profile.matrix();
   a.layout.structure = SPARSE_GENERAL;
-  const ConversionMap mapping = map_conversion(context, a, {}, a, flags);
+  const ConversionMap mapping = map_conversion(context, a, {.profile = &profile}, a, flags);
   const ValueMap map = mapping.value_map(false);
   const bool moves = a.values && (map.sources.data || map.runs.data);
   move_values(context, a, Bytes(context, moves ? mapping.sizes.values * info(a.type).bytes : 0), map);
@@ -62,14 +63,15 @@ void sort_raw(Context& context, const sparse_matrix_s& a, bool by_column, IndexA
   if (permutation.data) copy_indices(context, permutation, {sources.data()}, layout.stored);
 }
 
-/// Whether the usual sort, which is faster, gives the same result in about as much memory.
-bool suits_usual_sort(Context& context, const sparse_matrix_s& a, bool by_column) {
-  if ((by_column ? a.layout.cols : a.layout.rows) > a.layout.stored) return false;
+/// The profile for the usual sort, which is faster, if that gives the same result in about as much memory.
+std::optional<Profile> for_usual_sort(Context& context, const sparse_matrix_s& a, bool by_column) {
+  if ((by_column ? a.layout.cols : a.layout.rows) > a.layout.stored) return {};
   try {
-    return !check_matrix(context, a).layout.has_gaps;
+    const Profile profile(context, a);
+    return profile.layout().has_gaps ? std::nullopt : std::optional(profile);
   } catch (const Error& error) {
     if (error.status != SPARSE_ERROR_INVALID_MATRIX) throw;
-    return false;
+    return {};
   }
 }
 
@@ -80,8 +82,8 @@ void sort_any_indices(Context& context, const sparse_matrix_s& a, uint32_t flags
          "SPARSE_RAW_INDICES is for one COO matrix with i32 indices and under 2^31 entries");
   require_not_capturing(context);
   const bool by_column = (flags & SPARSE_BY_COLUMN) != 0;
-  suits_usual_sort(context, a, by_column) ? void(sort(context, a, flags, permutation))
-                                          : sort_raw(context, a, by_column, permutation);
+  const std::optional<Profile> profile = for_usual_sort(context, a, by_column);
+  profile ? void(sort(context, *profile, flags, permutation)) : sort_raw(context, a, by_column, permutation);
 }
 
 void count_rows(const Queue& queue, const CsrPattern& a, IndexArray counts) {
@@ -136,7 +138,9 @@ sparse_status sparse_sort(sparse_handle handle, sparse_matrix a, uint32_t flags,
     const IndexArray order{permutation, layout.offsets.wide};
     if ((flags & SPARSE_RAW_INDICES) != 0 && layout.is_coo()) return sort_any_indices(context, *a, flags, order);
     const Negative negative = (flags & SPARSE_RAW_INDICES) != 0 ? Negative::refused : Negative::dropped;
-    a->layout.resize(sort(context, checked(context, a, negative), flags, order));
+    const Profile profile =
+        checked(context, {.matrix = a, .negative = negative, .finds_order = layout.is_compressed()});
+    a->layout.resize(sort(context, profile, flags, order));
   });
 }
 
@@ -148,8 +152,9 @@ sparse_status sparse_count_entries(sparse_handle handle, sparse_op op, sparse_ma
     const bool wide = require_index_type(count_type, "count_type", 0);
     require_array(counts, counts != nullptr, count_type, "counts");
     if (threshold >= 0) deref(a, "a").require_values("A");
-    const Compressed kept = compress(context, checked(context, a, Negative::dropped),
-                                     {.threshold = threshold, .transposed = op != SPARSE_OP_NONE}, false);
+    const Profile profile = checked(context, {.matrix = &deref(a, "a"), .negative = Negative::dropped});
+    const Compressed kept =
+        compress(context, profile.matrix(), {.threshold = threshold, .transposed = op != SPARSE_OP_NONE}, false);
     if (!wide && kept.pattern.nnz > INT32_MAX)
       require_index_type(count_type, "count_type", longest_row(context, kept.pattern));
     if (counts != nullptr) count_rows(context, kept.pattern, {counts, wide});
@@ -164,7 +169,7 @@ sparse_status sparse_pad_diagonal(sparse_handle handle, sparse_matrix a, const v
     require(layout.rows == layout.cols && layout.block_rows == layout.block_cols, "A and its blocks must be square");
     require_array(value, 1, a->type, "value");
     a->require_values("A");
-    pad_diagonal(context, checked(context, a, Negative::refused), value);
+    pad_diagonal(context, checked(context, {a}).matrix(), value);
   });
 }
 

@@ -103,12 +103,13 @@ Compressed compress_any(Context& context, const sparse_matrix_s& matrix, const S
   return sort_keys(context, list_selected<int64_t>(context, filter, bits_below(cols)), rows, cols);
 }
 
-Compressed in_order(Context& context, Compressed c, bool sorted) {
+Compressed in_order(Context& context, Compressed c, bool sorted, const Profile* known = nullptr) {
   if (!sorted) return c;
-  const RowOrder order = Profile(context, c.pattern).order();
+  const Profile profile = known ? *known : Profile(context, c.pattern);
+  const RowOrder order = profile.order();
   c.known_distinct = order == RowOrder::strictly_sorted;
   if (order != RowOrder::unsorted) return c;
-  Compressed result = sort_rows(context, c.pattern);
+  Compressed result = sort_rows(context, profile);
   if (result.pattern.offsets == c.own_offsets.view()) result.own_offsets = std::move(c.own_offsets);
   return result;
 }
@@ -134,7 +135,7 @@ Compressed compress(Context& context, const sparse_matrix_s& a, const Selection&
     return DenseEntries(context, a, selection.threshold, selection.transposed).compressed(context);
   if (in_place && selection.threshold < 0 && layout.is_compressed()) {
     if (selection.transposed != (layout.format == Format::csc)) return transpose(context, layout.lines());
-    return in_order(context, {layout.lines()}, sorted);
+    return in_order(context, {layout.lines()}, sorted, selection.profile);
   }
   if (in_place && selection.threshold < 0 && layout.format == Format::coo) {
     if (auto result = compress_coo(context, layout, selection.transposed, sorted)) return std::move(*result);

@@ -36,6 +36,7 @@ struct Selection {
   /// Puts this many members of the batch one below another, each `stack_shift` columns further right.
   int64_t stack = 1;
   int64_t stack_shift = 0;
+  const Profile* profile = nullptr;  ///< If the caller has the matrix's, its rows are not measured again.
 
   /// Whether there are entries, and it at most transposes and prunes them.
   bool keeps_places_in(const Layout& a) const {
@@ -54,7 +55,7 @@ Compressed transpose(Context& context, const CsrPattern& a);
 bool can_transpose_into(const sparse_matrix_s& a, const sparse_matrix_s& b);
 /// Fills all of B, which has the right sizes, and keeps nothing.
 void transpose_into(Context& context, const sparse_matrix_s& a, const sparse_matrix_s& b);
-Compressed sort_rows(Context& context, const CsrPattern& a);
+Compressed sort_rows(Context& context, const Profile& rows);
 
 /// The threshold that prunes this percentage of A's entries.
 double threshold_for(Context& context, const sparse_matrix_s& a, double percentage);

@@ -169,7 +169,7 @@ struct Builder {
     for_each(context, a.nnz, [a = a, length = b.block_cols, to = all.pattern.columns] SPARSE_LAMBDA(int64_t k) {
       store(to, k, column_of(a, k) / length);
     });
-    if (a.nnz > 0) all.own_columns = sort_rows(context, all.pattern).own_columns;
+    if (a.nnz > 0) all.own_columns = sort_rows(context, Profile(context, all.pattern)).own_columns;
     all.pattern.columns = all.own_columns.view();
     distinct = without_duplicates(context, all.pattern);
     sorted = std::move(all);

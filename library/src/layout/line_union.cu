@@ -2,6 +2,8 @@
 // that the terms have there in a bitmap, whose set bits are the result's blocks in order. Each window starts at the
 // first column that is still to come. The terms need not be sorted, but a long line that is not is read whole for each
 // window.
+//
+// Where the result has few lines, each of several rows, a whole block takes a line, and its waves share the rows out.
 #include "core/entry.hpp"
 #include "layout/exact_add.cuh"
 #include "layout/result.hpp"
@@ -26,9 +28,33 @@ struct Strip {
   int64_t column;  ///< In single elements.
 };
 
+constexpr int kUnionThreads = 256;
+
+/// The threads that take one line: a wave, or a block.
+struct Team {
+  bool is_block;
+
+  SPARSE_DEVICE int size() const { return is_block ? kUnionThreads : wave_size(); }
+  SPARSE_DEVICE int rank() const { return is_block ? thread_index() : lane_index(); }
+  SPARSE_DEVICE int waves() const { return size() / wave_size(); }
+  SPARSE_DEVICE int wave() const { return rank() / wave_size(); }
+  SPARSE_DEVICE void sync() const { is_block ? sync_block() : sync_wave(); }
+
+  /// `scratch` holds a value for each wave.
+  SPARSE_DEVICE int64_t least(int64_t value, int64_t* scratch) const {
+    for (int mask = 1; mask < wave_size(); mask *= 2) value = std::min(value, shuffle_xor(value, mask));
+    if (!is_block) return value;
+    if (lane_index() == 0) scratch[wave()] = value;
+    sync_block();
+    for (int i = 0; i < waves(); ++i) value = std::min(value, scratch[i]);
+    sync_block();
+    return value;
+  }
+};
+
 template <class T>
 struct UnionKernel {
-  static constexpr int kThreads = 256;
+  static constexpr int kThreads = kUnionThreads;
   static constexpr int kBlocksPerMultiprocessor = 2;
   static constexpr int kSearchedLength = 64;
   static constexpr int64_t kNone = INT64_MAX;
@@ -39,6 +65,12 @@ struct UnionKernel {
     int before;
   };
 
+  struct Shared {
+    Marks marks[kThreads];
+    int64_t scratch[kThreads / 32];
+  };
+
+  Team team;
   BlockRows terms[2];
   int term_count;
   ScalarPair<T> scalars;
@@ -49,10 +81,7 @@ struct UnionKernel {
   int64_t* counts;  ///< If not null, gets the blocks of each line, and nothing else is written.
   bool writes_columns;
 
-  static SPARSE_DEVICE int64_t wave_min(int64_t value) {
-    for (int mask = 1; mask < wave_size(); mask *= 2) value = std::min(value, shuffle_xor(value, mask));
-    return value;
-  }
+  SPARSE_DEVICE int64_t least(int64_t value) const { return team.least(value, shared_memory<Shared>()->scratch); }
 
   /// The lines of a term that have rows in a line of the result.
   SPARSE_DEVICE Range<int64_t> lines_in(const BlockRows& a, int64_t line) const {
@@ -66,7 +95,7 @@ struct UnionKernel {
     for (int t = 0; t < term_count; ++t) {
       const CsrPattern& a = terms[t].pattern;
       const Range<int64_t> lines = lines_in(terms[t], line);
-      for (int64_t i = lines.begin; i < lines.end; ++i) {
+      for (int64_t i = lines.begin + team.wave(); i < lines.end; i += team.waves()) {
         const int64_t begin = row_begin(a, i);
         for (int64_t k = begin + lane_index(); k < row_begin(a, i + 1); k += wave_size()) {
           falls |= column_of(a, k) < column_of(a, k - (k > begin));
@@ -74,8 +103,8 @@ struct UnionKernel {
         }
       }
     }
-    sorted = ballot(falls) == 0;
-    first = wave_min(first);
+    sorted = (team.is_block ? least(!falls) : ballot(falls) == 0) != 0;
+    first = least(first);
     return first == kNone ? kNone : divide(first, c.cols);
   }
 
@@ -84,7 +113,7 @@ struct UnionKernel {
   template <class Visit>
   SPARSE_DEVICE void for_each_strip(const BlockRows& a, int64_t line, bool sorted, Window window, Visit visit) const {
     const Range<int64_t> lines = lines_in(a, line);
-    for (int64_t i = lines.begin; i < lines.end; ++i) {
+    for (int64_t i = lines.begin + team.wave(); i < lines.end; i += team.waves()) {
       int64_t begin = row_begin(a.pattern, i);
       int64_t end = row_begin(a.pattern, i + 1);
       if (sorted && end - begin > kSearchedLength) {
@@ -105,10 +134,10 @@ struct UnionKernel {
     }
   }
 
-  /// Fills the wave's marks for a window, and gives the first block column after it.
+  /// Fills the team's marks for a window, and gives the first block column after it.
   SPARSE_DEVICE int64_t mark(Marks* marks, int64_t line, bool sorted, Window window) const {
-    marks[lane_index()].bits = 0;
-    sync_wave();
+    if (team.wave() == 0) marks[lane_index()].bits = 0;
+    team.sync();
     int64_t next = kNone;
     for (int t = 0; t < term_count; ++t) {
       for_each_strip(terms[t], line, sorted, window, [&](int64_t column, const Strip&) {
@@ -117,16 +146,16 @@ struct UnionKernel {
         if (bit >= 0 && column < window.high) atomic_or(&marks[bit / 32].bits, 1U << bit % 32);
       });
     }
-    sync_wave();
+    team.sync();
     const int own = lane_count(marks[lane_index()].bits);
     int up_to = own;
     for (int step = 1; step < wave_size(); step *= 2) {
       const int earlier = shuffle(up_to, lane_index() - step);
       if (lane_index() >= step) up_to += earlier;
     }
-    marks[lane_index()].before = up_to - own;
-    sync_wave();
-    return wave_min(next);
+    if (team.wave() == 0) marks[lane_index()].before = up_to - own;
+    team.sync();
+    return least(next);
   }
 
   SPARSE_DEVICE T scaled(int term, T value) const {
@@ -139,12 +168,12 @@ struct UnionKernel {
   SPARSE_DEVICE void write(const Marks* marks, int64_t line, bool sorted, Window window, int64_t first,
                            int count) const {
     int64_t place = first + marks[lane_index()].before;
-    for (uint32_t bits = writes_columns ? marks[lane_index()].bits : 0; bits != 0; bits &= bits - 1)
+    for (uint32_t bits = writes_columns && team.wave() == 0 ? marks[lane_index()].bits : 0; bits != 0; bits &= bits - 1)
       store(c.pattern.columns, place++, window.low + 32 * lane_index() + first_lane(bits) + c.pattern.base);
 
     // A term that has the result's array is scaled where it lies.
     auto* values = static_cast<T*>(c.values);
-    for (int64_t slot = first * c.area() + lane_index(); slot < (first + count) * c.area(); slot += wave_size()) {
+    for (int64_t slot = first * c.area() + team.rank(); slot < (first + count) * c.area(); slot += team.size()) {
       T sum{};
       for (int t = 0; t < term_count; ++t) {
         if (terms[t].values == values) sum = sum + scaled(t, values[slot]);
@@ -154,7 +183,7 @@ struct UnionKernel {
     const int64_t end_row = std::min((line + 1) * c.rows, rows);
     for (int t = 0; t < term_count; ++t) {
       const BlockRows& a = terms[t];
-      sync_wave();
+      team.sync();
       if (a.values == values) continue;
       for_each_strip(a, line, sorted, window, [&](int64_t column, const Strip& strip) {
         const int64_t bit = column - window.low;
@@ -173,9 +202,9 @@ struct UnionKernel {
   }
 
   SPARSE_DEVICE void operator()(int64_t block) const {
-    const int64_t line = (block * kThreads + thread_index()) / wave_size();
+    const int64_t line = team.is_block ? block : (block * kThreads + thread_index()) / wave_size();
     if (line >= c.pattern.rows) return;
-    Marks* marks = shared_memory<Marks>() + (thread_index() - lane_index());
+    Marks* marks = shared_memory<Shared>()->marks + (thread_index() - team.rank());
     bool sorted = false;
     int64_t done = 0;
     for (int64_t low = survey(line, sorted); low != kNone;) {
@@ -184,9 +213,9 @@ struct UnionKernel {
       const int count = marks[wave_size() - 1].before + lane_count(marks[wave_size() - 1].bits);
       if (counts == nullptr) write(marks, line, sorted, window, row_begin(c.pattern, line) + done, count);
       done += count;
-      sync_wave();
+      team.sync();
     }
-    if (counts != nullptr && lane_index() == 0) counts[line] = done;
+    if (counts != nullptr && team.rank() == 0) counts[line] = done;
   }
 };
 
@@ -206,11 +235,14 @@ void unite_lines(Context& context, std::array<const sparse_matrix_s*, 2> terms, 
   const CsrPattern& pattern = result.pattern;
   const bool writes_columns = pattern.columns != first.pattern.columns && pattern.columns != second.pattern.columns;
   const auto counts = Buffer<int64_t>(context, entries ? 0 : pattern.rows + 1).filled(0);
+  const int waves = kUnionThreads / context.device.wave_size;
+  const Team team{result.rows >= 4 * first.rows && pattern.rows < context.device.multiprocessors * waves};
+  const int64_t blocks = team.is_block ? pattern.rows : ceil_div(pattern.rows, waves);
   with_types<kUniformTypes>(find_types(kUniformTypes, uniform(entries ? c.type : SPARSE_F32)), [&]<class Types>(Types) {
     using Kernel = UnionKernel<typename Types::Matrix>;
-    launch_if(condition, context, ceil_div(pattern.rows * context.device.wave_size, Kernel::kThreads),
-              Kernel::kThreads * sizeof(typename Kernel::Marks),
-              Kernel{{first, second},
+    launch_if(condition, context, blocks, sizeof(typename Kernel::Shared),
+              Kernel{team,
+                     {first, second},
                      terms[1] ? 2 : 1,
                      entries ? scalars : Scalars{},
                      scalars.alpha != nullptr,

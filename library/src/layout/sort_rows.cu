@@ -63,11 +63,10 @@ void copy_long_rows(const CsrPattern& a, const EntryLoop& entries, const LongRow
 }
 
 template <class Index, class Source>
-Compressed sort_rows_as(Context& context, const CsrPattern& a) {
+Compressed sort_rows_as(Context& context, const CsrPattern& a, int64_t longest) {
   const EntryLoop entries(context, a);
   // These go first, so that the result can have the memory that their sort gives back.
-  const auto long_rows =
-      longest_row(context, a) > kShortRow ? sort_long_rows<Source>(context, a, entries) : LongRows<Source>{};
+  const auto long_rows = longest > kShortRow ? sort_long_rows<Source>(context, a, entries) : LongRows<Source>{};
   Buffer<Index> columns(context, a.nnz);
   Buffer<Source> sources(context, a.nnz);
   entries.for_each([a, sorted = columns.data(), source = sources.data()] SPARSE_LAMBDA(int64_t row, int64_t k) {
@@ -93,9 +92,12 @@ Compressed sort_rows_as(Context& context, const CsrPattern& a) {
 
 }  // namespace
 
-Compressed sort_rows(Context& context, const CsrPattern& a) {
-  if (a.columns.wide) return sort_rows_as<int64_t, int64_t>(context, a);
-  return a.nnz > INT32_MAX ? sort_rows_as<int32_t, int64_t>(context, a) : sort_rows_as<int32_t, int32_t>(context, a);
+Compressed sort_rows(Context& context, const Profile& rows) {
+  const CsrPattern a = rows.layout().lines();
+  const auto sort = a.columns.wide      ? sort_rows_as<int64_t, int64_t>
+                    : a.nnz > INT32_MAX ? sort_rows_as<int32_t, int64_t>
+                                        : sort_rows_as<int32_t, int32_t>;
+  return sort(context, a, rows.longest_line());
 }
 
 }  // namespace sparse

@@ -132,46 +132,68 @@ struct IndexRule {
   }
 };
 
-template <class Index, class Rule>
-struct SurveyKernel {
-  static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = 4;
-  static constexpr int kRun = kEach * kThreads;
+constexpr int kSurveyThreads = 256;
+constexpr int kSurveyBlocks = 4;  ///< On a multiprocessor.
 
-  Rule rule;
-  int64_t runs_each;  ///< In each member of the batch.
-  int64_t blocks;
-  Findings* findings;
+/// The blocks that apply one rule.
+template <class Rule>
+struct Pass {
+  static constexpr int kRun = kEach * kSurveyThreads;
 
-  SPARSE_DEVICE void operator()(int64_t block) const {
+  Pass(const Device& device, const Rule& given)
+      : rule(given),
+        runs_each(ceil_div(rule.arrays.size, kRun)),
+        blocks(std::min<int64_t>(rule.arrays.count * runs_each, kSurveyBlocks * device.multiprocessors)) {}
+
+  template <class Index>
+  SPARSE_DEVICE Findings survey(int64_t block) const {
     const Arrays& arrays = rule.arrays;
     Findings found{};
     for (int64_t run = block; run < arrays.count * runs_each; run += blocks) {
       const int64_t member = arrays.count == 1 ? 0 : divide(run, runs_each);
       const int64_t first = (run - member * runs_each) * kRun + thread_index();
       rule.survey(found, member, static_cast<const Index*>(arrays.first.data) + member * arrays.stride,
-                  {first, kThreads, static_cast<int>(std::min<int64_t>(arrays.size - first, kRun))});
+                  {first, kSurveyThreads, static_cast<int>(std::min<int64_t>(arrays.size - first, kRun))});
     }
+    return found;
+  }
+
+  Rule rule;
+  int64_t runs_each;  ///< In each member of the batch.
+  int64_t blocks;
+};
+
+/// One launch for the offsets and an array of indices, since launches take most of a small matrix's time.
+template <class Offset, class Index>
+struct SurveyKernel {
+  static constexpr int kThreads = kSurveyThreads;
+  static constexpr int kBlocksPerMultiprocessor = kSurveyBlocks;
+
+  Pass<OffsetRule> offsets;
+  Pass<IndexRule> indices;
+  Findings* findings;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const bool has_offsets = block < offsets.blocks;
+    const Findings found = has_offsets ? offsets.survey<Offset>(block) : indices.survey<Index>(block - offsets.blocks);
+    const bool has_rows = !has_offsets && indices.rule.arrays.rank == kRowsRank;
     reduce_into<Reduction::max>(&findings->fault, found.fault);
     reduce_into<Reduction::max>(&findings->longest_line, found.longest_line);
     reduce_into<Reduction::max>(&findings->spare, found.spare);
     reduce_into<Reduction::max>(&findings->has_gaps, found.has_gaps);
     reduce_into<Reduction::sum>(&findings->repeats, found.repeats);
-    reduce_into<Reduction::sum>(arrays.rank == kRowsRank ? &findings->row_falls : &findings->falls, found.falls);
+    reduce_into<Reduction::sum>(has_rows ? &findings->row_falls : &findings->falls, found.falls);
     reduce_into<Reduction::max>(&findings->greatest_count, found.greatest_count);
   }
 };
 
-template <class Rule>
-void apply(const Queue& queue, const Rule& rule, Findings* findings) {
-  const auto as = [&]<class Index>(Index) {
-    using Kernel = SurveyKernel<Index, Rule>;
-    const int64_t runs_each = ceil_div(rule.arrays.size, Kernel::kRun);
-    const int64_t blocks = std::min<int64_t>(rule.arrays.count * runs_each,
-                                             Kernel::kBlocksPerMultiprocessor * queue.device.multiprocessors);
-    launch(queue, blocks, 0, Kernel{rule, runs_each, blocks, findings});
+void apply(const Queue& queue, const OffsetRule& offsets, const IndexRule& indices, Findings* findings) {
+  const auto as = [&]<class Offset, class Index>(Offset, Index) {
+    const SurveyKernel<Offset, Index> kernel{{queue.device, offsets}, {queue.device, indices}, findings};
+    launch(queue, kernel.offsets.blocks + kernel.indices.blocks, 0, kernel);
   };
-  rule.arrays.first.wide ? as(int64_t{}) : as(int32_t{});
+  const auto with = [&](auto offset) { indices.arrays.first.wide ? as(offset, int64_t{}) : as(offset, int32_t{}); };
+  offsets.arrays.first.wide ? with(int64_t{}) : with(int32_t{});
 }
 
 struct Rules {
@@ -276,9 +298,8 @@ void run_survey(const Queue& queue, const Survey& survey, Findings* findings) {
   const Layout& a = survey.a;
   if (a.format == Format::dense || (a.has_offsets() && a.offsets.data == nullptr)) return;
   const Rules rules = rules_of(survey);
-  apply(queue, rules.offsets, findings);
-  apply(queue, rules.rows, findings);
-  apply(queue, rules.indices, findings);
+  apply(queue, {}, rules.rows, findings);
+  apply(queue, rules.offsets, rules.indices, findings);
 }
 
 void refuse_fault(Context& context, const Survey& survey, uint64_t fault) {
@@ -293,7 +314,7 @@ void check_list(Context& context, const char* name, IndexArray list, int64_t cou
                 bool distinct) {
   const IndexRule rule{{name, 1, list, count}, base, limit, limit};
   const auto findings = Buffer<Findings>(context, 1).filled(0);
-  apply(context, rule, findings.data());
+  apply(context, {}, rule, findings.data());
   if (const uint64_t fault = findings.read().fault) refuse_index(context, rule, fault);
   if (!distinct || count < 2) return;
   const auto first_use = Buffer<uint64_t>(context, limit).filled(0xff);

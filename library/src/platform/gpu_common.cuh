@@ -60,6 +60,7 @@ SPARSE_DEVICE T atomic_cas(T* p, T expected, T value) {
   }
 }
 SPARSE_DEVICE uint32_t atomic_or(uint32_t* p, uint32_t bits) { return atomicOr(p, bits); }
+SPARSE_DEVICE uint32_t atomic_exchange(uint32_t* p, uint32_t value) { return atomicExch(p, value); }
 
 SPARSE_DEVICE uint32_t select_bytes(uint32_t low, uint32_t high, uint32_t s) { return __byte_perm(low, high, s); }
 

@@ -1,12 +1,9 @@
 // runtime.hpp for CUDA and HIP, whose runtimes differ only in their prefix.
 
-#include <atomic>
-#include <chrono>
-#include <cstring>
 #include <map>
 #include <mutex>
 
-#include "platform/kernel.cuh"
+#include "platform/gpu_runtime.cuh"
 
 namespace sparse {
 namespace {
@@ -64,55 +61,6 @@ bool is_over(VENDOR(Error_t) state) {
 
 bool is_done(Stream stream) { return is_over(VENDOR(StreamQuery)(native(stream))); }
 
-/// Host memory that a kernel writes a few bytes to, and the host polls. That is quicker than the runtime's copy.
-struct alignas(256) Mailbox {
-  unsigned char bytes[192];
-  volatile uint32_t is_full;
-  std::atomic_flag is_taken;
-};
-
-struct PostKernel {
-  static constexpr int kThreads = sizeof(Mailbox::bytes);
-
-  Mailbox* to;
-  const unsigned char* from;
-  int count;
-
-  SPARSE_DEVICE void operator()(int64_t) const {
-    if (thread_index() < count) to->bytes[thread_index()] = from[thread_index()];
-    __threadfence_system();
-    sync_block();
-    if (thread_index() == 0) to->is_full = 1;
-  }
-};
-
-/// Returns false, with the stream perhaps still busy, if that takes long or no mailbox can be had.
-bool read_by_mailbox(Stream stream, void* host, const void* device, size_t bytes,
-                     std::unique_ptr<Mailbox, void (*)(Mailbox*)>& held) {
-  constexpr std::chrono::microseconds kPatience{300};
-  alignas(4096) static Mailbox mailboxes[16];
-  void* mapped = nullptr;
-  const auto is_mapped = [&] { return succeeded(VENDOR(HostGetDevicePointer)(&mapped, mailboxes, 0)); };
-  if (bytes > sizeof(Mailbox::bytes)) return false;
-  if (!is_mapped())
-    succeeded(
-        VENDOR(HostRegister)(mailboxes, sizeof mailboxes, VENDOR(HostRegisterMapped) | VENDOR(HostRegisterPortable)));
-  if (!mapped && !is_mapped()) return false;
-  Mailbox* own = std::ranges::find_if(mailboxes, [](Mailbox& each) { return !each.is_taken.test_and_set(); });
-  if (own == std::end(mailboxes)) return false;
-  held = {own, [](Mailbox* each) { each->is_taken.clear(); }};
-  own->is_full = 0;
-  launch({current_device(), stream}, 1, 0,
-         PostKernel{static_cast<Mailbox*>(mapped) + (own - mailboxes), static_cast<const unsigned char*>(device),
-                    static_cast<int>(bytes)});
-  for (const auto end = std::chrono::steady_clock::now() + kPatience; own->is_full == 0;) {
-    if (std::chrono::steady_clock::now() > end) return false;
-  }
-  std::atomic_thread_fence(std::memory_order_acquire);
-  std::memcpy(host, own->bytes, bytes);
-  return true;
-}
-
 VENDOR(Event_t) native_event(void* event) { return static_cast<VENDOR(Event_t)>(event); }
 
 }  // namespace
@@ -163,9 +111,6 @@ void copy_bytes(Stream stream, void* to, const void* from, size_t bytes) {
 
 void copy_to_host(Stream stream, void* host, const void* device, size_t bytes) {
   const BesideCaptures scope;
-  std::unique_ptr<Mailbox, void (*)(Mailbox*)> held(nullptr, nullptr);
-  static const bool kPlain = getenv("PLAIN_COPY");
-  if (!kPlain && read_by_mailbox(stream, host, device, bytes, held)) return;
   check(VENDOR(MemcpyAsync)(host, device, bytes, VENDOR(MemcpyDeviceToHost), native(stream)));
   // The copy has usually waited already. Synchronising as well would empty the pool in the middle of an analysis.
   if (!is_done(stream)) wait_for(stream);

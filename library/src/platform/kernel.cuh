@@ -9,7 +9,7 @@
 //   prefetch(pointer)             a hint to fetch a line into the shared cache
 //   pin(pointer or int)           makes the compiler keep a value rather than recompute it at each use
 //   atomic_add, _min, _max, _cas  relaxed, on global or shared memory; each returns the old value
-//   atomic_or                     the same, for 32 bits
+//   atomic_or, atomic_exchange    the same, for 32 bits
 //   atomic_add_four               adds to four floats of global memory, which are aligned to 16 bytes
 //   atomic_load, spin_pause()     for a loop that waits for a value; handoff.cuh has the means to publish results
 //   half_to_float, float_to_half  on the bits of a 16-bit float

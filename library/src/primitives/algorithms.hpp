@@ -1,4 +1,4 @@
-// The scan and sort of CUB or rocPRIM, with their scratch taken from a context.
+// Scans and sorts, mostly those of CUB or rocPRIM, with their scratch taken from a context.
 #pragma once
 
 #include <algorithm>
@@ -11,12 +11,7 @@
 namespace sparse {
 
 /// Replaces each item by the sum of those before it.
-inline void exclusive_scan(Context& context, const Buffer<int64_t>& items) {
-  size_t bytes = 0;
-  vendor_exclusive_scan(nullptr, bytes, items.data(), items.size(), context.stream);
-  const Bytes scratch(context, static_cast<int64_t>(bytes));
-  if (context.runs()) vendor_exclusive_scan(scratch.data(), bytes, items.data(), items.size(), context.stream);
-}
+void exclusive_scan(Context& context, const Buffer<int64_t>& items);
 
 /// The bits that numbers below `limit` need.
 constexpr int bits_below(int64_t limit) {

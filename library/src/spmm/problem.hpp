@@ -111,8 +111,7 @@ class Executor : public sparse::Executor<Operands> {
 using Candidate = CandidateFor<Problem, Executor>;
 
 // A kernel may leave work to those below it.
-SPARSE_CANDIDATES("spmm", by_spmv, ordered_coo, dense_cores, block_cores, wide_rows, rows, blocks, runs, runs_half,
-                  runs_wide, scatter)
+SPARSE_CANDIDATES("spmm", by_spmv, ordered_coo, dense_cores, block_cores, wide_rows, rows, blocks, runs, scatter)
 
 /// The best of the candidates below this one in the table, whichever is forced.
 Candidate::Built choose_below(std::string_view name, Context& context, const Problem& problem);

@@ -17,10 +17,10 @@ struct Policy {
 
   // Rows
 
-  /// A small product goes by rows if the longest takes at most this many rounds of loads, and is at most this many
-  /// times the mean.
+  /// Rows count as even if the longest is at most this many times the mean.
+  int unevenness = 4;
+  /// A small product with even rows goes by rows if the longest takes at most this many rounds of loads.
   int small_rounds = 3;
-  int small_unevenness = 4;
   /// A row gets more than 32 lanes only if it is longer than this.
   int long_row = 512;
   /// In a large matrix, a row gets as few lanes as keep each to about this many entries.
@@ -54,6 +54,12 @@ struct Policy {
   int panel_run_most = 2048;
   /// A transposed product is staged if more than this share of its values would be fetched from memory one at a time.
   double lone_value_share = 0.18;
+
+  // Products that add to y atomically
+
+  /// A block first sums its own terms of each row if there are at most so many rows, of at least this mean length.
+  int few_rows = 16384;
+  int crowded_row = 256;
 
   // Other formats, and batches
 

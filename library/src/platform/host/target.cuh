@@ -133,6 +133,9 @@ T atomic_cas(T* p, T expected, T value) {
 inline uint32_t atomic_or(uint32_t* p, uint32_t bits) {
   return std::atomic_ref(*p).fetch_or(bits, std::memory_order_relaxed);
 }
+inline uint32_t atomic_exchange(uint32_t* p, uint32_t value) {
+  return std::atomic_ref(*p).exchange(value, std::memory_order_relaxed);
+}
 template <class T>
 T atomic_load(const T* p) {
   return __atomic_load_n(p, __ATOMIC_RELAXED);

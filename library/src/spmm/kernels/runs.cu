@@ -11,6 +11,7 @@ namespace sparse::spmm {
 namespace {
 
 constexpr int kRunThreads = 512;
+constexpr int kSlabBytes = 256;  ///< Of a row of C.
 constexpr int kBatch = 4;
 constexpr int kBucketBits = 11;
 constexpr int entries_each(size_t compute_bytes) { return compute_bytes <= 8 ? 8 : 4; }
@@ -129,12 +130,11 @@ struct RunKernel {
 
 class Runs final : public Scatterer {
  public:
-  Runs(Context& context, const Problem& problem, int most_bytes = 0, int slab = 128)
+  Runs(Context& context, const Problem& problem)
       : Scatterer(context, problem, true),
         busy_blocks_(problem.policy.busy_threads * problem.device.multiprocessors / kRunThreads),
-        slab_bytes_(slab),
-        bounds_(CoordinateTiles::bounds_of(context, problem.a.layout, step_for(problem, most_bytes))),
-        tiles_(problem.a.layout, problem.transposed, step_for(problem, most_bytes), bounds_) {}
+        bounds_(CoordinateTiles::bounds_of(context, problem.a.layout, step_for(problem))),
+        tiles_(problem.a.layout, problem.transposed, step_for(problem), bounds_) {}
 
   static std::optional<Estimate> estimate(const Problem& problem) {
     const bool can = !problem.by_rows && CoordinateTiles::take(problem.a.layout) && problem.is_narrow() &&
@@ -144,13 +144,12 @@ class Runs final : public Scatterer {
 
  private:
   /// As many entries as the policy's shared memory holds, unless that would leave much of the device idle.
-  int step_for(const Problem& problem, int most_bytes) const {
+  int step_for(const Problem& problem) const {
     const Operands& o = problem.operands;
     const int bytes = info(problem.types().compute).bytes;
-    const int64_t slabs = o.c.count * ceil_div(o.c.cols * bytes, slab_bytes_);
-    const int64_t entries =
-        std::min<int64_t>((most_bytes ? most_bytes : problem.policy.run_list_bytes) / list_bytes(1, bytes),
-                          problem.a.layout.stored / ceil_div(busy_blocks_, slabs));
+    const int64_t slabs = o.c.count * ceil_div(o.c.cols * bytes, kSlabBytes);
+    const int64_t entries = std::min<int64_t>(problem.policy.run_list_bytes / list_bytes(1, bytes),
+                                              problem.a.layout.stored / ceil_div(busy_blocks_, slabs));
     return kRunThreads * static_cast<int>(std::bit_floor<uint64_t>(
                              std::clamp<int64_t>(entries / kRunThreads, 1, entries_each(bytes))));
   }
@@ -173,7 +172,7 @@ class Runs final : public Scatterer {
   void launch_as(const Queue& queue, const Operands& o, const Destination& to) const {
     constexpr int kBytes = sizeof(typename Types::Compute);
     const auto lanes = static_cast<int>(std::bit_ceil<uint64_t>(
-        std::min<int64_t>(ceil_div(o.c.cols, kWidth), std::min(slab_bytes_ / (kWidth * kBytes), 32))));
+        std::min<int64_t>(ceil_div(o.c.cols, kWidth), std::min(kSlabBytes / (kWidth * kBytes), 32))));
     const int64_t jobs = tiles_.count() * o.c.count;
     const int64_t parts =
         std::min(ceil_div(o.c.cols, lanes * kWidth), ceil_div(2 * busy_blocks_, std::max<int64_t>(jobs, 1)));
@@ -182,7 +181,6 @@ class Runs final : public Scatterer {
   }
 
   int64_t busy_blocks_;
-  int slab_bytes_;
   Partition bounds_;
   CoordinateTiles tiles_;
 };
@@ -190,13 +188,5 @@ class Runs final : public Scatterer {
 }  // namespace
 
 Candidate runs() { return {"runs", Serves::single_calls, Runs::estimate, Candidate::construct<Runs>}; }
-Candidate runs_half() {
-  return {"runs-half", Serves::single_calls, Runs::estimate,
-          [](Context& c, const Problem& p) -> Candidate::Built { return std::make_unique<Runs>(c, p, 24 << 10); }};
-}
-Candidate runs_wide() {
-  return {"runs-wide", Serves::single_calls, Runs::estimate,
-          [](Context& c, const Problem& p) -> Candidate::Built { return std::make_unique<Runs>(c, p, 0, 256); }};
-}
 
 }  // namespace sparse::spmm

@@ -76,11 +76,12 @@ struct PanelKernel {
   }
 };
 
-/// Eight lanes add each row's runs.
+/// Eight lanes add each row's runs, or one if there are few.
 template <class Output, class Compute>
 void join_runs(const Queue& queue, int64_t rows, int64_t panels, const Compute* sums, ScaledOutput<Output, Compute> y) {
   const auto locate = [=] SPARSE_LAMBDA(int64_t row) { return Pieces<Compute>{sums + row, panels, rows}; };
-  join_pieces<8>(queue, rows, locate, [y] SPARSE_LAMBDA(int64_t row, Compute sum) { y.update(row, sum); });
+  const auto finish = [y] SPARSE_LAMBDA(int64_t row, Compute sum) { y.update(row, sum); };
+  panels <= 8 ? join_pieces<1>(queue, rows, locate, finish) : join_pieces<8>(queue, rows, locate, finish);
 }
 
 /// As few panels of equal width as shared memory and 16-bit columns allow.

@@ -155,10 +155,13 @@ std::optional<Estimate> estimate_plain(const Problem& problem) {
   const CsrPattern& a = *problem.csr;
   const Policy& policy = problem.policy;
   const int64_t longest = problem.profile->longest_line();
-  const bool suits = problem.is_large() ? a.nnz <= policy.short_row_mean * a.rows && longest <= policy.short_row_most &&
-                                              !problem.is_scattered()
-                                        : longest <= policy.small_unevenness * ceil_div(a.nnz, a.rows) &&
-                                              longest <= int64_t{policy.small_rounds} * kRowUnroll * lanes_for(problem);
+  const bool is_even = longest <= policy.unevenness * ceil_div(a.nnz, a.rows);
+  const bool is_short = a.nnz <= policy.short_row_mean * a.rows && longest <= policy.short_row_most;
+  // Tiles pass every term through shared memory, which binds them where a term has 16 bytes.
+  const bool has_wide_terms = problem.compute_bytes() == 16 && is_even && longest <= policy.long_row;
+  const bool suits = problem.is_large()
+                         ? (is_short || has_wide_terms) && !problem.is_scattered()
+                         : is_even && longest <= int64_t{policy.small_rounds} * kRowUnroll * lanes_for(problem);
   return suits ? Estimate{0.75} : kUnsuited;
 }
 

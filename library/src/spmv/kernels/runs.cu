@@ -9,12 +9,12 @@ namespace sparse::spmv {
 namespace {
 
 /// An odd count starts neighbouring threads in different banks.
-template <class Types, class Terms = TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 7 : 3>>
+template <class Types, int kBlocks = 4, class Terms = TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 7 : 3>>
 struct RunKernelOf : Terms {
   using Compute = typename Types::Compute;
   using Terms::kCount;
   using Terms::kThreads;
-  static constexpr int kBlocksPerMultiprocessor = 4;
+  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) <= 8 ? kBlocks : 4;
 
   struct Shared {
     uint32_t rows[kThreads * kCount];
@@ -69,6 +69,11 @@ struct RunKernelOf : Terms {
 template <class Types>
 using RunKernel = RunKernelOf<Types>;
 
+template <class Types>
+using Run75 = RunKernelOf<Types, 5>;
+template <class Types>
+using Run56 = RunKernelOf<Types, 6, TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 5 : 3>>;
+
 std::optional<Estimate> estimate(const Problem& problem) {
   if (!problem.stored.is_coo() || !TileScatter<RunKernel>::takes(problem)) return {};
   return Estimate{problem.transposed ? 3 : 1.3};
@@ -77,5 +82,7 @@ std::optional<Estimate> estimate(const Problem& problem) {
 }  // namespace
 
 Candidate runs() { return {"runs", Serves::single_calls, estimate, Candidate::construct<TileScatter<RunKernel>>}; }
+Candidate runs75() { return {"runs75", Serves::single_calls, estimate, Candidate::construct<TileScatter<Run75>>}; }
+Candidate runs56() { return {"runs56", Serves::single_calls, estimate, Candidate::construct<TileScatter<Run56>>}; }
 
 }  // namespace sparse::spmv

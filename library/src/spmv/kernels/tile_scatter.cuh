@@ -7,11 +7,13 @@
 
 namespace sparse::spmv {
 
+inline constexpr int kScatterThreads = 256;
+
 /// The first half of such a kernel. It starts while y is still being scaled, since it needs y only to add to it.
 template <class Types, int kEach>
 struct TileTerms {
   using Compute = typename Types::Compute;
-  static constexpr int kThreads = 256;
+  static constexpr int kThreads = kScatterThreads;
   static constexpr int kCount = kEach;
   static constexpr bool kStartsEarly = true;
 
@@ -50,7 +52,10 @@ class TileScatter final : public Executor {
         tiles_(problem.stored, problem.transposed, step_for(problem), bounds_),
         sums_(context, problem.types.output == problem.types.compute ? 0 : size_ * problem.compute_bytes()) {}
 
-  static bool takes(const Problem& problem) { return problem.count == 1 && CoordinateTiles::take(problem.stored); }
+  static bool takes(const Problem& problem) {
+    return problem.count == 1 && CoordinateTiles::take(problem.stored) &&
+           (problem.stored.is_coo() || problem.is_stored_by_columns());
+  }
 
   void run(const Queue& queue, const Operands& operands) const override {
     const bool in_place = sums_.size() == 0;
