@@ -63,7 +63,7 @@ TEST(SpmvEveryKernel, IsRightOrRefusesOnAwkwardPatterns) {
         }
       }
     }
-    EXPECT_EQ(accepted > 0, !kernel.ends_with("ell") && !kernel.starts_with("runs")) << kernel;
+    EXPECT_EQ(accepted > 0, !kernel.ends_with("ell") && kernel != "runs") << kernel;
   }
 }
 

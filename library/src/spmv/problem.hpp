@@ -107,6 +107,6 @@ class Executor : public sparse::Executor<Operands> {
 using Candidate = CandidateFor<Problem, Executor>;
 
 SPARSE_CANDIDATES("spmv", staged, stencil_rows, rows, panels, hot_columns, paged_tiles, whole_rows, tiles, stencil_ell,
-                  ell, direct, runs, runs75, runs56, lists, entries, scatter)
+                  ell, direct, runs, lists, entries, scatter)
 
 }  // namespace sparse::spmv

@@ -9,12 +9,15 @@ namespace sparse::spmv {
 namespace {
 
 /// An odd count starts neighbouring threads in different banks.
-template <class Types, int kBlocks = 4, class Terms = TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 7 : 3>>
-struct RunKernelOf : Terms {
+template <class Types>
+using RunTerms = TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 7 : 3>;
+
+template <class Types>
+struct RunKernel : RunTerms<Types> {
   using Compute = typename Types::Compute;
-  using Terms::kCount;
-  using Terms::kThreads;
-  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) <= 8 ? kBlocks : 4;
+  using RunTerms<Types>::kCount;
+  using RunTerms<Types>::kThreads;
+  static constexpr int kBlocksPerMultiprocessor = 5;
 
   struct Shared {
     uint32_t rows[kThreads * kCount];
@@ -66,14 +69,6 @@ struct RunKernelOf : Terms {
   }
 };
 
-template <class Types>
-using RunKernel = RunKernelOf<Types>;
-
-template <class Types>
-using Run75 = RunKernelOf<Types, 5>;
-template <class Types>
-using Run56 = RunKernelOf<Types, 6, TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 5 : 3>>;
-
 std::optional<Estimate> estimate(const Problem& problem) {
   if (!problem.stored.is_coo() || !TileScatter<RunKernel>::takes(problem)) return {};
   return Estimate{problem.transposed ? 3 : 1.3};
@@ -82,7 +77,5 @@ std::optional<Estimate> estimate(const Problem& problem) {
 }  // namespace
 
 Candidate runs() { return {"runs", Serves::single_calls, estimate, Candidate::construct<TileScatter<RunKernel>>}; }
-Candidate runs75() { return {"runs75", Serves::single_calls, estimate, Candidate::construct<TileScatter<Run75>>}; }
-Candidate runs56() { return {"runs56", Serves::single_calls, estimate, Candidate::construct<TileScatter<Run56>>}; }
 
 }  // namespace sparse::spmv
