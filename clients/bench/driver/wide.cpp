@@ -33,11 +33,33 @@ class Draw {
   Draw(const Options& options, int64_t number) : settings(options.settings), random_(options.seed, number) {
     const Function function = settings.function = find_function(one_of(kFunctions)).value_or(Function{});
     const Kind kind = function.kind;
-    const bool is_product = kind == Kind::spmv || kind == Kind::spmm || kind == Kind::sddmm;
     const bool has_dense = function.from == Format::dense || function.to == Format::dense;
     // The simulator is too slow for more.
     const int64_t entries = between(1e3, device::info().is_gpu() ? 1e7 : 3e3);
 
+    const Types types = choose_settings();
+
+    const bool needs_square = function.is_solver() || kind == Kind::spgeam;
+    const auto shape = static_cast<Shape>(random_.below(needs_square ? 2 : 6));
+    Pattern a = function.is_banded()  ? Pattern{.rows = entries / 3, .columns = {}}
+                : kind >= Kind::axpby ? uniform(1, 10 * entries, entries)
+                : has_dense           ? pruned(between(32, 8 * std::sqrt(entries)), entries)
+                                      : matrix(shape, kind == Kind::spgemm ? entries / 10 : entries);
+    choose_columns(a);
+    const std::string title = fmt::format("{} {} ({})", number, name(types, a), shape_);
+    problem = random_problem(title, std::move(a), types);
+    if (function.is_banded()) problem.values = {};
+  }
+
+  Settings settings;
+  Problem problem;
+
+ private:
+  /// All but the function and the sizes.
+  Types choose_settings() {
+    const Function& function = settings.function;
+    const Kind kind = function.kind;
+    const bool is_product = kind == Kind::spmv || kind == Kind::spmm || kind == Kind::sddmm;
     constexpr sparse_type kTypes[] = {SPARSE_F32, SPARSE_F32, SPARSE_F32, SPARSE_F64,
                                       SPARSE_F64, SPARSE_F64, SPARSE_C32, SPARSE_C64};
     Types types = Types::uniform(one_of(kTypes));
@@ -57,23 +79,9 @@ class Draw {
     settings.stored_transpose = true;
     settings.square_block =
         one_of(function.from == Format::blocked_ell ? std::array{16, 16, 32, 32} : std::array{2, 3, 4, 16});
-
-    const bool needs_square = function.is_solver() || kind == Kind::spgeam;
-    const auto shape = static_cast<Shape>(random_.below(needs_square ? 2 : 6));
-    Pattern a = function.is_banded()  ? Pattern{.rows = entries / 3, .columns = {}}
-                : kind >= Kind::axpby ? uniform(1, 10 * entries, entries)
-                : has_dense           ? pruned(between(32, 8 * std::sqrt(entries)), entries)
-                                      : matrix(shape, kind == Kind::spgemm ? entries / 10 : entries);
-    choose_columns(a);
-    const std::string title = fmt::format("{} {} ({})", number, name(types, a), shape_);
-    problem = random_problem(title, std::move(a), types);
-    if (function.is_banded()) problem.values = {};
+    return types;
   }
 
-  Settings settings;
-  Problem problem;
-
- private:
   bool chance(double p) { return random_.unit() < p; }
   sparse_order order() { return chance(0.6) ? SPARSE_ORDER_ROW : SPARSE_ORDER_COLUMN; }
   /// Uniform in its logarithm.
@@ -136,7 +144,7 @@ class Draw {
                                       : kind == Kind::solve_many ? 64.0
                                                                  : 1000.0);
     settings.columns = kind == Kind::tridiagonal ? 1 : between(1, allowed);
-    if (chance(0.5)) settings.columns = std::bit_floor<uint64_t>(settings.columns);
+    if (chance(0.5)) settings.columns = static_cast<int64_t>(std::bit_floor<uint64_t>(settings.columns));
     const bool takes_batch = (kind == Kind::spmm || kind == Kind::sddmm) && settings.function.from == Format::csr;
     const int64_t count = between(2, 32);
     if (takes_batch && chance(0.2) && static_cast<double>(count * settings.columns) <= most &&

@@ -21,7 +21,8 @@ struct sparse::TypeOf<client::test::Pair> : sparse::Is<SPARSE_C32> {};
 namespace client::test {
 namespace {
 
-static_assert(sparse::TypeOf<long long>::value == SPARSE_I64 && sparse::TypeOf<const size_t>::value == SPARSE_I64);
+static_assert(sparse::TypeOf<long long>::value == SPARSE_I64);
+static_assert(sparse::TypeOf<const size_t>::value == SPARSE_I64);
 static_assert(sparse::TypeOf<unsigned>::value == SPARSE_I32 && sparse::TypeOf<signed char>::value == SPARSE_I8);
 static_assert(std::is_convertible_v<sparse::Dense<float>, sparse::Output<sparse_dense>>);
 static_assert(!std::is_convertible_v<sparse::Dense<const float>, sparse::Output<sparse_dense>>);

@@ -66,7 +66,7 @@ template <class Object, class Make>
 sparse_status guard_creation(const char* function, Object** result, const char* name, Make make) noexcept {
   return guard(function, [&] {
     Object*& place = deref(result, name);
-    place = new Object(make());
+    place = new Object(make());  // NOLINT(bugprone-unhandled-exception-at-new): guard catches it.
   });
 }
 

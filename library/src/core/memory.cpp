@@ -5,6 +5,8 @@
 using namespace sparse;
 
 struct sparse_memory_s {
+  explicit sparse_memory_s(const Context& made_in) : context(made_in) {}
+
   Context context;
   Bytes bytes{};
 };
@@ -12,9 +14,8 @@ struct sparse_memory_s {
 namespace {
 
 /// A graph would allocate or release the memory again at each launch.
-const Context& uncaptured(const Context& context) {
+void refuse_capture(const Context& context) {
   if (is_capturing(context.stream)) fail(SPARSE_ERROR_NOT_SUPPORTED, "this call cannot be captured in a graph");
-  return context;
 }
 
 }  // namespace
@@ -23,7 +24,8 @@ sparse_status sparse_memory_create(sparse_handle handle, int64_t bytes, sparse_m
   return guard(__func__, [&] {
     sparse_memory& result = deref(memory, "memory");
     require_size(bytes, "bytes");
-    std::unique_ptr<sparse_memory_s> made(new sparse_memory_s{uncaptured(context_of(handle))});
+    auto made = std::make_unique<sparse_memory_s>(context_of(handle));
+    refuse_capture(made->context);
     made->context.workspace = nullptr;
     made->bytes = Bytes(made->context, bytes);
     result = made.release();
@@ -45,7 +47,7 @@ sparse_status sparse_memory_destroy(sparse_memory memory) {
 
 sparse_status sparse_memory_destroy_in_stream(sparse_handle handle, sparse_memory memory) {
   return guard(__func__, handle, [&](Context& context) {
-    uncaptured(context);
+    refuse_capture(context);
     if (memory == nullptr) return;
     require(memory->context.device.id == context.device.id, "the memory is on another device than the handle");
     memory->context.stream = context.stream;

@@ -29,6 +29,7 @@ PlanKey key_of(const Device& device, const ResultCall& call) {
 /// Validates the offsets and indices of all the inputs and finds their order, with one wait.
 ResultCall profiled(Context& context, ResultCall call) {
   std::vector<Profile::Request> requests;
+  requests.reserve(call.inputs.size());
   for (const Argument& input : call.inputs)
     requests.push_back({.matrix = &input.matrix, .name = input.name, .finds_order = input.is_by_rows()});
   for (auto input = call.inputs.begin(); const Profile& profile : Profile::of_all(context, requests)) {
@@ -103,8 +104,8 @@ class Plan final : public sparse_plan_s {
         parts.columns &= a.layout.indices != c.layout.indices;
       }
       const bool overlaps_values = parts.values && !(is_whole && a.values == c.values) && a.overlaps(values);
-      require(!(parts.offsets && a.overlaps(offsets)) && !(parts.columns && a.overlaps(columns)) && !overlaps_values,
-              "C overlaps ", call.inputs[i].name);
+      const bool overlaps_pattern = (parts.offsets && a.overlaps(offsets)) || (parts.columns && a.overlaps(columns));
+      require(!overlaps_pattern && !overlaps_values, "C overlaps ", call.inputs[i].name);
     }
   }
 

@@ -119,7 +119,7 @@ struct IndexRule {
       SPARSE_UNROLL
       for (const int each : count.item) found.greatest_count = std::max<uint64_t>(found.greatest_count, each);
     }
-    if (!any_outside && !(must_rise && falls > 0)) return;
+    if (!any_outside && (!must_rise || falls == 0)) return;
     SPARSE_UNROLL
     for (int k = 0; k < kEach; ++k) {
       const int64_t i = range.first + k * range.stride;

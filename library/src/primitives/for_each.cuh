@@ -132,6 +132,7 @@ struct ReduceKernel {
 
 /// Combines term(i), for each i below count, into a word of device memory. A term may be computed more than once.
 template <Reduction kReduction, class Term>
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes there.
 void reduce_to(const Queue& queue, uint64_t* result, int64_t count, Term term) {
   using Kernel = ReduceKernel<kReduction, Term>;
   const int64_t blocks = std::min<int64_t>(ceil_div(count, Kernel::kThreads), 8 * queue.device.multiprocessors);

@@ -80,7 +80,7 @@ struct Problem {
   bool sums_scalars() const { return phase == Phase::values && !product.blocked; }
 };
 
-struct Executor : sparse::Executor<ResultOperands>, Problem {
+struct Executor : sparse::Executor<ResultOperands>, Problem {  // NOLINT(misc-multiple-inheritance)
   Executor(Context& /*context*/, const Problem& problem) : Problem(problem) {}
 
   /// Takes the next heavier bin into its own launch, if it can.

@@ -35,7 +35,7 @@ Executor::Executor(Context& context, const Problem& problem)
   const Operands& o = problem.operands;
   if (problem.packs) packed_ = {context, o.b, problem.input_bytes()};
   if (problem.sources.data == nullptr) return;
-  entries_ = problem.csr->nnz;
+  entries_ = problem.csr.value().nnz;
   order_ = {.sources = problem.sources, .sets = o.values_stride != 0 ? o.members() : 1, .stride = o.values_stride};
   values_ = {context, order_.sets * entries_ * info(type_).bytes};
   keeps_values_ = gathers_once_ = problem.has_constant_values();

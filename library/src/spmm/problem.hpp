@@ -84,17 +84,19 @@ class Executor : public sparse::Executor<Operands> {
   /// For one that hands the operands on as they are.
   Executor() = default;
 
-  virtual void multiply(const Queue& queue, const Operands& operands) const = 0;
-  /// For a kernel that has a layout of its own for the values. It sets keeps_values_.
-  virtual void repack(const Queue& /*queue*/, const void* /*values*/) const {}
   /// A plan's later calls may have a fusion, or arrays at other addresses. Those that the kernel does not take go to
   /// the best of the candidates below its own.
-  virtual bool takes(const Operands& /*operands*/) const { return true; }
   void add_fallback(Context& context, Problem problem, std::string_view own_name);
 
   bool keeps_values_ = false;
 
  private:
+  virtual void multiply(const Queue& queue, const Operands& operands) const = 0;
+  /// For a kernel that has a layout of its own for the values. It sets keeps_values_.
+  virtual void repack(const Queue& /*queue*/, const void* /*values*/) const {}
+  /// For a kernel that has a fallback.
+  virtual bool takes(const Operands& /*operands*/) const { return true; }
+
   const void* gather(const Queue& queue, const void* values) const;
 
   Packed packed_;

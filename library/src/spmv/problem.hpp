@@ -85,7 +85,7 @@ struct Problem {
   }
 
   // Of `csr`:
-  bool is_large() const { return csr->nnz / device.multiprocessors >= policy.small_entries; }
+  bool is_large() const { return csr.value().nnz / device.multiprocessors >= policy.small_entries; }
   bool is_scattered() const { return is_large() && profile->is_scattered(input_bytes()); }
   /// Whether there is a `csr`, whose columns and sources fit in 32 bits.
   bool is_narrow() const { return csr && csr->cols - 1 + csr->base <= INT32_MAX && !sources.wide; }

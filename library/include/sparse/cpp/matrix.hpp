@@ -76,12 +76,12 @@ class AnyMatrix : public Owner<sparse_matrix_s, sparse_matrix_destroy> {
   }
 
   /** Destroys the descriptor and any arrays that it owns, and takes over another descriptor. */
-  void reset(sparse_matrix matrix = nullptr) {
+  void reset(sparse_matrix matrix = nullptr) {  // NOLINT(bugprone-derived-method-shadowing-base-method)
     Owner::reset(matrix);
     memory_.reset();
   }
   /** That descriptor would have two owners. */
-  void reset(const Owner&) = delete;
+  void reset(const Owner&) = delete;  // NOLINT(bugprone-derived-method-shadowing-base-method)
   /** Like reset(), but with no wait for the arrays. Their remaining work must all be on the handle's stream. */
   void destroy_in_stream(sparse_handle handle) {
     memory_.destroy_in_stream(handle);

@@ -64,6 +64,7 @@ struct Dissection final : Executor {
   }
 
   template <class S>
+  // NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes there.
   void run_level(const Queue& queue, const Operands& operands, uint8_t* singular, size_t k, bool expands) const {
     using T = typename S::T;
     const auto records = [&](size_t i) {

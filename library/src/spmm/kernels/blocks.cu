@@ -164,7 +164,7 @@ struct BlockKernel {
 class Blocks final : public Executor {
  public:
   Blocks(Context& context, const Problem& problem)
-      : Executor(context, problem), a_(*problem.by_rows), policy_(problem.policy) {}
+      : Executor(context, problem), a_(problem.by_rows.value()), policy_(problem.policy) {}
 
  private:
   void multiply(const Queue& queue, const Operands& o) const override {

@@ -279,7 +279,7 @@ bool suits_cores(const Problem& problem) {
 
 class BlockCores final : public Executor {
  public:
-  BlockCores(Context& context, const Problem& problem) : Executor(context, problem), a_(*problem.by_rows) {
+  BlockCores(Context& context, const Problem& problem) : Executor(context, problem), a_(problem.by_rows.value()) {
     add_fallback(context, problem, "block-cores");
   }
 
@@ -310,7 +310,7 @@ class DenseCores final : public Executor {
  public:
   DenseCores(Context& context, const Problem& problem)
       : Executor(context, problem),
-        a_(*problem.csr),
+        a_(problem.csr.value()),
         bytes_(problem.input_bytes()),
         copy_(Bytes(context, copy_bytes(problem)).filled(0)) {
     keeps_values_ = true;
@@ -322,7 +322,7 @@ class DenseCores final : public Executor {
     if (!problem.csr || !problem.has_constant_values() || (o.values_stride != 0 && o.c.count > 1) ||
         !suits_cores(problem) || !problem.hints->allow(copy_bytes(problem)))
       return {};
-    const CsrPattern& a = *problem.csr;
+    const CsrPattern& a = problem.csr.value();
     const double density =
         static_cast<double>(a.nnz) / static_cast<double>(a.rows) / static_cast<double>(std::max<int64_t>(a.cols, 1));
     return density >= problem.policy.dense_density && o.c.cols >= problem.policy.dense_columns ? Estimate{0.5, 2}
@@ -337,8 +337,8 @@ class DenseCores final : public Executor {
 
  private:
   static int64_t copy_bytes(const Problem& problem) {
-    return ceil_div(problem.csr->rows, kCopyRows) * kCopyRows * ceil_div(problem.csr->cols, kSide) * kSide *
-           problem.input_bytes();
+    return ceil_div(problem.csr.value().rows, kCopyRows) * kCopyRows * ceil_div(problem.csr.value().cols, kSide) *
+           kSide * problem.input_bytes();
   }
   bool takes(const Operands& o) const override { return !o.fusion.picks() && is_aligned(o, o.b, false); }
 

@@ -20,7 +20,7 @@ int64_t pitch_of(const Operands& o) { return ceil_div(o.c.cols, 8) * 8; }
 struct Sharing {
   explicit Sharing(const Problem& problem)
       : policy(problem.policy),
-        a(*problem.csr),
+        a(problem.csr.value()),
         cols(problem.operands.c.cols),
         busy(policy.busy_threads * problem.device.multiprocessors) {
     const int64_t mean = a.nnz / a.rows;
@@ -50,7 +50,7 @@ struct Sharing {
   Teams teams;
 };
 
-class Rows final : public Executor, private Sharing {
+class Rows final : public Executor, private Sharing {  // NOLINT(misc-multiple-inheritance)
  public:
   Rows(Context& context, const Problem& problem, bool wide = false)
       : Executor(context, problem), Sharing(problem), wide_(wide), is_planned_(problem.hints != nullptr) {
@@ -181,8 +181,8 @@ std::optional<Estimate> estimate_wide(const Problem& problem) {
 }
 
 Candidate::Built build_wide(Context& context, const Problem& problem) {
-  const bool samples = estimate_wide(problem)->build > 0 && !candidates().is_forced(context);
-  if (samples && share_in_next_row(context, *problem.csr) >= problem.policy.neighbour_share) return nullptr;
+  const bool samples = estimate_wide(problem).value().build > 0 && !candidates().is_forced(context);
+  if (samples && share_in_next_row(context, problem.csr.value()) >= problem.policy.neighbour_share) return nullptr;
   return std::make_unique<Rows>(context, problem, true);
 }
 

@@ -171,8 +171,8 @@ class Runs final : public Scatterer {
   template <class Types, int kWidth>
   void launch_as(const Queue& queue, const Operands& o, const Destination& to) const {
     constexpr int kBytes = sizeof(typename Types::Compute);
-    const auto lanes = static_cast<int>(std::bit_ceil<uint64_t>(
-        std::min<int64_t>(ceil_div(o.c.cols, kWidth), std::min(kSlabBytes / (kWidth * kBytes), 32))));
+    const auto lanes = static_cast<int>(
+        std::bit_ceil<uint64_t>(std::min<int64_t>({ceil_div(o.c.cols, kWidth), kSlabBytes / (kWidth * kBytes), 32})));
     const int64_t jobs = tiles_.count() * o.c.count;
     const int64_t parts =
         std::min(ceil_div(o.c.cols, lanes * kWidth), ceil_div(2 * busy_blocks_, std::max<int64_t>(jobs, 1)));

@@ -124,7 +124,7 @@ class OrderedScatter final : public Executor {
 
  private:
   void multiply(const Queue& queue, const Operands& o) const override {
-    scatter_->multiply_if(coo_.is_out_of_order(), queue, o);
+    scatter_.value().multiply_if(coo_.is_out_of_order(), queue, o);
     by_rows_->run(queue, coo_.by_rows(o));
   }
 

@@ -93,7 +93,7 @@ class Ell final : public RowWalker {
 
 std::optional<Estimate> estimate_plain(const Problem& problem) {
   if (!problem.by_rows || problem.count != 1) return {};
-  const Layout& a = *problem.by_rows;
+  const Layout& a = problem.by_rows.value();
   if (!a.has_padding() || a.is_blocked() || a.structure != SPARSE_GENERAL || a.offsets.wide ||
       std::max({a.rows, a.stored, a.width}) >= INT32_MAX)
     return {};
@@ -103,12 +103,13 @@ std::optional<Estimate> estimate_plain(const Problem& problem) {
 std::optional<Estimate> estimate_with_stencils(const Problem& problem) {
   const std::optional<Estimate> plain = estimate_plain(problem);
   if (!plain) return {};
-  const bool is_large = problem.by_rows->slots() / problem.device.multiprocessors >= problem.policy.small_entries;
+  const bool is_large =
+      problem.by_rows.value().slots() / problem.device.multiprocessors >= problem.policy.small_entries;
   return is_large ? Estimate{0.75 * plain->call, 3} : kUnsuited;
 }
 
 Candidate::Built build_with_stencils(Context& context, const Problem& problem) {
-  auto stencils = find_stencils(context, *problem.by_rows, problem.policy);
+  auto stencils = find_stencils(context, problem.by_rows.value(), problem.policy);
   return stencils ? std::make_unique<Ell>(context, problem, std::move(*stencils)) : nullptr;
 }
 

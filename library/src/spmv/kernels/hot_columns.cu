@@ -110,12 +110,13 @@ struct HotExecutor final : Executor {
 /// As many columns as fit in shared memory.
 int64_t count_hot(const Problem& problem) {
   const auto taken = static_cast<int64_t>(all_tile_bytes(problem.device.wave_size, problem.compute_bytes()));
-  return std::min((problem.policy.hot_shared_bytes - taken) / problem.input_bytes(), problem.csr->cols) / 16 * 16;
+  return std::min((problem.policy.hot_shared_bytes - taken) / problem.input_bytes(), problem.csr.value().cols) / 16 *
+         16;
 }
 
 std::optional<Estimate> estimate(const Problem& problem) {
   if (!problem.is_narrow() || problem.sources.data || problem.compute_bytes() > kMostComputeBytes) return {};
-  const CsrPattern& a = *problem.csr;
+  const CsrPattern& a = problem.csr.value();
   if (count_hot(problem) <= 0 || a.cols > a.nnz) return {};
   const bool suits = a.nnz / problem.device.multiprocessors >= problem.policy.hot_entries && problem.is_scattered();
   return suits ? Estimate{0.85, 8} : kUnsuited;
@@ -123,7 +124,7 @@ std::optional<Estimate> estimate(const Problem& problem) {
 
 /// Counts the uses of each column, and sorts the columns by them.
 Candidate::Built build(Context& context, const Problem& problem) {
-  const CsrPattern a = *problem.csr;
+  const CsrPattern a = problem.csr.value();
   const int64_t hot_count = count_hot(problem);
   Buffer<int32_t> uses = Buffer<int32_t>(context, a.cols).filled(0);
   int32_t* use = uses.data();

@@ -87,8 +87,9 @@ void join_runs(const Queue& queue, int64_t rows, int64_t panels, const Compute* 
 /// As few panels of equal width as shared memory and 16-bit columns allow.
 struct PanelShape {
   explicit PanelShape(const Problem& problem)
-      : count(ceil_div(problem.csr->cols, std::min(problem.policy.panel_bytes / problem.input_bytes(), 1 << 16))),
-        width(ceil_div(problem.csr->cols, count)) {}
+      : count(
+            ceil_div(problem.csr.value().cols, std::min(problem.policy.panel_bytes / problem.input_bytes(), 1 << 16))),
+        width(ceil_div(problem.csr.value().cols, count)) {}
 
   int64_t count;
   int64_t width;
@@ -96,7 +97,7 @@ struct PanelShape {
 
 /// Run p * rows + r is the entries that row r has in panel p.
 struct Panels final : Executor {
-  explicit Panels(const Problem& problem) : a(*problem.csr), shape(problem) {}
+  explicit Panels(const Problem& problem) : a(problem.csr.value()), shape(problem) {}
 
   Reads reads() const override { return {.columns = false}; }
 
@@ -120,7 +121,7 @@ struct Panels final : Executor {
 
 std::optional<Estimate> estimate(const Problem& problem) {
   if (!problem.is_narrow() || problem.sources.data) return {};
-  const CsrPattern& a = *problem.csr;
+  const CsrPattern& a = problem.csr.value();
   const PanelShape shape(problem);
   // Its arrays grow with the runs, and a run's length must fit in an int.
   if (a.nnz / a.rows < shape.count - 1 || problem.profile->longest_line() > INT32_MAX) return {};

@@ -114,7 +114,7 @@ int lanes_for(int64_t length, int per_lane, int most) {
 
 /// A small product takes as long as its slowest row, so its rows get all the lanes that the device has room for.
 int lanes_for(const Problem& problem) {
-  const CsrPattern& a = *problem.csr;
+  const CsrPattern& a = problem.csr.value();
   const Policy& policy = problem.policy;
   if (problem.is_large()) return lanes_for(a.nnz / a.rows, policy.entries_per_lane, 32);
   const int64_t longest = problem.profile->longest_line();
@@ -126,7 +126,7 @@ int lanes_for(const Problem& problem) {
 class Rows final : public Executor {
  public:
   Rows(Context& context, const Problem& problem, Stencils stencils = {})
-      : a_(*problem.csr), lanes_(lanes_for(problem)), stencils_(std::move(stencils)) {
+      : a_(problem.csr.value()), lanes_(lanes_for(problem)), stencils_(std::move(stencils)) {
     if (stencils_.deltas.size() == 0) narrow_ = narrow_columns(context, a_);
   }
 
@@ -148,11 +148,11 @@ class Rows final : public Executor {
   Indices narrow_;
 };
 
-bool fits(const Problem& problem) { return problem.is_narrow() && problem.csr->nnz <= INT32_MAX; }
+bool fits(const Problem& problem) { return problem.is_narrow() && problem.csr.value().nnz <= INT32_MAX; }
 
 std::optional<Estimate> estimate_plain(const Problem& problem) {
   if (!fits(problem)) return {};
-  const CsrPattern& a = *problem.csr;
+  const CsrPattern& a = problem.csr.value();
   const Policy& policy = problem.policy;
   const int64_t longest = problem.profile->longest_line();
   const bool is_even = longest <= policy.unevenness * ceil_div(a.nnz, a.rows);
@@ -172,7 +172,7 @@ std::optional<Estimate> estimate_with_stencils(const Problem& problem) {
 }
 
 Candidate::Built build_with_stencils(Context& context, const Problem& problem) {
-  auto stencils = find_stencils(context, Layout::of(*problem.csr), problem.policy);
+  auto stencils = find_stencils(context, Layout::of(problem.csr.value()), problem.policy);
   return stencils ? std::make_unique<Rows>(context, problem, std::move(*stencils)) : nullptr;
 }
 

@@ -105,14 +105,14 @@ double share_of_lone_values(Context& context, const CsrPattern& a, const CsrPatt
 
 std::optional<Estimate> estimate(const Problem& problem) {
   if (!problem.sources.data || problem.sources.wide || !problem.is_stored_by_columns() || problem.count != 1) return {};
-  const bool passes_cache = problem.csr->nnz * problem.value_bytes() >= problem.device.cache_bytes / 2;
+  const bool passes_cache = problem.csr.value().nnz * problem.value_bytes() >= problem.device.cache_bytes / 2;
   return passes_cache ? Estimate{0.6, 4} : kUnsuited;
 }
 
 Candidate::Built build(Context& context, const Problem& problem) {
   const CsrPattern a = problem.stored.lines();
   if (!candidates().is_forced(context) &&
-      share_of_lone_values(context, a, *problem.csr, problem.value_bytes()) <= problem.policy.lone_value_share)
+      share_of_lone_values(context, a, problem.csr.value(), problem.value_bytes()) <= problem.policy.lone_value_share)
     return nullptr;
   const auto* source = static_cast<const int32_t*>(problem.sources.data);
 

@@ -70,14 +70,14 @@ class PlainTiles final : public Executor {
 TileSpacing tile_spacing(const Problem& problem) {
   constexpr int kLeastSlack = 96;  // The room that a full tile leaves for finishing its last row.
   const int capacity = kTileThreads * entries_per_thread(problem.compute_bytes()) - kTileAlignment;
-  const int64_t even_share = ceil_div(problem.csr->rows + problem.csr->nnz,
+  const int64_t even_share = ceil_div(problem.csr.value().rows + problem.csr.value().nnz,
                                       problem.device.multiprocessors * problem.policy.tiles_per_multiprocessor);
   const int64_t step = std::clamp<int64_t>(even_share, problem.policy.smallest_tile, capacity - kLeastSlack);
   return {step, capacity - step};
 }
 
 Tiles::Tiles(Context& context, const Problem& problem, TileSpacing spacing)
-    : a(*problem.csr), partition(sparse::partition(context, a, spacing)) {
+    : a(problem.csr.value()), partition(sparse::partition(context, a, spacing)) {
   if (may_split_rows(context, problem, partition))
     partial_sums = {context, 2 * partition.tiles() * problem.compute_bytes()};
 }

@@ -37,7 +37,7 @@ Lines lines_of(const Layout& a, int64_t count) {
 }
 
 Splitting splitting_for(const Problem& problem) {
-  const Layout& a = *problem.by_rows;
+  const Layout& a = problem.by_rows.value();
   const Policy& policy = problem.policy;
   const int64_t rows = a.rows * problem.count;
   const int64_t lanes = lanes_per_row(problem.device, policy, a, rows);
@@ -49,7 +49,7 @@ Splitting splitting_for(const Problem& problem) {
 
 /// A plan measures the rows. A single call goes by the sizes, and without scratch memory is only slower.
 SplitLines find_long_rows(Context& context, const Problem& problem) {
-  const Layout& a = *problem.by_rows;
+  const Layout& a = problem.by_rows.value();
   const Lines lines = lines_of(a, problem.count);
   const Splitting splitting = splitting_for(problem);
   if (problem.hints)
@@ -77,7 +77,7 @@ int lanes_per_row(const Device& device, const Policy& policy, const Layout& a, i
   return lanes;
 }
 
-RowWalker::RowWalker(Context& context, const Problem& problem) : a_(*problem.by_rows) {
+RowWalker::RowWalker(Context& context, const Problem& problem) : a_(problem.by_rows.value()) {
   if (a_.format == Format::hyb && a_.listed() > 0 && a_.structure == SPARSE_GENERAL && problem.count == 1) {
     overflow_offsets_ = offsets_of_rows(context, a_.row_indices, a_.listed(), a_.rows, a_.base);
     const CsrPattern overflow{

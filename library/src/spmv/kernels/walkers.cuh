@@ -208,8 +208,6 @@ class RowWalker : public Executor {
   }
 
  protected:
-  virtual void sum_rows(const Queue& queue, const Operands& operands) const = 0;
-
   template <class Compute>
   const Compute* overflow_sums() const {
     return reinterpret_cast<const Compute*>(overflow_sums_.data());
@@ -219,6 +217,8 @@ class RowWalker : public Executor {
   SplitLines long_rows_;
 
  private:
+  virtual void sum_rows(const Queue& queue, const Operands& operands) const = 0;
+
   // The entries of HYB past its ELL part may be in very uneven rows, so tiles sum them as CSR. Without these, the
   // walker finds those entries itself.
   Indices overflow_offsets_;

@@ -64,7 +64,7 @@ struct WholeRowKernel {
 };
 
 struct WholeRows final : Executor {
-  WholeRows(Context& /*context*/, const Problem& problem) : a(*problem.csr), spacing(tile_spacing(problem)) {}
+  WholeRows(Context& /*context*/, const Problem& problem) : a(problem.csr.value()), spacing(tile_spacing(problem)) {}
 
   void run(const Queue& queue, const Operands& operands) const override {
     with_product(operands, [&]<class Types>(Product<Types> product) {
@@ -79,8 +79,8 @@ struct WholeRows final : Executor {
 };
 
 std::optional<Estimate> estimate(const Problem& problem) {
-  if (!problem.csr || problem.csr->cols > INT32_MAX || problem.csr->nnz > INT32_MAX) return {};
-  const CsrPattern& a = *problem.csr;
+  if (!problem.csr || problem.csr.value().cols > INT32_MAX || problem.csr.value().nnz > INT32_MAX) return {};
+  const CsrPattern& a = problem.csr.value();
   const bool suits = a.rows + a.nnz < problem.device.multiprocessors * problem.policy.small_entries &&
                      std::min(a.cols, a.nnz) <= problem.policy.longest_whole_row;
   return suits ? Estimate{0.6} : kUnsuited;
