@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -17,7 +18,7 @@ Cases = dict[str, Callable[[], object]]
 
 
 def seconds(step: Callable[[], object]) -> float:
-    """The least of five batches of about 10 ms, after three calls to warm up."""
+    """The median of five batches of about 10 ms, after three calls to warm up."""
 
     def batch(calls: int) -> float:
         torch.cuda.synchronize()
@@ -29,7 +30,7 @@ def seconds(step: Callable[[], object]) -> float:
 
     batch(3)
     calls = int(0.01 / batch(1)) + 1
-    return min(batch(calls) for _ in range(5))
+    return statistics.median(batch(calls) for _ in range(5))
 
 
 def communities(nodes: int, degree: int) -> torch.Tensor:
@@ -119,13 +120,13 @@ def cupy_cases(side: int) -> Cases:
         "tocsc": a.tocsc,
         "tocoo": a.tocoo,
         "spsolve_triangular": lambda: cupyx.scipy.sparse.linalg.spsolve_triangular(lower, x),
-        "20 iterations of CG": lambda: cupyx.scipy.sparse.linalg.cg(a, x, maxiter=20),
+        "100 iterations of CG": lambda: cupyx.scipy.sparse.linalg.cg(a, x, maxiter=100),
     }
     return {f"CuPy, {side}³ grid: {name}": step for name, step in cases.items()}
 
 
 def measure() -> dict[str, float]:
-    cases = torch_cases(1 << 11) | torch_cases(1 << 18) | cupy_cases(12) | cupy_cases(128)
+    cases = torch_cases(1 << 11) | torch_cases(1 << 18) | cupy_cases(8) | cupy_cases(128)
     return {name: seconds(step) for name, step in cases.items()}
 
 
@@ -138,7 +139,7 @@ def run_with(preload: str) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("drop_in", nargs="?", help="its libcusparse.so.12; without it, print this process's times")
-    parser.add_argument("--rounds", type=int, default=3, help="processes for each library, of which the best counts")
+    parser.add_argument("--rounds", type=int, default=4, help="processes for each library, whose median counts")
     arguments = parser.parse_args()
     if arguments.drop_in is None:
         print(json.dumps(measure()))
@@ -146,7 +147,7 @@ def main() -> None:
     rounds = [(run_with(""), run_with(os.path.abspath(arguments.drop_in))) for _ in range(arguments.rounds)]
     print("| Case | cuSPARSE, ms | Drop-in, ms | Speed-up |\n|---|---:|---:|---:|")
     for name in rounds[0][0]:
-        theirs, ours = (min(pair[side][name] for pair in rounds) for side in range(2))
+        theirs, ours = (statistics.median(pair[side][name] for pair in rounds) for side in range(2))
         print(f"| {name} | {theirs * 1e3:.3f} | {ours * 1e3:.3f} | {theirs / ours:.2f} |")
 
 

@@ -17,7 +17,7 @@ struct RunKernel : RunTerms<Types> {
   using Compute = typename Types::Compute;
   using RunTerms<Types>::kCount;
   using RunTerms<Types>::kThreads;
-  static constexpr int kBlocksPerMultiprocessor = 5;
+  static constexpr int kBlocksPerMultiprocessor = 4;
 
   struct Shared {
     uint32_t rows[kThreads * kCount];
