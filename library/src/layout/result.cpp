@@ -103,7 +103,7 @@ class Plan final : public sparse_plan_s {
         parts.offsets &= a.layout.offsets != c.layout.offsets;
         parts.columns &= a.layout.indices != c.layout.indices;
       }
-      const bool overlaps_values = parts.values && !(is_whole && a.values == c.values) && a.overlaps(values);
+      const bool overlaps_values = parts.values && (!is_whole || a.values != c.values) && a.overlaps(values);
       const bool overlaps_pattern = (parts.offsets && a.overlaps(offsets)) || (parts.columns && a.overlaps(columns));
       require(!overlaps_pattern && !overlaps_values, "C overlaps ", call.inputs[i].name);
     }
