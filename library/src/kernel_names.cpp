@@ -3,6 +3,7 @@
 
 #include "banded/problem.hpp"
 #include "sddmm/problem.hpp"
+#include "spgeam/problem.hpp"
 #include "spgemm/problem.hpp"
 #include "spmm/problem.hpp"
 #include "spmv/problem.hpp"
@@ -26,9 +27,9 @@ struct Operation {
 
 const auto& operations() {
   static const std::array kOperations{
-      Operation(spmv::candidates()),       Operation(spmm::candidates()),       Operation(sddmm::candidates()),
-      Operation(spgemm::candidates()),     Operation(triangular::candidates()), Operation(banded::candidates()),
-      Operation(structured::candidates()),
+      Operation(spmv::candidates()),   Operation(spmm::candidates()),       Operation(sddmm::candidates()),
+      Operation(spgemm::candidates()), Operation(spgeam::candidates()),     Operation(triangular::candidates()),
+      Operation(banded::candidates()), Operation(structured::candidates()),
   };
   return kOperations;
 }

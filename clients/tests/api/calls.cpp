@@ -242,6 +242,7 @@ void Calls::add_products() {
   CALL(sparse_spgemm_masked_plan, h, kNone, kNone, a, a, sampled, plan);
   CALL(sparse_spgemm_masked, h, kNone, kNone, &kHalf, a, a, &kHalf, sampled, nullptr);
   CALL(sparse_spgeam_plan, h, kNone, SPARSE_OP_TRANSPOSE, a, a, result, plan);
+  CALL(sparse_spgeam_count, h, kNone, SPARSE_OP_TRANSPOSE, a, a, result, &out_.count);
   CALL(sparse_spgeam, h, kNone, SPARSE_OP_TRANSPOSE, &kHalf, a, &kHalf, a, result, 0, nullptr);
 }
 

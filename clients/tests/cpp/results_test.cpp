@@ -103,6 +103,14 @@ TEST_F(CppResults, Counts) {
   EXPECT_EQ(sparse::count_products(handle, a, a, kNone, kTranspose), 6);
 }
 
+TEST_F(CppResults, CountsASum) {
+  const auto row = sparse::csr(2, 2, 2, upload<int>({0, 2, 2}), upload<int>({0, 1}), upload<double>({1, 2}));
+  auto* offsets = upload<int>({9, 9, 9});
+  const auto c = sparse::csr(2, 2, 0, offsets, static_cast<int*>(nullptr), static_cast<double*>(nullptr));
+  EXPECT_EQ(sparse::spgeam_count(handle, row, row, c, kNone, kTranspose), 3);
+  EXPECT_EQ(download(offsets, 3), (Ints{0, 2, 3}));
+}
+
 TEST_F(CppResults, CompressesAndExpandsIndices) {
   auto* offsets = upload<size_t>({9, 9, 9});
   sparse::indices_to_offsets(handle, 2, 3, upload<const int>({1, 2, 2}), offsets, SPARSE_BASE_ONE);

@@ -5,8 +5,6 @@
 namespace client::test {
 namespace {
 
-constexpr int64_t kHugeColumns = int64_t{1} << 40;
-
 struct KernelCase {
   const char* name;
   const char* kernel;  ///< Part of the plan's name for it.
@@ -25,20 +23,6 @@ Pattern widened(Pattern a) {
 Pattern identity(int64_t size) {
   return from_functions(
       size, size, [](int64_t) { return 1; }, [](int64_t i, int64_t) { return i; });
-}
-
-Pattern rows_of(int64_t cols, const std::vector<int64_t>& lengths, int64_t spacing) {
-  return from_functions(
-      std::ssize(lengths), cols, [&](int64_t i) { return lengths[i]; },
-      [=](int64_t i, int64_t k) { return i + k * spacing; });
-}
-
-/// Rows whose columns lie in a few clusters, very far apart.
-Pattern clustered(int64_t rows, int64_t cols, int64_t length) {
-  Random random(cols);
-  return sorted_distinct(from_functions(
-      rows, cols, [=](int64_t) { return length; },
-      [&](int64_t, int64_t) { return cols - 1 - random.below(4) * (cols / 4) - random.below(3000); }));
 }
 
 std::vector<KernelCase> kernel_cases() {
@@ -184,59 +168,6 @@ TEST(SpgemmShapes, BlocksInLongAndDeepRows) {
                  .result = storage});
   EXPECT_TRUE(run.is_right());
   EXPECT_EQ(run.kernel, "bitmap, blocks");
-}
-
-// A tile has 3840 items, which are entries and ends of rows.
-TEST(SpgeamShapes, MatchesFallOnEveryPlaceAroundATilesEnd) {
-  for (int64_t empty_rows = 0; empty_rows < 6; ++empty_rows) {
-    std::vector<int64_t> lengths(empty_rows, 0);
-    lengths.insert(lengths.end(), {1918, 5000, 1});
-    const Stored a = as_csr(rows_of(20000, lengths, 1), SPARSE_F32);
-    for (const int64_t spacing : {1, 3})
-      EXPECT_TRUE(SparseRun({.form = Form::sum,
-                             .type = SPARSE_F32,
-                             .a = a,
-                             .b = as_csr(rows_of(20000, lengths, spacing), SPARSE_F32, 2),
-                             .variant = empty_rows})
-                      .is_right());
-  }
-}
-
-TEST(SpgeamShapes, TilesOfOnlyRowsOrOfOneOperand) {
-  std::vector<int64_t> lengths(9000, 0);
-  lengths[8000] = 9000;
-  const Stored some = as_csr(rows_of(20000, lengths, 1), SPARSE_F64);
-  const Stored none = as_csr(reference::no_entries(9000, 20000).pattern, SPARSE_F64);
-  EXPECT_TRUE(SparseRun({Form::sum, SPARSE_F64, some, none}).is_right());
-  EXPECT_TRUE(SparseRun({Form::sum, SPARSE_F64, none, some}).is_right());
-}
-
-TEST(SpgeamShapes, OffsetsAloneFromTilesOfNoRowsToOnlyRows) {
-  std::vector<int64_t> lengths(9000, 0);
-  std::fill(lengths.begin(), lengths.begin() + 300, 20);
-  lengths[1000] = 9000;
-  for (int64_t variant = 0; variant < 4; ++variant) {
-    SparseRun run({.form = Form::sum,
-                   .type = SPARSE_F32,
-                   .a = as_csr(rows_of(20000, lengths, 1), SPARSE_F32),
-                   .b = as_csr(rows_of(20000, lengths, 2), SPARSE_F32),
-                   .variant = variant});
-    run.c.attach({9001, 0, 0, 0});
-    check(run.call(SPARSE_OFFSETS_ONLY));
-    EXPECT_EQ(run.c.read().offsets, run.expected().pattern.offsets);
-  }
-}
-
-TEST(SpgeamShapes, TheLargestColumns) {
-  for (const int64_t cols : {int64_t{INT32_MAX}, kHugeColumns}) {
-    const Stored a = as_csr(clustered(3, cols, 2000), SPARSE_F32);
-    EXPECT_TRUE(SparseRun({.form = Form::sum,
-                           .type = SPARSE_F32,
-                           .a = a,
-                           .b = as_csr(clustered(3, cols, 900), SPARSE_F32),
-                           .variant = 1})
-                    .is_right());
-  }
 }
 
 }  // namespace

@@ -68,6 +68,19 @@ sparse_matrix descriptor_of(const std::unique_ptr<DeviceMatrix>& matrix) {
   return matrix ? matrix->descriptor.get() : nullptr;
 }
 
+Pattern rows_of(int64_t cols, const std::vector<int64_t>& lengths, int64_t spacing) {
+  return from_functions(
+      std::ssize(lengths), cols, [&](int64_t i) { return lengths[i]; },
+      [=](int64_t i, int64_t k) { return i + k * spacing; });
+}
+
+Pattern clustered(int64_t rows, int64_t cols, int64_t length) {
+  Random random(cols);
+  return sorted_distinct(from_functions(
+      rows, cols, [=](int64_t) { return length; },
+      [&](int64_t, int64_t) { return cols - 1 - random.below(4) * (cols / 4) - random.below(3000); }));
+}
+
 SparseRun::SparseRun(SparseCase given)
     : of(std::move(given)),
       mode(Mode::number(of.variant)),
@@ -79,6 +92,8 @@ SparseRun::SparseRun(SparseCase given)
       d(of.form == Form::product ? upload(of.d, of, 7) : nullptr),
       c(upload(result_of(of), of.type, mode)) {
   check(sparse_handle_set_scalar_mode(handle.get(), mode.device_scalars ? SPARSE_SCALARS_DEVICE : SPARSE_SCALARS_HOST));
+  // Most sums in the tests are too small for the merge to be chosen.
+  if (of.form == Form::sum && of.variant % 3 == 2) force(handle, "spgeam", "merge");
 }
 
 sparse_status SparseRun::make_plan() {

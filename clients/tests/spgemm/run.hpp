@@ -30,6 +30,12 @@ Stored as_csr(const Pattern& pattern, sparse_type type, uint64_t seed = 1);
 Stored as_bsr(const Pattern& pattern, const Storage& storage, sparse_type type, int64_t short_by, uint64_t seed = 1);
 
 Pattern sorted_distinct(const Pattern& a);
+/// Row i has the columns i, i + spacing, and so on.
+Pattern rows_of(int64_t cols, const std::vector<int64_t>& lengths, int64_t spacing);
+/// Rows whose columns lie in a few clusters, very far apart.
+Pattern clustered(int64_t rows, int64_t cols, int64_t length);
+
+inline constexpr int64_t kHugeColumns = int64_t{1} << 40;
 
 class SparseRun {
  public:

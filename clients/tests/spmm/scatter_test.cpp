@@ -45,12 +45,13 @@ TEST_P(SpmmScatter, TakesEntriesInAnyOrder) {
       expect_right("spmv", "runs", storage, op, kOne);
       expect_right("spmm", "runs", storage, op, kSeveral);
     }
-    for (const char* kernel : {"lists", "entries"}) expect_right("spmv", kernel, storage, SPARSE_OP_TRANSPOSE, kOne);
+    for (const char* kernel : {"window", "lists", "entries"})
+      expect_right("spmv", kernel, storage, SPARSE_OP_TRANSPOSE, kOne);
   }
   for (const auto& [format, op] : {std::pair(Format::csr, SPARSE_OP_TRANSPOSE),
                                    {Format::csc, SPARSE_OP_NONE},
                                    {Format::csr, SPARSE_OP_CONJUGATE_TRANSPOSE}}) {
-    for (const char* kernel : {"lists", "entries"}) expect_right("spmv", kernel, {format}, op, kOne);
+    for (const char* kernel : {"window", "lists", "entries"}) expect_right("spmv", kernel, {format}, op, kOne);
     expect_right("spmm", "runs", {format}, op, kSeveral);
   }
 }

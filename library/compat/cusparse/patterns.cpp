@@ -160,15 +160,14 @@ Status cusparseXcsrgeam2Nnz(Context handle, int m, int n, cusparseMatDescr_t of_
                             const int* columns_a, cusparseMatDescr_t of_b, int nnz_b, const int* offsets_b,
                             const int* columns_b, cusparseMatDescr_t of_c, int* offsets_c, int* total, void* buffer) {
   return guard(__func__, [&] {
-    const TwoPhase sum = TwoPhase::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr,
-                                          general(csr(m, n, nnz_a, of_a, pattern(offsets_a, columns_a)), of_a), nullptr,
-                                          general(csr(m, n, nnz_b, of_b, pattern(offsets_b, columns_b)), of_b));
+    const SparseMatrix a = general(csr(m, n, nnz_a, of_a, pattern(offsets_a, columns_a)), of_a);
+    const SparseMatrix b = general(csr(m, n, nnz_b, of_b, pattern(offsets_b, columns_b)), of_b);
     SparseMatrix c = csr(m, n, 0, of_c, pattern(offsets_c));
     const Buffer room = sum_buffer(handle, buffer, m, nnz_a, nnz_b);
-    const Call call(handle, room);
-    if (total == nullptr || call.has_device_scalars()) return sum.count_in_stream(call, c, total);
+    if (const Call call(handle, room); total == nullptr || call.has_device_scalars())
+      return TwoPhase::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr, a, nullptr, b).count_in_stream(call, c, total);
     // No plan is kept, since the patterns may change before csrgeam2.
-    count_sum(handle, sum, c, room);
+    count_sum(handle, SPARSE_OP_NONE, SPARSE_OP_NONE, a, b, c, room);
     *total = to_int(c.nnz);
   });
 }

@@ -45,7 +45,14 @@ Status API(DenseToSparse_analysis)(API(Handle_t) handle, API(ConstDnMatDescr_t) 
   return guard(__func__, [&] {
     if (deref(b).format == CONSTANT(FORMAT_BLOCKED_ELL)) return;
     const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
-    a->analysis.keep(buffer, TwoPhase::converting(*a).count(call, *b));
+    // A plan saves reading the matrix twice, but waits once more.
+    constexpr int64_t kFewElements = 1 << 20;
+    const int64_t elements = a->rows * a->cols;
+    const bool is_compressed = b->format == CONSTANT(FORMAT_CSR) || b->format == CONSTANT(FORMAT_CSC);
+    if (elements == 0 || elements >= kFewElements || !is_compressed || b->offsets == nullptr)
+      return a->analysis.keep(buffer, TwoPhase::converting(*a).count(call, *b));
+    a->analysis.keep(buffer, {});
+    TwoPhase::converting(*a).count_unchecked(call, *b);
   });
 }
 

@@ -53,6 +53,14 @@ Plan TwoPhase::count(const Call& call, SparseMatrix& result) const {
   return plan;
 }
 
+void TwoPhase::count_unchecked(const Call& call, SparseMatrix& result) const {
+  count_in_stream(call, result, nullptr);
+  const int64_t last = result.format == CONSTANT(FORMAT_CSC) ? result.cols : result.rows;
+  result.nnz = (result.offset_type == SPARSE_I64 ? call.read(static_cast<const int64_t*>(result.offsets) + last)
+                                                 : call.read(static_cast<const int32_t*>(result.offsets) + last)) -
+               result.base;
+}
+
 void TwoPhase::count_in_stream(const Call& call, const SparseMatrix& result, int* total) const {
   if (result.rows > 0 || result.offsets != nullptr)
     check(run_(call, result.emptied().describe(), SPARSE_OFFSETS_ONLY | SPARSE_NO_WAIT, nullptr));
@@ -90,16 +98,21 @@ Buffer sum_buffer(Context handle, void* memory, int64_t rows, int64_t nnz_a, int
   return {memory, TwoPhase::adding(SPARSE_OP_NONE, SPARSE_OP_NONE, nullptr, a, nullptr, a).measure(handle, a)};
 }
 
-void count_sum(Context handle, const TwoPhase& sum, SparseMatrix& result, Buffer buffer, Plan* kept) {
-  if (kept != nullptr) *kept = {};
+void count_sum(Context handle, sparse_op op_a, sparse_op op_b, const SparseMatrix& a, const SparseMatrix& b,
+               SparseMatrix& result, Buffer buffer, Plan* kept) {
+  const auto phases = [&] { return TwoPhase::adding(op_a, op_b, nullptr, a, nullptr, b); };
   try {
-    Plan plan = sum.count(Call(handle, kept != nullptr ? Buffer{} : buffer), result);
-    if (kept != nullptr) *kept = std::move(plan);
+    if (kept != nullptr) {
+      *kept = phases().count(Call(handle), result);
+    } else if (result.offsets == nullptr) {
+      phases().count(Call(handle, buffer), result);
+    } else {
+      result.nnz = sparse::spgeam_count(Call(handle, buffer), a.describe(), b.describe(), result.emptied().describe(),
+                                        op_a, op_b);
+    }
   } catch (const sparse::Exception& error) {
     if (error.status() != SPARSE_ERROR_OUT_OF_MEMORY) throw;
-    const Call call(handle, buffer);
-    sum.count_in_stream(call, result, nullptr);
-    result.nnz = count_above(call, lines_of(result), -1);
+    phases().count_unchecked(Call(handle, buffer), result);
   }
 }
 

@@ -17,6 +17,8 @@ class TwoPhase {
 
   /// The count phase, with a plan that speeds up the fill phase. Waits for the stream, and sets the result's nnz.
   Plan count(const Call& call, SparseMatrix& result) const;
+  /// The same for a CSR or CSC result that has offsets, with no check of the operands and no memory but the buffer.
+  void count_unchecked(const Call& call, SparseMatrix& result) const;
   /// The count phase with no plan. `total` is null or follows the pointer mode. It waits only for a total on the host.
   void count_in_stream(const Call& call, const SparseMatrix& result, int* total) const;
   /// The fill phase. With no plan that fits, it recounts, and waits only if libsparse has no asynchronous path.
@@ -41,8 +43,9 @@ int64_t count_above(const Call& call, const Matrix& a, double threshold);
 
 /// The caller's buffer for either phase of a sparse sum, with the size that the size query gives.
 Buffer sum_buffer(Context handle, void* memory, int64_t rows, int64_t nnz_a, int64_t nnz_b);
-/// The count phase of a sum. Waits for the stream. It makes a plan if there is memory for one: a temporary one that may
-/// use the buffer, or for `kept` one in the pool.
-void count_sum(Context handle, const TwoPhase& sum, SparseMatrix& result, Buffer buffer, Plan* kept = nullptr);
+/// The count phase of a sum. Waits for the stream. It checks the operands if there is memory for that, and then gives
+/// `kept`, unless it is null, a plan in the pool.
+void count_sum(Context handle, sparse_op op_a, sparse_op op_b, const SparseMatrix& a, const SparseMatrix& b,
+               SparseMatrix& result, Buffer buffer, Plan* kept = nullptr);
 
 }  // namespace compat

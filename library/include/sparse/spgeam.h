@@ -13,6 +13,13 @@ SPARSE_API sparse_status sparse_spgeam_plan(sparse_handle handle, sparse_op op_a
                                             sparse_matrix b, sparse_matrix c, sparse_plan* plan);
 
 /**
+ * The symbolic phase with no plan to keep: checks the operands, writes C's offsets, and gives its number of entries, or
+ * of blocks. Waits for the stream. Once C has room, sparse_spgeam fills it, with SPARSE_NO_WAIT if that applies.
+ */
+SPARSE_API sparse_status sparse_spgeam_count(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a,
+                                             sparse_matrix b, sparse_matrix c, int64_t* count);
+
+/**
  * C = alpha op(A) + beta op(B), on the union of their patterns.
  *
  * C must not overlap an operand, but for this: where one is sorted, has no op and has the result's pattern, C may have

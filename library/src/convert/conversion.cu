@@ -75,8 +75,7 @@ sparse_matrix_s result_in(const sparse_matrix_s& a, const sparse_matrix_s& b, co
 Profile checked_source(Context& context, const sparse_matrix_s& a, const Request& request, const sparse_matrix_s& b) {
   const bool by_column = b.layout.format == Format::csc || (request.flags & SPARSE_BY_COLUMN) != 0;
   const bool keeps_lines = (select_for(a, request, b).transposed != by_column) == (a.layout.format == Format::csc);
-  const Profile::Request check{&a, nullptr, Negative::dropped, a.layout.is_compressed() && keeps_lines};
-  return Profile::of_all(context, std::array{check})[0];
+  return {context, Profile::Request{&a, nullptr, Negative::dropped, a.layout.is_compressed() && keeps_lines}};
 }
 
 void convert_once(Context& context, const sparse_matrix_s& given, const Request& request, sparse_matrix_s& b,

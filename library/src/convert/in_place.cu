@@ -15,7 +15,7 @@ namespace {
 Profile checked(Context& context, const Profile::Request& request) {
   if (request.matrix->layout.batch.count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, "this operation does not take batches");
   require_not_capturing(context);
-  return Profile::of_all(context, std::array{request})[0];
+  return {context, request};
 }
 
 /// Moves the values to where the map says, by way of a copy.

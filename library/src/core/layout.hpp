@@ -31,6 +31,8 @@ struct CsrPattern {
   IndexArray offsets{};
   IndexArray columns{};
   int base = 0;
+
+  bool operator==(const CsrPattern&) const = default;
 };
 
 constexpr bool operator==(const sparse_sizes& a, const sparse_sizes& b) {

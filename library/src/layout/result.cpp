@@ -40,9 +40,18 @@ ResultCall profiled(Context& context, ResultCall call) {
   return call;
 }
 
+/// C, if the call writes only its offsets, and nothing in the arguments can stop that.
+CsrPattern offsets_only(const ResultCall& call) {
+  const sparse_matrix_s& c = call.c.matrix;
+  const auto extents = c.extents();
+  const auto overlaps = [&](const Argument& input) { return input.matrix.overlaps(extents[0]); };
+  const bool is_clear = !extents[0].overlaps(extents[2]) && std::ranges::none_of(call.inputs, overlaps);
+  return !call.parts.columns && !call.parts.values && is_clear ? c.layout.lines() : CsrPattern{};
+}
+
 class Plan final : public sparse_plan_s {
  public:
-  Plan(const Context& made_in, const ResultCall& call, const Hints* hints, const int32_t* flawed)
+  Plan(const Context& made_in, const ResultCall& call, const Hints* hints, bool is_checked)
       : sparse_plan_s(made_in, key_of(made_in.device, call)),
         c_(call.c.matrix),
         masked_(call.inputs.back().role == Role::mask) {
@@ -59,7 +68,8 @@ class Plan final : public sparse_plan_s {
                                       .blocked = a.block_rows() * a.block_cols() * call.c.block_cols() > 1,
                                       .area = call.c.block_rows() * call.c.block_cols(),
                                       .hints = hints,
-                                      .flawed = flawed});
+                                      .is_checked = is_checked,
+                                      .offsets_only = offsets_only(call)});
     if (executor == nullptr || masked_) return;
     const int64_t entries = c_.layout.stored = executor->entries;
     if (!c_.layout.offsets.wide && entries + c_.layout.base > INT32_MAX)
@@ -142,18 +152,22 @@ std::unique_ptr<Plan> analysed(Context& context, const ResultCall& call, const H
     return input.is_by_rows() && a.offsets.data != nullptr && std::min({a.rows, a.cols, a.stored}) > 0;
   };
   if (std::ranges::all_of(call.inputs, is_read_in_place)) {
-    std::vector<CsrPattern> distinct;
-    for (auto input = call.inputs.begin(); input != call.inputs.end(); ++input) {
-      const auto is_same = [&](const Argument& other) { return other.matrix.layout == input->matrix.layout; };
-      if (std::none_of(call.inputs.begin(), input, is_same)) distinct.push_back(input->matrix.layout.lines());
-    }
-    auto plan = std::make_unique<Plan>(context, call, hints, flag_flaws(context, distinct).data());
+    auto plan = std::make_unique<Plan>(context, call, hints, false);
     if (plan->executor) return plan;
   }
-  return std::make_unique<Plan>(context, profiled(context, call), hints, nullptr);
+  return std::make_unique<Plan>(context, profiled(context, call), hints, true);
 }
 
 }  // namespace
+
+Buffer<int32_t> ResultProblem::flag_flaws(Context& context) const {
+  if (is_checked) return {};
+  std::vector<CsrPattern> distinct;
+  for (const CsrPattern& each : {a, b, d}) {
+    if (each.offsets.data && std::ranges::count(distinct, each) == 0) distinct.push_back(each);
+  }
+  return sparse::flag_flaws(context, distinct);
+}
 
 Parts Parts::of(uint32_t flags) {
   require_flags(flags, kFlags, kFlags);
@@ -210,7 +224,7 @@ int64_t ResultCall::run(Context& context, sparse_plan plan) {
     log("  ", name_of(c.matrix.layout.format), ' ', c.rows(), " x ", c.cols(), ", ", planned.executor->entries,
         " entries: ", planned.executor->name());
   planned.write(context, *this);
-  return c.matrix.layout.stored;
+  return planned.executor->entries;
 }
 
 }  // namespace sparse

@@ -23,19 +23,23 @@ struct Parts {
 
 /// What an operation analyses. All rows are sorted and distinct, except those of a left factor.
 struct ResultProblem {
-  CsrPattern a;
-  CsrPattern b;
-  CsrPattern d;  ///< D or the mask. Its offsets are null if there is neither.
-  bool masked;
-  sparse_type type;  ///< That C's values are written in.
-  bool blocked;      ///< The entries of A or of B are blocks.
-  int64_t area;      ///< Of an entry of C.
+  CsrPattern a{};
+  CsrPattern b{};
+  CsrPattern d{};  ///< D or the mask. Its offsets are null if there is neither.
+  bool masked = false;
+  sparse_type type{};    ///< That C's values are written in.
+  bool blocked = false;  ///< The entries of A or of B are blocks.
+  int64_t area = 1;      ///< Of an entry of C.
 
   // These last only as long as the analysis:
-  const Hints* hints;  ///< Null for a call with no plan.
-  /// If not null, the host does not know yet whether the patterns are valid and sorted. Kernels must not follow their
-  /// offsets or indices unless this word of device memory is 0.
-  const int32_t* flawed;
+  const Hints* hints = nullptr;  ///< Null for a call with no plan.
+  /// Whether the patterns are known to be valid and sorted. If not, no kernel may trust their offsets or indices.
+  bool is_checked = true;
+  /// C, if a call with no plan asks only for its offsets. The analysis may write them before it waits.
+  CsrPattern offsets_only{};
+
+  /// A word in device memory that is 0 unless a pattern is flawed, or null if they are checked. Does not wait.
+  Buffer<int32_t> flag_flaws(Context& context) const;
 };
 
 struct ResultOperands {
@@ -65,7 +69,8 @@ struct ResultCall {
   void set_scalars(const Context& context, const void* alpha, bool needs_alpha, const void* beta, bool needs_beta);
 
   sparse_plan make_plan(Context& context) const;
-  /// With a null plan, it makes one for this call alone. Returns C's new number of entries.
+  /// With a null plan, it makes one for this call alone. Returns the result's number of entries, which `c` gets
+  /// too unless only its offsets are written.
   int64_t run(Context& context, sparse_plan plan);
 
   const char* operation;

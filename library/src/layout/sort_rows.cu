@@ -12,6 +12,14 @@ namespace {
 
 constexpr int kShortRow = 256;
 
+/// Whether counting is quicker for all rows than the launches and the wait of a radix sort are.
+bool counts_all(const Device& device, const CsrPattern& a, int64_t longest) {
+  constexpr int kLongestCounted = 2048;
+  constexpr int64_t kComparisons = 1 << 22;  // For each multiprocessor.
+  return longest <= kShortRow ||
+         (longest <= kLongestCounted && a.nnz / device.multiprocessors < kComparisons / longest);
+}
+
 /// The entries of the long rows in order, one row after another.
 template <class Source>
 struct LongRows {
@@ -66,13 +74,14 @@ template <class Index, class Source>
 Compressed sort_rows_as(Context& context, const CsrPattern& a, int64_t longest) {
   const EntryLoop entries(context, a);
   // These go first, so that the result can have the memory that their sort gives back.
-  const auto long_rows = longest > kShortRow ? sort_long_rows<Source>(context, a, entries) : LongRows<Source>{};
+  const bool has_long = !counts_all(context.device, a, longest);
+  const auto long_rows = has_long ? sort_long_rows<Source>(context, a, entries) : LongRows<Source>{};
   Buffer<Index> columns(context, a.nnz);
   Buffer<Source> sources(context, a.nnz);
-  entries.for_each([a, sorted = columns.data(), source = sources.data()] SPARSE_LAMBDA(int64_t row, int64_t k) {
+  entries.for_each([=, sorted = columns.data(), source = sources.data()] SPARSE_LAMBDA(int64_t row, int64_t k) {
     const int64_t begin = row_begin(a, row);
     const int64_t length = row_begin(a, row + 1) - begin;
-    if (length > kShortRow) return;
+    if (has_long && length > kShortRow) return;
     const Index* column = static_cast<const Index*>(a.columns.data) + begin;
     const int own = static_cast<int>(k - begin);
     const Index key = column[own];
@@ -81,7 +90,7 @@ Compressed sort_rows_as(Context& context, const CsrPattern& a, int64_t longest) 
     sorted[begin + rank] = key;
     source[begin + rank] = static_cast<Source>(k);
   });
-  if (long_rows.starts.size() > 0) copy_long_rows(a, entries, long_rows, columns.data(), sources.data());
+  if (has_long) copy_long_rows(a, entries, long_rows, columns.data(), sources.data());
 
   Compressed result{
       .pattern = a, .own_columns = Indices(std::move(columns)), .own_sources = Indices(std::move(sources))};

@@ -44,7 +44,9 @@ RowOrder order_in(const Findings& found) {
 }  // namespace
 
 Profile::Profile(Context& context, const sparse_matrix_s& matrix, Negative negative)
-    : Profile(of_all(context, std::array{Request{.matrix = &matrix, .negative = negative}})[0]) {}
+    : Profile(context, Request{.matrix = &matrix, .negative = negative}) {}
+
+Profile::Profile(Context& context, const Request& request) : Profile(of_all(context, std::array{request})[0]) {}
 
 Profile Profile::for_product(Context& context, const sparse_matrix_s& matrix, bool transposed) {
   constexpr int64_t kSmall = 8192;  // Entries and rows for each multiprocessor. Counting more takes longer than a wait.
@@ -54,7 +56,7 @@ Profile Profile::for_product(Context& context, const sparse_matrix_s& matrix, bo
                       a.structure == SPARSE_GENERAL && a.batch.patterns() == 1 &&
                       a.stored + rows <= kSmall * context.device.multiprocessors;
   const auto zeros = Buffer<int32_t>(context, counts ? rows : 0).filled(0);
-  return of_all(context, std::array{Request{.matrix = &matrix, .counts = zeros.data(), .counts_rows = !transposed}})[0];
+  return {context, Request{.matrix = &matrix, .counts = zeros.data(), .counts_rows = !transposed}};
 }
 
 Profile Profile::of_rearranged(Context& context, const CsrPattern& rows) const {

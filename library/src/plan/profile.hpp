@@ -26,6 +26,7 @@ class Profile {
 
   /// Fails for the first bad offset or index.
   Profile(Context& context, const sparse_matrix_s& matrix, Negative negative = Negative::refused);
+  Profile(Context& context, const Request& request);
   /// The same for a product, which may go on to rearrange op(A) as CSR.
   static Profile for_product(Context& context, const sparse_matrix_s& matrix, bool transposed);
   /// The profile of that CSR. If the matrix is small, its longest line is known without another wait.

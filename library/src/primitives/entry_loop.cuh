@@ -59,7 +59,7 @@ struct EntryTiles {
 inline Partition bounds_if_many(Context& context, const CsrPattern& a, int step) {
   constexpr int kFewTiles = 4;  // For each multiprocessor.
   const bool are_many = EntryTiles{a, step}.count() > kFewTiles * context.device.multiprocessors;
-  return are_many ? partition(context, a, {.step = step, .slack = 0}) : Partition{};
+  return are_many ? partition(context, a, {step, 0}) : Partition{{step, 0}, {}};
 }
 
 inline constexpr int kEntryLoopItems = 1024;

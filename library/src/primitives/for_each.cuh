@@ -168,17 +168,55 @@ SPARSE_DEVICE Index binary_search(Index low, Index high, Test test) {
   return low;
 }
 
+/// The same below `count`, where the latency of test's loads binds: each aligned group of kLanes lanes makes one
+/// search, and probes kLanes places at a time. All groups of a wave must have the same count.
+template <int kLanes, class Test>
+SPARSE_DEVICE int64_t group_search(int64_t count, Test test) {
+  const int lane = thread_index() % kLanes;
+  int64_t first = 0;  // The answer is among the `width` places from here on.
+  for (int64_t width = count + 1; width > 1;) {
+    width = ceil_div(width, kLanes + 1);
+    const int64_t probe = first + (lane + 1) * width - 1;
+    const LaneMask holds = ballot(probe >= count || test(probe)) >> (lane_index() - lane);
+    first += first_lane(holds | 1 << kLanes) * width;
+  }
+  return first;
+}
+
 /// Sets a flag in device memory that many threads may set, with no atomic once it is set.
 SPARSE_DEVICE void raise_flag(int32_t* flag) {
   if (atomic_load(flag) == 0) atomic_max(flag, 1);
 }
 
+template <class LineOf>
+struct OffsetKernel {
+  static constexpr int kThreads = 256;
+  static constexpr int kLanes = 8;
+
+  IndexArray to;
+  int64_t lines;
+  int64_t count;
+  int base;
+  LineOf line_of;
+  bool in_groups;
+
+  SPARSE_DEVICE void operator()(int64_t block) const {
+    const int64_t thread = block * kThreads + thread_index();
+    const int64_t line = in_groups ? thread / kLanes : thread;
+    const auto has_begun = [&](int64_t k) { return line_of(k) >= line; };
+    const int64_t first =
+        in_groups ? group_search<kLanes>(count, has_begun) : binary_search<int64_t>(0, count, has_begun);
+    if (line <= lines && (!in_groups || thread % kLanes == 0)) store(to, line, base + first);
+  }
+};
+
 /// Writes the offsets, counted from `base`, of `count` items that are in order of line_of(item).
 template <class LineOf>
 void write_offsets(const Queue& queue, IndexArray to, int64_t lines, int64_t count, int base, LineOf line_of) {
-  for_each(queue, lines + 1, [=] SPARSE_LAMBDA(int64_t line) {
-    store(to, line, base + binary_search<int64_t>(0, count, [&](int64_t k) { return line_of(k) >= line; }));
-  });
+  using Kernel = OffsetKernel<LineOf>;
+  const bool are_few = lines * Kernel::kLanes <= Kernel::kThreads * queue.device.multiprocessors;
+  launch(queue, ceil_div((lines + 1) * (are_few ? Kernel::kLanes : 1), Kernel::kThreads), 0,
+         Kernel{to, lines, count, base, line_of, are_few});
 }
 
 }  // namespace sparse

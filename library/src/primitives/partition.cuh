@@ -6,8 +6,7 @@
 // last offset gives empty tiles.
 #pragma once
 
-#include "core/context.hpp"
-#include "core/views.cuh"
+#include "primitives/for_each.cuh"
 
 namespace sparse {
 
@@ -36,20 +35,10 @@ struct Partition {
 /// Reads only the offsets, and does not wait.
 Partition partition(Context& context, const CsrPattern& a, TileSpacing spacing);
 
-/// The last row that starts at or before a place. The search is bound by the latency of its loads, so each group of
-/// kLanes lanes takes one place, and probes kLanes rows at each step.
+/// The last row that starts at or before a place. Each group of kLanes lanes takes one place.
 template <int kLanes>
 SPARSE_DEVICE int64_t row_at_place(const CsrPattern& a, int64_t place) {
-  const int lane = thread_index() % kLanes;
-  int64_t row = 0;  // The answer is among the `width` rows from here on.
-  for (int64_t width = a.rows + 1; width > 1;) {
-    width = ceil_div(width, kLanes + 1);
-    const int64_t probe = row + (lane + 1) * width;
-    const bool started = probe <= a.rows && row_begin(a, probe) + probe <= place;
-    const LaneMask group = ballot(started) >> (lane_index() - lane);
-    row += first_lane(~group | 1 << kLanes) * width;
-  }
-  return row;
+  return group_search<kLanes>(a.rows, [&](int64_t row) { return row_begin(a, row + 1) + row + 1 > place; });
 }
 
 /// Where a tile starts that is cut at this place. Any place past the end of the path gives that end.

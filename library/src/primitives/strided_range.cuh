@@ -59,15 +59,15 @@ SPARSE_DEVICE auto map(const Registers<T, kCount>& items, Function function) {
 }
 
 /// Consecutive elements. More than one must be aligned to their whole size, or to 16 bytes.
-template <int kCount, class T>
+template <int kCount, Reuse kReuse = Reuse::likely, class T>
 SPARSE_DEVICE Registers<T, kCount> load_vector(const T* p) {
   if constexpr (kCount == 1) {
-    return {load(p)};
+    return {load<kReuse>(p)};
   } else {
     using Piece = Word<sizeof(T) * kCount>;
     const auto* pieces = reinterpret_cast<const Piece*>(p);
     return bit_cast<Registers<T, kCount>>(
-        generate<sizeof(T) * kCount / sizeof(Piece)>([=](int i) { return load_word<Reuse::likely>(pieces + i); }));
+        generate<sizeof(T) * kCount / sizeof(Piece)>([=](int i) { return load_word<kReuse>(pieces + i); }));
   }
 }
 

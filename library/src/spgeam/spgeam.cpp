@@ -1,21 +1,17 @@
-// SpGEAM's C entries. It has one kernel for sorted rows, so there is nothing to choose.
+// SpGEAM's C entries.
 #include "sparse/spgeam.h"
 
-#include "layout/result.hpp"
 #include "plan/plan.hpp"
-#include "spgeam/merge.hpp"
+#include "spgeam/kernels/merge.hpp"
 
 using namespace sparse;
 using spgeam::Merge;
 
 namespace {
 
-/// Unchecked patterns have entries, so only a flaw leaves their merge empty.
 std::unique_ptr<ResultExecutor> analyse(Context& context, const ResultProblem& problem) {
-  auto merge = std::make_unique<Merge>(context, problem.a, problem.b, problem.flawed);
-  merge->entries = merge->firsts.read(merge->tiles);
-  if (problem.flawed != nullptr && merge->entries == 0) return nullptr;
-  return merge;
+  auto executor = choose(context, spgeam::candidates(), {problem, context.device}, problem.hints);
+  return executor->entries == spgeam::kFlawed ? nullptr : std::move(executor);
 }
 
 ResultCall sum_of(sparse_op op_a, sparse_op op_b, sparse_matrix a, sparse_matrix b, sparse_matrix c) {
@@ -25,8 +21,19 @@ ResultCall sum_of(sparse_op op_a, sparse_op op_b, sparse_matrix a, sparse_matrix
   return call;
 }
 
-/// Queues both the merge, which needs sorted rows and memory, and the slower union, which needs neither. A word on the
-/// device chooses between them.
+/// Whether the ranks should write C's entries. They find a flaw only as they write, too late to save an operand that
+/// has C's arrays.
+bool suits_ranks(const Device& device, const ResultOperands& o) {
+  const spgeam::Problem problem{{.a = o.a.pattern, .b = o.b.pattern, .area = o.c.area()}, device};
+  const std::optional<Estimate> estimate = spgeam::ranks().estimate(problem);
+  const auto is_clear = [&](const BlockRows& term) {
+    return term.values != o.c.values && term.pattern.columns != o.c.pattern.columns;
+  };
+  return o.parts.values && estimate && estimate->call < kUnsuited.call && is_clear(o.a) && is_clear(o.b);
+}
+
+/// Queues both a kernel that needs sorted rows and memory, and the slower union, which needs neither. A word on the
+/// device says whether the union must run.
 void add_without_waiting(Context& context, const ResultCall& call) {
   const Argument& a = call.inputs[0];
   const Argument& b = call.inputs[1];
@@ -40,7 +47,11 @@ void add_without_waiting(Context& context, const ResultCall& call) {
   const ResultOperands o{call.c.matrix.type,        call.scalars,
                          {!values, values, values}, block_rows_of(a.matrix),
                          block_rows_of(b.matrix),   block_rows_of(call.c.matrix)};
-  const auto try_merging = [&] {
+  const auto try_sorted = [&] {
+    if (suits_ranks(context.device, o)) {
+      unite_if(spgeam::add_by_ranks(context, o).data());
+      return true;
+    }
     const Buffer<int32_t> flawed = flag_flaws(context, std::array{o.a.pattern, o.b.pattern});
     const Merge merge(context, o.a.pattern, o.b.pattern, flawed.data());
     unite_if(flawed.data());
@@ -49,7 +60,7 @@ void add_without_waiting(Context& context, const ResultCall& call) {
   };
   const bool has_arrays = o.a.pattern.offsets.data && o.b.pattern.offsets.data && o.c.pattern.offsets.data;
   const bool has_entries = a.rows() > 0 && o.a.pattern.nnz + o.b.pattern.nnz > 0;
-  if (!has_arrays || !has_entries || !if_memory_allows(try_merging)) unite_if(nullptr);
+  if (!has_arrays || !has_entries || !if_memory_allows(try_sorted)) unite_if(nullptr);
 }
 
 }  // namespace
@@ -60,6 +71,18 @@ sparse_status sparse_spgeam_plan(sparse_handle handle, sparse_op op_a, sparse_op
                         [&](Context& context) { return sum_of(op_a, op_b, a, b, c).make_plan(context); });
 }
 
+sparse_status sparse_spgeam_count(sparse_handle handle, sparse_op op_a, sparse_op op_b, sparse_matrix a,
+                                  sparse_matrix b, sparse_matrix c, int64_t* count) {
+  return guard(__func__, handle, [&](Context& context) {
+    int64_t& result = deref(count, "count");
+    ResultCall call = sum_of(op_a, op_b, a, b, c);
+    call.parts = Parts::of(SPARSE_OFFSETS_ONLY);
+    const int64_t entries = call.run(context, nullptr);
+    wait_for(context.stream);
+    result = entries;
+  });
+}
+
 sparse_status sparse_spgeam(sparse_handle handle, sparse_op op_a, sparse_op op_b, const void* alpha, sparse_matrix a,
                             const void* beta, sparse_matrix b, sparse_matrix c, uint32_t flags, sparse_plan plan) {
   return guard(__func__, handle, plan, [&](Context& context) {
@@ -67,6 +90,7 @@ sparse_status sparse_spgeam(sparse_handle handle, sparse_op op_a, sparse_op op_b
     call.parts = Parts::of(flags & ~uint32_t{SPARSE_NO_WAIT});
     call.set_scalars(context, alpha, call.parts.values, beta, call.parts.values);
     if (plan == nullptr && (flags & SPARSE_NO_WAIT) != 0) return add_without_waiting(context, call);
-    c->layout.stored = call.run(context, plan);
+    call.run(context, plan);
+    c->layout.stored = call.c.matrix.layout.stored;
   });
 }

@@ -52,6 +52,7 @@ struct WorkKernel {
   static constexpr int kCount = 4;
 
   ResultProblem p;
+  const int32_t* flawed;
   const int32_t* run_offsets;
   int lane_bits;
   // The work that makes a row huge. It is only estimated, so it is counted in floats, which cannot overflow.
@@ -89,7 +90,7 @@ struct WorkKernel {
     const int lanes = 1 << lane_bits;
     const int rank = thread_index() & (lanes - 1);
     const int64_t row = (block * kThreads + thread_index()) >> lane_bits;
-    if (p.flawed != nullptr && *p.flawed != 0) {  // No kernel reads a huge row before the host has heard of it.
+    if (flawed != nullptr && *flawed != 0) {  // No kernel reads a huge row before the host has heard of it.
       if (row < p.a.rows && rank == 0) work[row] = {0, 0, 1, 0, 0, 0};
       return;
     }
@@ -134,7 +135,7 @@ void measure_rows(const Queue& queue, const Analysis& p, float scale) {
   const int lane_bits = std::countr_zero(std::bit_ceil(lanes));
   const int64_t block_products = std::max<int64_t>(policy.huge_block_values / p.area, policy.huge_block_products);
   launch(queue, ceil_div(p.a.rows << lane_bits, WorkKernel::kThreads), 0,
-         WorkKernel{p, p.packed.offsets.data(), lane_bits,
+         WorkKernel{p, p.flawed, p.packed.offsets.data(), lane_bits,
                     scale * static_cast<float>(p.blocked ? policy.huge_block_terms : policy.huge_terms),
                     scale * static_cast<float>(p.blocked ? block_products : policy.huge_products),
                     static_cast<float>(p.b.cols) / static_cast<float>(32 * policy.window_words), p.work.data()});
@@ -182,6 +183,8 @@ bool bin_rows(Context& context, Analysis& p, bool lean) {
   }
   if (p.a.rows == 0 || p.b.cols == 0 || (p.masked && p.d.nnz == 0)) return true;
 
+  const Buffer<int32_t> flawed = p.flag_flaws(context);
+  p.flawed = flawed.data();
   const auto is_flawed = [&] { return p.flawed && read(context, {std::exchange(p.flawed, nullptr)}, 0) != 0; };
   if (!lean && is_worth_packing(context.device, p)) {
     if (is_flawed()) return false;
@@ -199,6 +202,7 @@ bool bin_rows(Context& context, Analysis& p, bool lean) {
     if (!p.listed) measure_rows(context, p, scale = std::max(8 * scale, 1.0F));
   }
   p.work = {};
+  p.flawed = nullptr;
   return true;
 }
 

@@ -53,6 +53,7 @@ struct ListedRows;
 /// What all the bins of a product share.
 struct Analysis : ResultProblem {
   Policy policy;
+  const int32_t* flawed = nullptr;  ///< From flag_flaws(), while the rows are binned.
   bool is_small = false;
   bool is_wide = false;  ///< The operands need 64-bit index arithmetic.
   CsrPattern c{};        ///< With the plan's own offsets or the mask's, and no columns.

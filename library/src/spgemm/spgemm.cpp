@@ -64,7 +64,8 @@ sparse_status sparse_spgemm(sparse_handle handle, sparse_op op_a, sparse_op op_b
     call.parts = Parts::of(flags);
     call.accumulates = accumulates;
     call.set_scalars(context, alpha, call.parts.values && a != nullptr, beta, call.parts.values && d != nullptr);
-    c->layout.stored = call.run(context, plan);
+    call.run(context, plan);
+    c->layout.stored = call.c.matrix.layout.stored;
   });
 }
 

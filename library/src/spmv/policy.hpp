@@ -57,6 +57,8 @@ struct Policy {
 
   // Products that add to y atomically
 
+  /// From this many entries a multiprocessor, blocks sum their terms in a window of y.
+  int64_t window_entries = 16384;
   /// A block first sums its own terms of each row if there are at most so many rows, of at least this mean length.
   int few_rows = 16384;
   int crowded_row = 256;

@@ -75,6 +75,7 @@ struct Problem {
   const Hints* hints = nullptr;
   int64_t longest_stored = 0;  ///< The longest line of `stored`, if that has offsets.
 
+  int64_t rows() const { return transposed ? stored.cols : stored.rows; }
   int value_bytes() const { return info(types.matrix).bytes; }
   int input_bytes() const { return info(types.input).bytes; }
   int compute_bytes() const { return info(types.compute).bytes; }
@@ -107,6 +108,6 @@ class Executor : public sparse::Executor<Operands> {
 using Candidate = CandidateFor<Problem, Executor>;
 
 SPARSE_CANDIDATES("spmv", staged, stencil_rows, rows, panels, hot_columns, paged_tiles, whole_rows, tiles, stencil_ell,
-                  ell, direct, runs, lists, entries, scatter)
+                  ell, direct, runs, window, lists, entries, scatter)
 
 }  // namespace sparse::spmv

@@ -98,8 +98,15 @@ Status size_sum(Handle handle, Op, Op, const void*, Output a, const void*, Outpu
 Status count_entries(Handle handle, Op op_a, Op op_b, const void*, Output a, const void*, Output b, Output c,
                      cudaDataType, int, Sum* sum, void* buffer) {
   return guard("cusparseSpGEAM_nnz", [&] {
-    const TwoPhase phases = TwoPhase::adding(kOp(op_a), kOp(op_b), nullptr, deref(a), nullptr, deref(b));
-    count_sum(handle, phases, deref(c), sum_buffer(handle, buffer, deref(c).rows, a->nnz, b->nnz), &deref(sum).plan);
+    // A plan saves a second merge, but waits once more.
+    constexpr int64_t kFewEntries = 1 << 18;
+    const auto is_by_rows = [](Op op, Output term) {
+      return op == CUSPARSE_OPERATION_NON_TRANSPOSE && term->format == CUSPARSE_FORMAT_CSR;
+    };
+    const bool keeps_plan = deref(a).nnz + deref(b).nnz >= kFewEntries || !is_by_rows(op_a, a) || !is_by_rows(op_b, b);
+    deref(sum).plan = {};
+    count_sum(handle, kOp(op_a), kOp(op_b), *a, *b, deref(c), sum_buffer(handle, buffer, deref(c).rows, a->nnz, b->nnz),
+              keeps_plan ? &sum->plan : nullptr);
   });
 }
 

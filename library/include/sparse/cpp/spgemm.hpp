@@ -76,6 +76,12 @@ inline Plan plan_spgeam(sparse_handle handle, sparse_matrix a, sparse_matrix b, 
   return Plan(sparse_spgeam_plan, handle, op_a, op_b, a, b, c);
 }
 
+/** Writes the offsets of C = op(A) + op(B), and returns its number of entries or blocks. */
+inline int64_t spgeam_count(sparse_handle handle, sparse_matrix a, sparse_matrix b, sparse_matrix c,
+                            sparse_op op_a = SPARSE_OP_NONE, sparse_op op_b = SPARSE_OP_NONE) {
+  return detail::answer<int64_t>(sparse_spgeam_count, handle, op_a, op_b, a, b, c);
+}
+
 /** C = alpha op(A) + beta op(B) */
 template <class T>
 void spgeam(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, ScalarArgument<T> beta, sparse_matrix b,

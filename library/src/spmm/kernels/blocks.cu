@@ -1,9 +1,9 @@
 // The portable block kernel, for BSR and Blocked ELL, and for CSR as blocks of one. It needs no analysis.
 //
 // A lane owns a few rows of a block row and a few columns of C, and uses each piece of B that it fetches for all of
-// them. A long block row would hold the others up, so it is left to helpers: the first thread blocks of the launch. A
-// helper takes a few columns of one row of C, and its threads share out that row's blocks. This needs no memory, and no
-// launch of its own.
+// them. Where that leaves the device idle, a group of lanes shares out the sum. A long block row would hold the others
+// up, so it is left to helpers: the first thread blocks of the launch. A helper takes a few columns of one row of C,
+// and its threads share out that row's blocks. This needs no memory, and no launch of its own.
 #include "layout/stored_blocks.cuh"
 #include "primitives/lanes.cuh"
 #include "spmm/kernels/product.cuh"
@@ -54,6 +54,8 @@ struct BlockKernel {
   int64_t longest;  ///< A block row with more blocks is long.
   int64_t teams;
   int team_size;
+  int split_bits;   ///< An item has 2 to this power lanes.
+  int across_bits;  ///< The low bits of a lane's number choose its columns of a block, and the others its blocks.
 
   SPARSE_DEVICE Sums row_of_b(int64_t member, int64_t row, int64_t column) const {
     const Input* b = product.o.b.template at<Input>(member, row, column);
@@ -76,16 +78,17 @@ struct BlockKernel {
     return {member, line, within, top, height, (item - job * vectors) * kWidth};
   }
 
-  /// Over the blocks `first`, `first + step` and so on.
+  /// One lane's share of the sums, of `lanes`.
   template <int kHeight>
-  SPARSE_DEVICE Registers<Sums, kHeight> sum(const Place& place, const BlockRow& blocks, int first, int step) const {
+  SPARSE_DEVICE Registers<Sums, kHeight> sum(const Place& place, const BlockRow& blocks, int lane, int lanes) const {
+    const int across = 1 << across_bits;
     Registers<Sums, kHeight> sums{};
     SPARSE_NO_UNROLL
-    for (int64_t k = first; k < blocks.count; k += step) {
+    for (int64_t k = lane >> across_bits; k < blocks.count; k += lanes >> across_bits) {
       const int64_t left = a.first_column(blocks, k);
       const int64_t slot = blocks.first_slot + k * a.block_stride + place.within * a.row_stride;
       const auto width = static_cast<int>(left < 0 ? 0 : std::min<int64_t>(a.block_cols, a.cols - left));
-      for (int j = 0; j < width; ++j) {
+      for (int j = lane & (across - 1); j < width; j += across) {
         const Sums input = row_of_b(place.member, left + j, place.column);
         const auto value = fetch_each<kHeight>({0, 1, place.height}, [&](int i) {
           return load(product.values_of(place.member) + slot + i * a.row_stride + j * a.column_stride);
@@ -114,12 +117,15 @@ struct BlockKernel {
   SPARSE_DEVICE void operator()(int64_t block) const {
     const int64_t helpers = teams * team_size;
     if (block < helpers) return help(block / team_size, static_cast<int>(block % team_size));
-    const int64_t item = (block - helpers) * kThreads + thread_index();
-    if (item >= lines * parts * vectors) return;
-    const Place place = place_of(item, kRows, parts);
-    if (place.height <= 0) return;
-    const BlockRow blocks = a.at(place.member, place.line);
-    if (blocks.count <= longest) write(place, sum<kRows>(place, blocks, 0, 1));
+    const int64_t item = ((block - helpers) * kThreads + thread_index()) >> split_bits;
+    const int lanes = 1 << split_bits;
+    const int lane = thread_index() & (lanes - 1);
+    const Place place = item < lines * parts * vectors ? place_of(item, kRows, parts) : Place{};
+    const BlockRow blocks = place.height > 0 ? a.at(place.member, place.line) : BlockRow{};
+    const bool is_own = place.height > 0 && blocks.count <= longest;
+    const auto sums = map(is_own ? sum<kRows>(place, blocks, lane, lanes) : Registers<Sums, kRows>{},
+                          [=](const Sums& row) { return group_sums(row, lanes); });
+    if (is_own && lane == 0) write(place, sums);
   }
 
   /// The teams take the lines in turn, so that long ones that are neighbours go to different teams.
@@ -178,16 +184,22 @@ class Blocks final : public Executor {
       const int64_t lines = o.members() * blocks.lines;
       const int64_t items = lines * parts * vectors;
       const bool fills_device = 4 * items >= policy_.busy_threads * queue.device.multiprocessors;
-      const int64_t longest = std::max(ceil_div(policy_.long_entries, a_.block_cols),
+      const int64_t mean = a_.slots() / a_.rows;
+      int lanes = 1;
+      while (lanes < kWidestGroup && 2 * lanes * items <= policy_.busy_threads * queue.device.multiprocessors &&
+             (2 * lanes <= mean || 2 * lanes <= a_.block_cols))
+        lanes *= 2;
+      const auto across = std::min<uint64_t>(lanes, std::bit_floor<uint64_t>(a_.block_cols));
+      const int64_t longest = std::max(ceil_div(policy_.long_entries * std::max(lanes / 4, 1), a_.block_cols),
                                        fills_device ? policy_.long_unevenness * a_.stored / blocks.lines : 0);
       const bool may_be_long = (a_.has_offsets() ? a_.stored : a_.width) > longest;
       const int64_t teams = may_be_long ? std::clamp<int64_t>(kLeastTeams, ceil_div(lines, kTeamLines), lines) : 0;
       const auto team_size = static_cast<int>(std::min<int64_t>(a_.block_rows * vectors, kTeamSize));
-      launch(
-          queue, teams * team_size + ceil_div(items, Kernel::kThreads), sizeof(typename Kernel::Shared),
-          Kernel{Product<Types>(o, Kernel::kWidth, a_.lines()), blocks, a_.rows, a_.stored_band(),
-                 a_.structure == SPARSE_UNIT_TRIANGULAR, o.b.splits_into(Kernel::kWidth, sizeof(typename Types::Input)),
-                 vectors, parts, lines, longest, teams, team_size});
+      launch(queue, teams * team_size + ceil_div(items * lanes, Kernel::kThreads), sizeof(typename Kernel::Shared),
+             Kernel{Product<Types>(o, Kernel::kWidth, a_.lines()), blocks, a_.rows, a_.stored_band(),
+                    a_.structure == SPARSE_UNIT_TRIANGULAR,
+                    o.b.splits_into(Kernel::kWidth, sizeof(typename Types::Input)), vectors, parts, lines, longest,
+                    teams, team_size, std::countr_zero<unsigned>(lanes), std::countr_zero(across)});
     });
   }
 

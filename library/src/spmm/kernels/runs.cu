@@ -43,8 +43,8 @@ struct RunKernel {
 
   SPARSE_DEVICE List list() const {
     auto* rows = shared_memory<uint32_t>();
-    auto* values = reinterpret_cast<Compute*>(rows + 2 * tiles.step());
-    return {rows, rows + tiles.step(), values, reinterpret_cast<int*>(values + tiles.step())};
+    auto* values = reinterpret_cast<Compute*>(rows + 2 * tiles.step);
+    return {rows, rows + tiles.step, values, reinterpret_cast<int*>(values + tiles.step)};
   }
 
   /// A counting sort. Consecutive rows get consecutive buckets, so that the rows of B are still used in order.
@@ -73,9 +73,9 @@ struct RunKernel {
     const CoordinateTiles::Tile tile = tiles.at(number);
     const auto value = load_strided<kCount, Reuse::never>(product.values_of(member), tile.own_entries(kThreads));
     const auto at = tiles.read<kThreads, kCount>(tile);
-    const StridedRange own{0, kThreads, tiles.step() - thread_index()};
-    const auto place = tiles.go_by_columns() ? sorted_places(at, own)
-                                             : generate<kCount>([](int i) { return thread_index() + i * kThreads; });
+    const StridedRange own{0, kThreads, tiles.step - thread_index()};
+    const auto place = tiles.entries.by_columns ? sorted_places(at, own)
+                                                : generate<kCount>([](int i) { return thread_index() + i * kThreads; });
     own.for_each<kCount>([&, shared = list()](int i) {
       shared.rows[place[i]] = at[i].row;
       shared.columns[place[i]] = at[i].column;
@@ -119,9 +119,9 @@ struct RunKernel {
     const int64_t tile = by_members.wide_quotient(job);
     const int64_t member = job - tile * by_members.value;
     fill_list(tile, member);
-    const int slice = std::max(tiles.step() / kThreads * lanes, +kBatch);
+    const int slice = std::max(tiles.step / kThreads * lanes, +kBatch);
     const int first = thread_index() / lanes * slice;
-    if (first >= tiles.step()) return;
+    if (first >= tiles.step) return;
     const int64_t start = ((block - job * by_parts.value) * lanes + thread_index() % lanes) * kWidth;
     for (int64_t column = start; column < to.view.cols; column += by_parts.value * lanes * kWidth)
       add_slice(member, column, first, first + slice, alpha);
@@ -134,10 +134,10 @@ class Runs final : public Scatterer {
       : Scatterer(context, problem, true),
         busy_blocks_(problem.policy.busy_threads * problem.device.multiprocessors / kRunThreads),
         bounds_(CoordinateTiles::bounds_of(context, problem.a.layout, step_for(problem))),
-        tiles_(problem.a.layout, problem.transposed, step_for(problem), bounds_) {}
+        tiles_(problem.a.layout, problem.transposed, bounds_) {}
 
   static std::optional<Estimate> estimate(const Problem& problem) {
-    const bool can = !problem.by_rows && CoordinateTiles::take(problem.a.layout) && problem.is_narrow() &&
+    const bool can = !problem.by_rows && StoredEntries::take(problem.a.layout) && problem.is_narrow() &&
                      problem.operands.fusion.reduction == SPARSE_REDUCE_SUM && problem.operands.c.count < INT32_MAX;
     return can ? std::optional(Estimate{2}) : std::nullopt;
   }
@@ -176,7 +176,7 @@ class Runs final : public Scatterer {
     const int64_t jobs = tiles_.count() * o.c.count;
     const int64_t parts =
         std::min(ceil_div(o.c.cols, lanes * kWidth), ceil_div(2 * busy_blocks_, std::max<int64_t>(jobs, 1)));
-    launch(queue, jobs * parts, list_bytes(tiles_.step(), kBytes) + kCountBytes,
+    launch(queue, jobs * parts, list_bytes(tiles_.step, kBytes) + kCountBytes,
            RunKernel<Types, kWidth>{Product<Types>(o, 0), tiles_, to, lanes, Divisor(parts), Divisor(o.c.count)});
   }
 

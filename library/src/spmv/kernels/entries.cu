@@ -1,20 +1,24 @@
 // With no plan, a matrix that is stored by columns. Each term is added to y atomically, and the rate at which the
 // device can do that binds it.
-#include "spmv/kernels/tile_scatter.cuh"
+#include "spmv/kernels/atomic_sums.cuh"
 
 namespace sparse::spmv {
 namespace {
 
 template <class Types>
-struct EntryKernel : TileTerms<Types, 4> {
+struct EntryKernel : TermAdder<Types> {
+  static constexpr int kThreads = 256;
+  static constexpr int kCount = 4;
   static constexpr int kBlocksPerMultiprocessor = sizeof(typename Types::Compute) <= 8 ? 6 : 4;
-  static constexpr size_t kSharedBytes = EntryKernel::kCount * kScatterThreads * sizeof(int);
+  static constexpr size_t kSharedBytes = kCount * kThreads * sizeof(int);
+
+  CoordinateTiles tiles;
 
   SPARSE_DEVICE void operator()(int64_t tile) const {
-    const auto terms = this->terms_of(tile);
+    const auto terms = this->template terms_of<kThreads, kCount>(tiles, tile);
     SPARSE_UNROLL
     for (const auto& [row, term] : terms.item) {
-      if (row != Coordinates::kNone) atomic_accumulate(this->product.y.data() + row, term);
+      if (row != Coordinates::kNone) this->add_to_y(row, term);
     }
   }
 };

@@ -4,16 +4,18 @@
 // Shared memory adds floats only by a slow loop, but it exchanges integers at once. So each term links itself into a
 // list for its row, by one exchange, and then a thread sums each list. Neighbouring threads have neighbouring rows,
 // whose atomic additions the device makes together.
-#include "spmv/kernels/tile_scatter.cuh"
+#include "spmv/kernels/atomic_sums.cuh"
 
 namespace sparse::spmv {
 namespace {
 
 template <class Types>
-struct ListKernel : TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 8 : 4> {
+struct ListKernel : TermAdder<Types> {
   using Compute = typename Types::Compute;
+  static constexpr int kThreads = 256;
+  static constexpr int kCount = entries_per_thread(sizeof(Compute));
   static constexpr int kBlocksPerMultiprocessor = 4;
-  static constexpr int kBits = std::countr_zero(unsigned{ListKernel::kCount * kScatterThreads});
+  static constexpr int kBits = std::countr_zero(unsigned{kCount * kThreads});
   static constexpr uint32_t kLists = 1 << kBits;  ///< As many as the terms.
   static constexpr uint32_t kEnd = kLists;
 
@@ -29,6 +31,8 @@ struct ListKernel : TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 8 : 
     Compute terms[kLists];
   };
   static constexpr size_t kSharedBytes = sizeof(Shared);
+
+  CoordinateTiles tiles;
 
   /// What the hash adds to a row's low bits, so that rows a power of two apart seldom share a list.
   static constexpr uint32_t shift_of(uint32_t high) { return high * 808; }
@@ -55,13 +59,13 @@ struct ListKernel : TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 8 : 
 
   SPARSE_DEVICE void operator()(int64_t tile) const {
     Shared& shared = *shared_memory<Shared>();
-    const auto own = [](int i) { return static_cast<uint32_t>(thread_index() + i * kScatterThreads); };
+    const auto own = [](int i) { return static_cast<uint32_t>(thread_index() + i * kThreads); };
     SPARSE_UNROLL
-    for (int i = 0; i < this->kCount; ++i) shared.heads[own(i)] = kEnd;
-    const auto terms = this->terms_of(tile);
+    for (int i = 0; i < kCount; ++i) shared.heads[own(i)] = kEnd;
+    const auto terms = this->template terms_of<kThreads, kCount>(tiles, tile);
     sync_block();
     SPARSE_UNROLL
-    for (int i = 0; i < this->kCount; ++i) {
+    for (int i = 0; i < kCount; ++i) {
       if (terms[i].row == Coordinates::kNone) continue;
       const uint32_t high = terms[i].row >> kBits;
       shared.links[own(i)] = {atomic_exchange(shared.heads + (terms[i].row + shift_of(high)) % kLists, own(i)), high};
@@ -69,7 +73,7 @@ struct ListKernel : TileTerms<Types, sizeof(typename Types::Compute) <= 8 ? 8 : 
     }
     sync_block();
     SPARSE_NO_UNROLL
-    for (int i = 0; i < this->kCount; ++i) add_list(shared, own(i));
+    for (int i = 0; i < kCount; ++i) add_list(shared, own(i));
   }
 };
 

@@ -2,8 +2,8 @@
 //
 // Reading such values in column order would fetch a line from memory for each one. Instead a first pass reads them in
 // their own order, multiplies by x, and writes the products sorted by column within chunks. The second pass is the tile
-// kernel on the transpose, adding products: it moves through all chunks together, so each line is fetched once and
-// used up from L2.
+// kernel on the transpose, adding products. Its tiles are half as long as chunks, and fetch their products in order of
+// address, so that one request to L2 brings all that a chunk has for the tile.
 #include "primitives/algorithms.hpp"
 #include "primitives/entry_loop.cuh"
 #include "spmv/kernels/tiles.cuh"
@@ -62,8 +62,34 @@ struct StagedProduct {
   SPARSE_DEVICE Compute term(One, Compute product) const { return product; }
 };
 
+struct SortedPositions : PlainColumns<int32_t> {
+  const uint16_t* places;
+};
+
+template <class Types>
+struct SumKernel {
+  using Compute = typename Types::Compute;
+  static constexpr int kThreads = kStageThreads / 2;
+  static constexpr int kBlocksPerMultiprocessor = 2;
+
+  TileMultiplier<StagedProduct<typename Types::Output, Compute>, SortedPositions,
+                 stage_entries_per_thread(sizeof(Compute))>
+      multiply;
+
+  SPARSE_DEVICE void operator()(int64_t tile) const {
+    multiply(tile, {thread_index(), kThreads}, shared_memory<Compute>(), [] { sync_block(); });
+  }
+};
+
 struct Staged final : Executor {
-  Staged(Context& context, const Problem& problem) : tiles(context, problem, tile_spacing(problem)) {}
+  /// A tile's products and row starts fit in half the shared memory of a chunk.
+  static TileSpacing spacing_for(int bits) {
+    constexpr int kSlack = 512;
+    return {(1 << (bits - 1)) - 2 * kTileAlignment - kSlack, kSlack};
+  }
+
+  Staged(Context& context, const Problem& problem, int bits)
+      : tiles(context, problem, spacing_for(bits)), chunk_bits(bits) {}
 
   Reads reads() const override { return {.columns = false, .sources = false}; }
 
@@ -71,21 +97,44 @@ struct Staged final : Executor {
     with_product(operands, [&]<class Types>(Product<Types> product) {
       using Compute = typename Types::Compute;
       auto* staged = reinterpret_cast<Compute*>(products.data());
-      launch(queue, first_row.size(), sizeof(Compute) << chunk_bits,
+      const size_t shared_bytes = sizeof(Compute) << chunk_bits;
+      launch(queue, first_row.size(), shared_bytes,
              StageKernel<Types>{product, tiles.a.nnz, chunk_bits, first_row.data(), codes.data(), staged});
-      multiply_tiles(queue, tiles, StagedProduct<typename Types::Output, Compute>{staged, product.y},
-                     PlainColumns<int32_t>{positions.data(), 0});
+      const SortedPositions sorted{{positions.data(), 0}, places.data()};
+      launch(queue, tiles.partition.tiles(), shared_bytes / 2,
+             SumKernel<Types>{{{staged, product.y}, tiles.a, sorted, TilesView<Compute>(tiles)}});
     });
     tiles.finish_split_rows(queue, operands);
   }
 
   Tiles tiles;                ///< Of op(A).
-  int chunk_bits = 0;         ///< A chunk has 2 to this power entries.
+  int chunk_bits;             ///< A chunk has 2 to this power entries.
   Buffer<int32_t> first_row;  ///< Of each chunk, in the matrix as it is stored.
   Buffer<uint32_t> codes;     ///< Of each stored entry: (row - first_row) << chunk_bits, plus its staged place.
-  Buffer<int32_t> positions;  ///< Where the product of each entry of op(A) is staged.
+  Buffer<int32_t> positions;  ///< Where each tile's products are staged, in rising order.
+  Buffer<uint16_t> places;    ///< Where each of those goes in its tile.
   Bytes products;
 };
+
+/// `entries` lists those of op(A) in their staged order.
+void list_by_tile(Context& context, Staged& staged, const int32_t* entries) {
+  const int64_t nnz = staged.tiles.a.nnz;
+  const int64_t count = staged.tiles.partition.tiles();
+  const TileBound* bounds = staged.tiles.partition.bounds.data();
+  Buffer<int32_t> tiles(context, nnz);
+  staged.positions = {context, nnz};
+  for_each(context, nnz, [=, tile = tiles.data(), position = staged.positions.data()] SPARSE_LAMBDA(int64_t j) {
+    tile[j] = binary_search(0, static_cast<int>(count) - 1, [&](int t) { return bounds[t + 1].entry > entries[j]; });
+    position[j] = static_cast<int32_t>(j);
+  });
+  sort_pairs(context, tiles, staged.positions, bits_below(count));
+  staged.places = {context, nnz};
+  for_each(context, nnz,
+           [=, tile = tiles.data(), position = staged.positions.data(),
+            place = staged.places.data()] SPARSE_LAMBDA(int64_t u) {
+             place[u] = static_cast<uint16_t>(entries[position[u]] - (bounds[tile[u]].entry & -kTileAlignment));
+           });
+}
 
 /// The share of the values that a walk in column order would fetch from memory one at a time: those whose neighbour a
 /// sector further on is used only after the cache has dropped it.
@@ -103,6 +152,14 @@ double share_of_lone_values(Context& context, const CsrPattern& a, const CsrPatt
   return static_cast<double>(lone) / static_cast<double>(samples);
 }
 
+/// Whether each value would take a request to L2 of its own, even if it is found there.
+bool has_far_sources(Context& context, const Problem& problem) {
+  CsrPattern sources = problem.csr.value();
+  sources.columns = problem.sources;
+  sources.base = 0;
+  return Profile(context, sources).is_scattered(problem.value_bytes());
+}
+
 std::optional<Estimate> estimate(const Problem& problem) {
   if (!problem.sources.data || problem.sources.wide || !problem.is_stored_by_columns() || problem.count != 1) return {};
   const bool passes_cache = problem.csr.value().nnz * problem.value_bytes() >= problem.device.cache_bytes / 2;
@@ -111,7 +168,7 @@ std::optional<Estimate> estimate(const Problem& problem) {
 
 Candidate::Built build(Context& context, const Problem& problem) {
   const CsrPattern a = problem.stored.lines();
-  if (!candidates().is_forced(context) &&
+  if (!candidates().is_forced(context) && !has_far_sources(context, problem) &&
       share_of_lone_values(context, a, problem.csr.value(), problem.value_bytes()) <= problem.policy.lone_value_share)
     return nullptr;
   const auto* source = static_cast<const int32_t*>(problem.sources.data);
@@ -140,21 +197,18 @@ Candidate::Built build(Context& context, const Problem& problem) {
   });
   sort_pairs(context, chunks, order, bits_below(chunk_count));
 
-  Buffer<int32_t> positions = std::move(chunks);  // The keys are no longer needed.
-  Buffer<uint32_t> codes(context, a.nnz);
+  Buffer<uint32_t> codes(std::move(chunks));  // The keys are no longer needed.
   uint32_t* code = codes.data();
-  for_each(context, a.nnz, [=, entry = order.data(), position = positions.data()] SPARSE_LAMBDA(int64_t j) {
-    position[entry[j]] = static_cast<int32_t>(j);
-    code[source[entry[j]]] = j & (chunk_size - 1);
-  });
+  for_each(context, a.nnz,
+           [=, entry = order.data()] SPARSE_LAMBDA(int64_t j) { code[source[entry[j]]] = j & (chunk_size - 1); });
   EntryLoop(context, a).for_each([=] SPARSE_LAMBDA(int64_t row, int64_t k) {
     code[k] |= static_cast<uint32_t>(row - first[k >> bits]) << bits;
   });
-  auto made = std::make_unique<Staged>(context, problem);
-  made->chunk_bits = bits;
+  auto made = std::make_unique<Staged>(context, problem, bits);
   made->first_row = std::move(first_row);
   made->codes = std::move(codes);
-  made->positions = std::move(positions);
+  list_by_tile(context, *made, order.data());
+  order = {};
   made->products = {context, a.nnz * term_bytes};
   return made;
 }

@@ -36,6 +36,7 @@ struct Tiles {
 
 // A source of columns has two steps: fetch() issues a range's loads, and gather() turns them into elements of x.
 // Where the range has no entry, fetch() supplies a valid column, so that gather() need not ask again.
+// One that lists a tile's entries in an order of its own has their `places`, counted from where the tile's loads start.
 
 /// The matrix's own columns.
 template <class Index>
@@ -122,10 +123,15 @@ struct TileMultiplier {
     const auto input = columns.gather(fetched, range, product.x);
     sync_wave();
 
-    SPARSE_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      const Compute term = product.term(value[i], input[i]);
-      if (team.rank + i * team.size < count) terms[team.rank + i * team.size] = term;
+    if constexpr (requires { columns.places; }) {
+      const auto place = load_strided<kCount, Reuse::never>(columns.places, range);
+      range.for_each<kCount>([&](int i) { terms[place[i]] = product.term(value[i], input[i]); });
+    } else {
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) {
+        const Compute term = product.term(value[i], input[i]);
+        if (team.rank + i * team.size < count) terms[team.rank + i * team.size] = term;
+      }
     }
     auto* starts = reinterpret_cast<uint16_t*>(terms + count);
     if (team.rank == 0) {

@@ -74,6 +74,8 @@ int lanes_per_row(const Device& device, const Policy& policy, const Layout& a, i
   while (2 * lanes <= most && mean > int64_t{policy.direct_entries_per_lane} * lanes) lanes *= 2;
   while (lanes < 32 && mean > int64_t{4} * lanes && rows * lanes < device.multiprocessors * policy.small_threads / 2)
     lanes *= 2;
+  // A few rows may be far longer than the mean, and idle lanes cost nothing on a device that is nearly empty.
+  while (a.has_offsets() && lanes < 8 && rows * lanes < device.multiprocessors * policy.small_threads / 8) lanes *= 2;
   return lanes;
 }
 

@@ -3,7 +3,7 @@
 // The merge path takes each row's entries of A and B in order of column, and then the row's end. It is split into
 // tiles, and each tile, in shared memory, into a few steps for each thread. The same search finds both kinds of split,
 // and never parts an entry of A from its match in B.
-#include "spgeam/merge.hpp"
+#include "spgeam/kernels/merge.hpp"
 
 #include "primitives/algorithms.hpp"
 #include "primitives/for_each.cuh"
@@ -183,7 +183,19 @@ void merge_tiles(const Queue& queue, const CsrPattern& a, const CsrPattern& b, c
   launch(queue, merge.tiles, sizeof(typename MergeKernel<Index>::Shared), MergeKernel<Index>{merge.view(), a, b});
 }
 
+/// Unchecked patterns have entries, so only a flaw leaves their merge empty.
+Candidate::Built build(Context& context, const Problem& problem) {
+  auto made = std::make_unique<Merge>(context, problem.a, problem.b, problem.flag_flaws(context).data());
+  made->entries = made->firsts.read(made->tiles);
+  if (!problem.is_checked && made->entries == 0) made->entries = kFlawed;
+  return made;
+}
+
 }  // namespace
+
+Candidate merge() {
+  return {"merge", Serves::both, [](const Problem&) { return std::optional(Estimate{1, 6}); }, build};
+}
 
 Merge::Merge(Context& context, const CsrPattern& a, const CsrPattern& b, const int32_t* flawed)
     : tiles(std::max<int64_t>(ceil_div(a.rows + a.nnz + b.nnz, kTileItems), 1)),

@@ -3,7 +3,7 @@
 #include "layout/operand.cuh"
 #include "primitives/for_each.cuh"
 #include "primitives/lanes.cuh"
-#include "spgeam/merge.hpp"
+#include "spgeam/kernels/merge.hpp"
 
 namespace sparse::spgeam {
 namespace {

@@ -1,7 +1,7 @@
-// SpGEAM's plan is the merge of the two patterns, written down as two bits for each entry of the result.
+// The plan for a large sum is the merge of the two patterns, written down as two bits for each entry of the result.
 #pragma once
 
-#include "layout/result.hpp"
+#include "spgeam/problem.hpp"
 
 namespace sparse::spgeam {
 
@@ -40,7 +40,6 @@ struct Merge final : ResultExecutor {
   Merge(Context& context, const CsrPattern& a, const CsrPattern& b, const int32_t* flawed);
 
   void run(const Queue& queue, const ResultOperands& o) const override;
-  std::string name() const override { return "merge"; }
   Tiles view() const { return {splits.data(), firsts.data(), origins.data(), row_ends.data()}; }
 
   int64_t tiles;
