@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "bench/baselines/cusparse.hpp"
+
 namespace client::bench {
 namespace {
 
@@ -113,18 +115,24 @@ void add_irregular_and_values(std::vector<Group>& groups) {
   }
 }
 
-/// Calls that a program makes once, on matrices so small that launches and waits take the time.
+/// Calls that a program makes once, on matrices so small that launches and waits take the time. The native ones check
+/// their indices, which cuSPARSE's do not, so each is also timed through the drop-in.
 void add_small(std::vector<Group>& groups) {
-  constexpr std::pair<std::string_view, const char*> kFunctions[] = {
-      {"small-csr2csc", "csr2csc"},     {"small-csr2coo", "csr2coo"},     {"small-coo2csr", "coo2csr"},
-      {"small-csr2dense", "csr2dense"}, {"small-dense2csr", "dense2csr"}, {"small-csrsort", "csrsort"},
-      {"small-coosort", "coosort"},     {"small-csrgeam", "csrgeam"}};
-  for (const auto& [name, function] : kFunctions) {
-    groups.push_back({.name = name,
-                      .matrices = MatrixSet::real,
-                      .function = function,
-                      .adjust = [](Settings& s) { s.beta = 1; },
-                      .most_entries = 100'000});
+  for (const bool is_native : {true, false}) {
+    if (!is_native && !has_cusparse_baselines()) return;
+    const auto adjust = [is_native](Settings& s) {
+      s.beta = 1;
+      if (!is_native) s.drop_in = Library::drop_in();
+    };
+    for (const char* function :
+         {"csr2csc", "csr2coo", "coo2csr", "csr2dense", "dense2csr", "csrsort", "coosort", "csrgeam"}) {
+      groups.push_back({.name = is_native ? "small-native" : "small-drop-in",
+                        .matrices = MatrixSet::real,
+                        .function = function,
+                        .adjust = adjust,
+                        .label = fmt::format(", {}", function),
+                        .most_entries = 100'000});
+    }
   }
 }
 

@@ -1,4 +1,5 @@
 // SPARSE_NO_WAIT gives what the usual way gives, from a graph.
+#include "common/generators.hpp"
 #include "tests/convert/conversion.hpp"
 
 namespace client::test {
@@ -61,12 +62,18 @@ TEST_F(ConvertNoWait, AnyFormatToDense) {
   }
 }
 
+/// The larger matrix has enough elements that the bits of a transposed walk are set by columns.
 TEST_F(ConvertNoWait, DenseToSparse) {
-  const Stored a = stored_in({Format::dense}, patterns()[2], SPARSE_F32);
-  const auto kept = reference::filtered(meaning_of(a), [](int64_t, int64_t, Number v) { return v != Number(0); });
-  for (const Format to : {Format::csr, Format::csc, Format::coo})
-    EXPECT_TRUE(
-        gives(laid_out(reference::sorted(kept), {to}), SPARSE_F32, converting(on_device(a, SPARSE_F32, variant))));
+  for (const Pattern& pattern : {patterns()[2], pruned(67, 63 * device::info().multiprocessors + 1, 0.3)}) {
+    for (const sparse_order order : {SPARSE_ORDER_ROW, SPARSE_ORDER_COLUMN}) {
+      const Stored a = stored_in({.format = Format::dense, .order = order, .ld_padding = order}, pattern, SPARSE_F32);
+      const auto kept = reference::filtered(meaning_of(a), [](int64_t, int64_t, Number v) { return v != Number(0); });
+      for (const Format to : {Format::csr, Format::csc, Format::coo}) {
+        EXPECT_TRUE(
+            gives(laid_out(reference::sorted(kept), {to}), SPARSE_F32, converting(on_device(a, SPARSE_F32, variant))));
+      }
+    }
+  }
 }
 
 TEST_F(ConvertNoWait, BetweenBlockShapes) {

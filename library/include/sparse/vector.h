@@ -57,8 +57,8 @@ SPARSE_API sparse_status sparse_vector_check(sparse_handle handle, sparse_vector
 /**
  * y = alpha x + beta y. With beta = 0, y is not read.
  *
- * Unless beta is 1 and on the host, it takes scratch for an element of y at each of x's indices, so that each is
- * rounded once. If there is no memory for that, it scales y and then adds to it, which rounds twice.
+ * Where y is narrower than the compute type, it takes scratch for an element of y at each of x's indices, so that each
+ * is rounded to y's type once. If there is no memory for that, it scales y and then adds to it, which rounds twice.
  */
 SPARSE_API sparse_status sparse_axpby(sparse_handle handle, const void* alpha, sparse_vector x, const void* beta,
                                       sparse_dense y, sparse_type compute_type);

@@ -48,24 +48,34 @@ void prune_rows(Context& context, const CsrPattern& a, const T* values, double t
   });
 }
 
-/// Every element of a block is an entry, so each row's place follows from the offsets of the blocks.
+/// Every element of a block is an entry, so each one's place follows from the offsets of the blocks. A thread takes a
+/// column of a block. Only the device knows how many blocks there are, so a fixed number of threads take them in turn.
 template <class T>
 void expand_blocks(const Queue& queue, const BlockRows& a, const CsrPattern& b, T* values) {
-  constexpr int kLanes = 8;
-  for_each(queue, b.rows * kLanes, [=] SPARSE_LAMBDA(int64_t t) {
-    const int64_t row = t / kLanes;
-    const int64_t line = divide(row, a.rows);
-    const auto i = static_cast<int>(row - line * a.rows);
-    const int64_t first = row_begin(a.pattern, line);
-    const int64_t length = (row_begin(a.pattern, line + 1) - first) * a.cols;
-    const int64_t start = first * a.area() + i * length;
-    if (t == 0) store(b.offsets, 0, b.base);
-    if (t % kLanes == 0) store(b.offsets, row + 1, start + length + b.base);
-    for (int64_t p = t % kLanes; values != nullptr && p < length; p += kLanes) {
-      const int64_t block = divide(p, a.cols);
-      const auto j = static_cast<int>(p - block * a.cols);
-      store(b.columns, start + p, column_of(a.pattern, first + block) * a.cols + j + b.base);
-      values[start + p] = static_cast<const T*>(a.values)[a.place(first + block, i, j)];
+  constexpr int kThreadsForRow = 64;
+  const int64_t threads = std::min<int64_t>(b.rows * (values ? kThreadsForRow : 1),
+                                            queue.device.multiprocessors * queue.device.threads_per_multiprocessor);
+  for_each(queue, threads, [=] SPARSE_LAMBDA(int64_t thread) {
+    const auto start_of = [&](int64_t line, int64_t i) {
+      return (row_begin(a.pattern, line) * (a.rows - i) + row_begin(a.pattern, line + 1) * i) * a.cols;
+    };
+    if (thread == 0) store(b.offsets, 0, b.base);
+    for (int64_t row = thread; row < b.rows; row += threads) {
+      const int64_t line = divide(row, a.rows);
+      store(b.offsets, row + 1, start_of(line, row - line * a.rows + 1) + b.base);
+    }
+    const int64_t columns = values ? row_begin(a.pattern, a.pattern.rows) * a.cols : 0;
+    for (int64_t t = thread; t < columns; t += threads) {
+      const int64_t block = divide(t, a.cols);
+      const auto j = static_cast<int>(t - block * a.cols);
+      const int64_t column = column_of(a.pattern, block) * a.cols + j + b.base;
+      const int64_t line = line_of(a.pattern, block);
+      const int64_t length = start_of(line, 1) - start_of(line, 0);
+      int64_t place = start_of(line, 0) + t - row_begin(a.pattern, line) * a.cols;
+      for (int i = 0; i < a.rows; ++i, place += length) {
+        store(b.columns, place, column);
+        store(values + place, load(static_cast<const T*>(a.values) + a.place(block, i, j)));
+      }
     }
   });
 }

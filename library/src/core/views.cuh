@@ -118,9 +118,8 @@ class ScaledOutput {
     SPARSE_DEVICE Compute scaled_old(int64_t i) const {
       return beta * convert<Compute>(is_zero(beta) ? Output{} : y[i]);
     }
-    SPARSE_DEVICE void update(int64_t i, Compute sum) const {
-      y[i] = convert<Output>(alpha * (is_zero(alpha) ? Compute{} : sum) + scaled_old(i));
-    }
+    SPARSE_DEVICE Compute scaled_new(Compute sum) const { return alpha * (is_zero(alpha) ? Compute{} : sum); }
+    SPARSE_DEVICE void update(int64_t i, Compute sum) const { y[i] = convert<Output>(scaled_new(sum) + scaled_old(i)); }
   };
 
   SPARSE_DEVICE Loaded with_scalars() const {

@@ -12,6 +12,14 @@ Selected select_large(Context& context, const T* values, DenseLayout d, double t
     return {context, d.rows * d.cols,
             [=] SPARSE_LAMBDA(int64_t t) { return survives(magnitude(load<Reuse::never>(values + t)), threshold); }};
   }
+  // Walking across the order in memory takes a sector for each element, which costs more than two launches if many.
+  constexpr int kLongColumn = 16;
+  constexpr int kManyElements = 4096;  // For each multiprocessor.
+  if (d.row_stride == 1 && d.rows >= kLongColumn && d.rows * d.cols >= kManyElements * context.device.multiprocessors) {
+    return {context, d.rows, d.cols, [=] SPARSE_LAMBDA(int64_t row, int64_t column) {
+              return survives(magnitude(load<Reuse::never>(values + d.place(0, row, column))), threshold);
+            }};
+  }
   return {context, d.rows * d.cols, [=] SPARSE_LAMBDA(int64_t t) {
             const int64_t row = divide(t, d.cols);
             return survives(magnitude(load(values + d.place(0, row, t - row * d.cols))), threshold);

@@ -95,14 +95,39 @@ struct SparseEmitKernel : SelectedBits {
   }
 };
 
+/// Neighbouring threads take neighbouring rows, and each adds the bits of 32 columns to words that start as zero.
+template <class Test>
+void mark_by_columns(const Queue& queue, const SelectedBits& bits, int64_t rows, int64_t cols, Test test) {
+  for_each(queue, rows * ceil_div(cols, 32), [=] SPARSE_LAMBDA(int64_t t) {
+    constexpr int kCount = 8;
+    const int64_t first = divide(t, rows) * 32;
+    const int64_t row = t - first / 32 * rows;
+    uint64_t marks = 0;
+    SPARSE_NO_UNROLL
+    for (int done = 0; done < 32 && first + done < cols; done += kCount) {
+      const auto passed =
+          generate<kCount>([&](int i) -> int { return test(row, std::min(first + done + i, cols - 1)); });
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) marks |= uint64_t{passed[i] && first + done + i < cols} << (done + i);
+    }
+    const int64_t item = row * cols + first;
+    marks <<= item % 32;
+    for (uint32_t* word = bits.words + item / 32; marks != 0; ++word, marks >>= 32)
+      atomic_add(word, static_cast<uint32_t>(marks));
+  });
+  for_each(queue, bits.chunks, [bits] SPARSE_LAMBDA(int64_t chunk) {
+    int selected = 0;
+    SPARSE_UNROLL
+    for (int i = 0; i < SelectedBits::kWords; ++i) selected += lane_count(bits.words[chunk * SelectedBits::kWords + i]);
+    bits.before[chunk] = selected;
+  });
+}
+
 class Selected {
  public:
   /// Selects each i below count for which test(i), which has no side effects, holds.
   template <class Test>
-  Selected(Context& context, int64_t count, Test test)
-      : chunks_(ceil_div(count, SelectedBits::kChunk) + 1),  // The last is empty, and ends up with the total.
-        words_(Buffer<uint32_t>(context, chunks_ * SelectedBits::kWords)),
-        before_(context, chunks_) {
+  Selected(Context& context, int64_t count, Test test) : Selected(context, count) {
     if (count == 0) {
       words_.fill(0);
       before_.fill(0);
@@ -110,6 +135,14 @@ class Selected {
       return;
     }
     launch(context, blocks(), 0, MarkKernel<Test>{bits(), count, test});
+    exclusive_scan(context, before_);
+  }
+
+  /// Selects row * cols + column where test(row, column) holds, for a test that reads a matrix in column order.
+  template <class Test>
+  Selected(Context& context, int64_t rows, int64_t cols, Test test) : Selected(context, rows * cols) {
+    words_.fill(0);
+    mark_by_columns(context, bits(), rows, cols, test);
     exclusive_scan(context, before_);
   }
 
@@ -131,6 +164,11 @@ class Selected {
 
  private:
   static constexpr int kFewInChunk = 20;
+
+  Selected(Context& context, int64_t count)
+      : chunks_(ceil_div(count, SelectedBits::kChunk) + 1),  // The last is empty, and ends up with the total.
+        words_(context, chunks_ * SelectedBits::kWords),
+        before_(context, chunks_) {}
 
   int64_t blocks() const { return ceil_div(chunks_ * 32, SelectedBits::kThreads); }
 

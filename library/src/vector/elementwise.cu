@@ -22,32 +22,30 @@ void move_as(const Queue& queue, Move how, const sparse_vector_s& x, void* y) {
   });
 }
 
-/// The new elements at x's indices are set aside while y is scaled, so that each is rounded once. With no memory for
-/// that, x is added to the scaled y.
+/// Scales y, and then adds x. If y is narrower than the compute type, that would round twice: so, given the memory,
+/// the new elements at x's indices are set aside while y is scaled.
 template <class Types>
 void axpby_as(Context& context, const Scalars& scalars, const sparse_vector_s& x, void* y) {
   using X = typename Types::Input;
   using Y = typename Types::Output;
   using Compute = typename Types::Compute;
   const ScaledOutput<Y, Compute> output(y, scalars);
-  const bool keeps_y = output.keeps_old();
-  const auto aside = if_memory_allows([&] { return Buffer<Y>(context, keeps_y ? 0 : x.nnz); });
-  const auto scale = [output] SPARSE_LAMBDA(int64_t i) { output.scale(i); };
+  std::optional<Buffer<Y>> aside;
+  if (!std::is_same_v<Y, Compute> && !output.keeps_old())
+    aside = if_memory_allows([&] { return Buffer<Y>(context, x.nnz); });
   Y* results = aside ? aside->data() : nullptr;
-  const bool scales_first = !aside;
-  if (scales_first) for_each(context, x.size, scale);
+  if (aside) {
+    for_each_pair<X, Y>(context, x, y, [=] SPARSE_LAMBDA(int64_t k, const X& value, Y& element) {
+      const auto scaled = output.with_scalars();
+      results[k] = convert<Y>(scaled.scaled_new(convert<Compute>(value)) + scaled.scaled_old(&element - scaled.y));
+    });
+  }
+  for_each(context, output.keeps_old() ? 0 : x.size, [output] SPARSE_LAMBDA(int64_t i) { output.scale(i); });
   for_each_pair<X, Y>(context, x, y, [=] SPARSE_LAMBDA(int64_t k, const X& value, Y& element) {
-    auto one_element = output.with_scalars();
-    if (scales_first) one_element.beta = one<Compute>();
-    Y result = is_zero(one_element.beta) ? Y{} : element;
-    one_element.y = &result;
-    one_element.update(0, convert<Compute>(value));
-    (results ? results[k] : element) = result;
+    element = results
+                  ? results[k]
+                  : convert<Y>(output.with_scalars().scaled_new(convert<Compute>(value)) + convert<Compute>(element));
   });
-  if (keeps_y || scales_first) return;
-  for_each(context, x.size, scale);
-  for_each_pair<X, Y>(context, x, y,
-                      [results] SPARSE_LAMBDA(int64_t k, const X&, Y& element) { element = results[k]; });
 }
 
 template <class T, class Compute>

@@ -41,6 +41,7 @@ struct PartialSums {
 template <class Compute, class Term>
 struct SumKernel {
   static constexpr int kThreads = 256;
+  static constexpr int kCount = 4;
 
   Term term;
   ScaledOutput<Compute, Compute> y;
@@ -54,8 +55,15 @@ struct SumKernel {
     const int64_t split = block % splits;
     const int across = kThreads / height;
     Compute sum{};
-    for (int64_t k = split * across + thread_index() / height; k < count && row < partial.rows; k += splits * across)
-      sum = sum + term(row, k);
+    const int64_t stride = splits * across;
+    SPARSE_NO_UNROLL
+    for (int64_t k = split * across + thread_index() / height; k < count && row < partial.rows; k += kCount * stride) {
+      // Places past the end take the first term again, which keeps branches from between the loads.
+      const auto terms =
+          generate<kCount>([&](int i) { return term(row, k + i * stride < count ? k + i * stride : k); });
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) sum = choose(k + i * stride < count, sum + terms[i], sum);
+    }
 
     Compute* sums = shared_memory<Compute>();
     sums[thread_index()] = height == 1 ? group_sum(sum, 32) : sum;
