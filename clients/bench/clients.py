@@ -94,10 +94,16 @@ def torch_cases(nodes: int) -> Cases:
 
 
 def laplacian(side: int) -> cupyx.scipy.sparse.csr_matrix:
-    """Seven diagonals, as on a cube."""
-    offsets = [-side * side, -side, -1, 0, 1, side, side * side]
-    diagonals = [cupy.full(side**3 - abs(offset), 6.0 if offset == 0 else -1.0) for offset in offsets]
-    return cupyx.scipy.sparse.diags(diagonals, offsets, format="csr")
+    """The seven-point stencil on a cube."""
+    nodes = cupy.arange(side**3)
+    diagonals, offsets = [cupy.full(side**3, 6.0)], [0]
+    for step in 1, side, side * side:
+        edges = cupy.where(nodes[:-step] // step % side < side - 1, -1.0, 0.0)
+        diagonals += [edges, edges]
+        offsets += [-step, step]
+    matrix = cupyx.scipy.sparse.diags(diagonals, offsets, format="csr")
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def cupy_cases(side: int) -> Cases:

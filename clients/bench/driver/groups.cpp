@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "bench/baselines/cusparse.hpp"
-
 namespace client::bench {
 namespace {
 
@@ -119,7 +117,6 @@ void add_irregular_and_values(std::vector<Group>& groups) {
 /// their indices, which cuSPARSE's do not, so each is also timed through the drop-in.
 void add_small(std::vector<Group>& groups) {
   for (const bool is_native : {true, false}) {
-    if (!is_native && !has_cusparse_baselines()) return;
     const auto adjust = [is_native](Settings& s) {
       s.beta = 1;
       if (!is_native) s.drop_in = Library::drop_in();

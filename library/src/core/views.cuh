@@ -128,10 +128,8 @@ class ScaledOutput {
   }
 
   SPARSE_DEVICE void update(int64_t i, Compute sum) const { with_scalars().update(i, sum); }
-  /// For an element that has no terms.
-  SPARSE_DEVICE void scale(int64_t i) const { y_[i] = convert<Output>(with_scalars().scaled_old(i)); }
 
-  /// Whether scale() would change nothing.
+  /// Whether an element that has no terms stays as it is.
   bool keeps_old() const { return scalars_.has_unit_second(); }
   constexpr Output* data() const { return y_; }
 

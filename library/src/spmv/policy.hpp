@@ -54,11 +54,16 @@ struct Policy {
   int panel_run_most = 2048;
   /// A transposed product is staged if more than this share of its values would be fetched from memory one at a time.
   double lone_value_share = 0.18;
+  /// Or if the stored rows are at least this long, and their neighbouring values go to rows that are far apart.
+  int staged_row = 1024;
 
   // Products that add to y atomically
 
-  /// From this many entries a multiprocessor, blocks sum their terms in a window of y.
+  /// From this many entries a multiprocessor, and this mean length of a row, blocks sum their terms in a window of y.
   int64_t window_entries = 16384;
+  int window_row = 8;
+  /// The rows of y that such a block's columns should span.
+  int window_span = 2048;
   /// A block first sums its own terms of each row if there are at most so many rows, of at least this mean length.
   int few_rows = 16384;
   int crowded_row = 256;

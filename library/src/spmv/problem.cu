@@ -14,7 +14,7 @@ void update_output(const Queue& queue, int64_t size, Batched batched, ScaledOutp
 
 template <class Output, class Compute>
 void scale_output(const Queue& queue, int64_t size, Batched batched, ScaledOutput<Output, Compute> y) {
-  for_each(queue, batched.count * size, [=] SPARSE_LAMBDA(int64_t i) { y.scale(batched.place_in_y(i, size)); });
+  scale_each(queue, batched.count * size, y, [=] SPARSE_LAMBDA(int64_t i) { return batched.place_in_y(i, size); });
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ template <class Types>
 struct ListKernel : TermAdder<Types> {
   using Compute = typename Types::Compute;
   static constexpr int kThreads = 256;
-  static constexpr int kCount = entries_per_thread(sizeof(Compute));
+  static constexpr int kCount = std::bit_floor<unsigned>(entries_per_thread(sizeof(Compute)));
   static constexpr int kBlocksPerMultiprocessor = 4;
   static constexpr int kBits = std::countr_zero(unsigned{kCount * kThreads});
   static constexpr uint32_t kLists = 1 << kBits;  ///< As many as the terms.

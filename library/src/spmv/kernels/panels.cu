@@ -18,7 +18,7 @@ struct PanelKernel {
   using Input = typename Types::Input;
   using Compute = typename Types::Compute;
   static constexpr int kThreads = kPersistentThreads;
-  static constexpr int kCount = entries_per_thread(sizeof(Compute));
+  static constexpr int kCount = std::bit_floor<unsigned>(entries_per_thread(sizeof(Compute)));
   static constexpr int kGroups = kThreads / kPanelLanes;
 
   Product<Types> product;

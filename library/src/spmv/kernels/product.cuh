@@ -10,7 +10,7 @@ namespace sparse::spmv {
 inline constexpr int kPersistentThreads = 1024;
 
 /// The entries that a thread has in flight, in the kernels that stream through the matrix.
-constexpr int entries_per_thread(size_t compute_bytes) { return compute_bytes <= 8 ? 8 : 4; }
+constexpr int entries_per_thread(size_t compute_bytes) { return compute_bytes <= 8 ? 8 : 6; }
 
 /// With a Source type other than void, entry k's value comes from sources[k].
 template <class Types, class Source = void>

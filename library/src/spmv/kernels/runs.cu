@@ -13,7 +13,7 @@ template <class Types>
 struct RunKernel : TermAdder<Types> {
   using Compute = typename Types::Compute;
   static constexpr int kThreads = 256;
-  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) <= 4 ? 8 : 6;
+  static constexpr int kBlocksPerMultiprocessor = 8;
   static constexpr int kCount = sizeof(Compute) <= 8 ? 4 : 2;
 
   struct Shared {

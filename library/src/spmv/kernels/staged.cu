@@ -154,6 +154,8 @@ double share_of_lone_values(Context& context, const CsrPattern& a, const CsrPatt
 
 /// Whether each value would take a request to L2 of its own, even if it is found there.
 bool has_far_sources(Context& context, const Problem& problem) {
+  const CsrPattern stored = problem.stored.lines();
+  if (stored.nnz / problem.policy.staged_row < stored.rows) return false;
   CsrPattern sources = problem.csr.value();
   sources.columns = problem.sources;
   sources.base = 0;

@@ -167,7 +167,7 @@ struct TileKernel {
   using Compute = typename ProductType::Compute;
   static constexpr int kCount = entries_per_thread(sizeof(Compute));
   static constexpr int kThreads = kTileThreads;
-  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) == 4 ? 6 : 5;
+  static constexpr int kBlocksPerMultiprocessor = sizeof(Compute) == 4 ? 6 : sizeof(Compute) == 8 ? 5 : 4;
   static constexpr int kPrefetchedTiles = 4096;  ///< How far ahead their bounds are prefetched.
   static constexpr size_t kSharedBytes = tile_shared_bytes(kThreads * kCount, sizeof(Compute));
 

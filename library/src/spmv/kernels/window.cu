@@ -87,6 +87,11 @@ struct WindowKernel : TermAdder<Types> {
     return owner == line || owner == kFree ? static_cast<int>(kHalf + slot * kLine + row % kLine) : -1;
   }
 
+  /// Each 32 places are rotated, so that the bands of a grid whose side is a power of two fall in different banks.
+  static SPARSE_DEVICE Compute& sum_at(uint32_t place) {
+    return shared_memory<Shared>()->sums[(place & ~31U) | (place + place / 32 * 3) % 32];
+  }
+
   SPARSE_DEVICE void add_tile(const CoordinateTiles::Tile& tile, uint32_t first_row) const {
     int open = 0;
     SPARSE_NO_UNROLL
@@ -100,7 +105,7 @@ struct WindowKernel : TermAdder<Types> {
       for (const auto& [row, term] : terms.item) {
         if (row == Coordinates::kNone) continue;
         const int place = place_of(row, first_row);
-        place >= 0 ? atomic_accumulate(shared_memory<Shared>()->sums + place, term) : this->add_to_y(row, term);
+        place >= 0 ? atomic_accumulate(&sum_at(place), term) : this->add_to_y(row, term);
       }
     }
   }
@@ -117,8 +122,8 @@ struct WindowKernel : TermAdder<Types> {
     sync_block();
     wait_for_earlier_kernels();
     for (uint32_t i = thread_index(); i < 2 * kHalf; i += kThreads) {
-      if (is_zero(shared.sums[i])) continue;
-      this->add_to_y(i < kHalf ? first_row + i : shared.lines[(i - kHalf) / kLine] * kLine + i % kLine, shared.sums[i]);
+      if (is_zero(sum_at(i))) continue;
+      this->add_to_y(i < kHalf ? first_row + i : shared.lines[(i - kHalf) / kLine] * kLine + i % kLine, sum_at(i));
     }
   }
 };
@@ -141,16 +146,13 @@ class Window final : public AtomicSums<Window> {
   }
 
  private:
-  /// A block's columns should span about half the rows around the diagonal, and there should be blocks for several
-  /// rounds.
+  /// A block's columns should span the rows around the diagonal, and there should be blocks for several rounds.
   static TileSpacing spacing_for(const Problem& problem) {
     const CsrPattern a = problem.stored.lines();
     const int64_t items = a.nnz + a.rows;
-    const int64_t columns = getenv("COLS") ? atoi(getenv("COLS")) : 1024;
-    const int64_t wanted =
-        std::min(items / std::max<int64_t>(a.cols, 1) * columns, items / (8 * problem.device.multiprocessors));
-    const int64_t rounds =
-        std::clamp<int64_t>(wanted / (4 * kWindowThreads), 2, getenv("ROUNDS") ? atoi(getenv("ROUNDS")) : 8);
+    const int64_t wanted = std::min(items / std::max<int64_t>(a.cols, 1) * problem.policy.window_span,
+                                    items / (8 * problem.device.multiprocessors));
+    const int64_t rounds = std::clamp<int64_t>(wanted / (4 * kWindowThreads), 2, 16);
     return {rounds * 4 * problem.device.wave_size, 0};
   }
 
@@ -161,7 +163,10 @@ class Window final : public AtomicSums<Window> {
 std::optional<Estimate> estimate(const Problem& problem) {
   const Layout& a = problem.stored;
   if (!Window::takes(problem) || (a.is_coo() && !problem.transposed)) return {};
-  return a.stored >= problem.policy.window_entries * problem.device.multiprocessors ? Estimate{1.6} : kUnsuited;
+  const Policy& policy = problem.policy;
+  const bool suits = a.stored >= policy.window_entries * problem.device.multiprocessors &&
+                     a.stored / policy.window_row >= problem.rows();
+  return suits ? Estimate{1.6} : kUnsuited;
 }
 
 }  // namespace
