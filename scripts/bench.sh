@@ -13,7 +13,10 @@ build_target sparse-bench -DSPARSE_TESTS="$tests"
 if (($# == 0)); then
   case $target in
     cuda) set -- --generate poisson3d --compare ;;
-    hip) set -- --generate poisson3d ;;
+    hip)
+      set -- --generate poisson3d
+      if is_present hipsparse/hipsparse.h; then set -- "$@" --compare; fi
+      ;;
     *) set -- --dimx 40 --dimy 40 --dimz 40 ;;
   esac
 fi

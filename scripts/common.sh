@@ -2,7 +2,7 @@
 # What bench.sh and test.sh share: choosing a target, installing what it needs, and building it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-PATH=$PATH:/usr/local/cuda/bin:/opt/rocm/bin
+PATH=$PATH:/usr/local/cuda/bin:${ROCM_PATH:-/opt/rocm}/bin
 
 die() {
   printf '%s\n' "$@" >&2
@@ -11,7 +11,9 @@ die() {
 
 has() { command -v "$1" >/dev/null; }
 has_nvidia_gpu() { has nvidia-smi && [[ $(nvidia-smi -L 2>/dev/null) == *'GPU '* ]]; }
-has_amd_gpu() { [[ -e /dev/kfd ]]; }
+# Such as "gfx1100;gfx942". gfx000 is the CPU.
+amd_cards() { { rocm_agent_enumerator 2>/dev/null || true; } | sed /^gfx000/d | sort -u | paste -sd';'; }
+has_amd_gpu() { [[ -n $(amd_cards) ]]; }
 
 # SPARSE_TARGET, or else the kind of GPU that is here, or else the host target.
 choose_target() {
@@ -33,7 +35,7 @@ choose_target() {
 is_present() {
   [[ $1 == *.h* ]] || { has "$1"; return; }
   local prefix prefixes
-  IFS=':;' read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}:/usr:/usr/local:/opt/rocm"
+  IFS=':;' read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}:/usr:/usr/local:${ROCM_PATH:-/opt/rocm}"
   for prefix in "${prefixes[@]}"; do
     [[ -n $prefix ]] && [[ -e $prefix/include/$1 || -e $prefix/usr/include/$1 ]] && return
   done
@@ -63,11 +65,8 @@ install_for_target() {
         "Install the CUDA Toolkit, 12.8 or later (NVIDIA's package cuda-toolkit), or set SPARSE_TARGET=host."
       ;;
     hip)
-      if [[ ! -d ${ROCM_PATH:-/opt/rocm} ]]; then
-        grep -qsx VERSION_CODENAME=bookworm /etc/os-release || die "The hip target needs ROCm, which is not in /opt/rocm." \
-          "Install AMD's packages rocm-hip-runtime-dev and rocprim-dev, or set ROCM_PATH, or SPARSE_TARGET=host."
-        needs+=(hipcc=hipcc libamdhip64-dev=hip/hip_runtime.h librocprim-dev=rocprim/rocprim.hpp)
-      fi
+      is_present hip/hip_runtime.h && is_present rocprim/rocprim.hpp || die "The hip target needs ROCm 6 or later." \
+        "Install AMD's packages rocm-hip-runtime-dev and rocprim-dev, or set ROCM_PATH, or SPARSE_TARGET=host."
       ;;
     *) needs+=(libboost-context-dev=boost/context/fiber.hpp) ;;
   esac
@@ -81,6 +80,8 @@ build_target() {
   read -ra options <<<"${SPARSE_CMAKE_OPTIONS:-}"
   if [[ $target == cuda && -z ${CUDAARCHS:-} ]] && has_nvidia_gpu; then
     options=(-DCMAKE_CUDA_ARCHITECTURES=native "${options[@]}")
+  elif [[ $target == hip ]] && has_amd_gpu; then
+    options=(-DCMAKE_HIP_ARCHITECTURES="$(amd_cards)" "${options[@]}")
   fi
   echo "Building the $target target in $build" >&2
   cmake -S "$root" --preset "$target" --log-level=WARNING "$@" "${options[@]}" >&2

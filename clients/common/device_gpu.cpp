@@ -42,7 +42,6 @@ auto make_event() {
 }
 
 int count_allocations(VENDOR(Graph_t) graph) {
-  constexpr int kAllocationNode = 10;  // In both runtimes, though HIP 5.2 has no name for it.
   size_t count = 0;
   check(VENDOR(GraphGetNodes)(graph, nullptr, &count));
   std::vector<VENDOR(GraphNode_t)> nodes(count);
@@ -50,7 +49,7 @@ int count_allocations(VENDOR(Graph_t) graph) {
   return static_cast<int>(std::ranges::count_if(nodes, [](auto node) {
     VENDOR(GraphNodeType) type{};
     check(VENDOR(GraphNodeGetType)(node, &type));
-    return type == kAllocationNode;
+    return type == VENDOR(GraphNodeTypeMemAlloc);
   }));
 }
 

@@ -72,6 +72,7 @@ struct IndexRule {
   int64_t even_limit;  ///< The limits alternate for interleaved rows and columns.
   int64_t odd_limit;
   int64_t padded = 0;      ///< The indices before this place may be -1.
+  int padding = -1;        ///< Or they may be this.
   bool drops = false;      ///< Any index may be negative.
   bool must_rise = false;  ///< None may be less than the one before.
   bool counts_steps = false;
@@ -124,7 +125,7 @@ struct IndexRule {
     for (int k = 0; k < kEach; ++k) {
       const int64_t i = range.first + k * range.stride;
       const bool is_dropped = drops && index[k] < 0;
-      const bool is_padding = index[k] == -1 && i < padded;
+      const bool is_padding = (index[k] == -1 || index[k] == padding) && i < padded;
       if (range.has(k) && is_dropped) found.has_gaps = 1;
       if ((is_outside(k) && !is_dropped && !is_padding) || (must_rise && steps.has(k) && index[k] < before[k]))
         arrays.note_fault(found, member, i);
@@ -229,6 +230,7 @@ Rules rules_of(const Survey& survey) {
            .even_limit = pairs ? a.rows : lines.cols,
            .odd_limit = lines.cols,
            .padded = a.has_padding() ? a.stored - a.listed() : 0,
+           .padding = a.has_blocks_by_columns() ? a.base - 1 : -1,
            .drops = drops,
            .counts_steps = survey.finds_order || is_coo,
            .end = a.offsets.from(lines.rows),

@@ -70,6 +70,11 @@ SPARSE_DEVICE Entry slot_entry(const Layout& a, int64_t slot) {
               index(block) * a.block_cols + (by_rows ? within % a.block_cols : within / a.block_rows), slot};
     }
     case Format::blocked_ell: {
+      if (!by_rows) {
+        const int64_t block = slot / a.block_rows / a.block_cols;
+        return {block % a.lines().rows * a.block_rows + slot % a.block_rows,
+                index(block) * a.block_cols + slot / a.block_rows % a.block_cols, slot};
+      }
       const int64_t row = slot / a.block_cols / a.width;
       return {row,
               index(row / a.block_rows * a.width + slot / a.block_cols % a.width) * a.block_cols + slot % a.block_cols,

@@ -92,6 +92,14 @@ void transform(const Queue& queue, int64_t count, Fetch fetch, Put put) {
   launch(queue, ceil_div(count, Kernel::kCount * Kernel::kThreads), 0, Kernel{count, fetch, put});
 }
 
+/// Multiplies element place(i) of y by its beta, for each i below count.
+template <class Output, class Compute, class Place>
+void scale_each(const Queue& queue, int64_t count, ScaledOutput<Output, Compute> y, Place place) {
+  transform(
+      queue, count, [=] SPARSE_LAMBDA(int64_t i) { return y.with_scalars().scaled_old(place(i)); },
+      [=] SPARSE_LAMBDA(int64_t i, Compute scaled) { y.data()[place(i)] = convert<Output>(scaled); });
+}
+
 enum class Reduction { sum, max };
 
 template <Reduction kReduction>

@@ -88,15 +88,17 @@ SPARSE_DEVICE void store_vector(T* p, const Registers<T, kCount>& items) {
 /// since asking at each load would make each wait for the one before.
 template <int kCount, Reuse kReuse = Reuse::likely, class T, class Has, class Place>
 SPARSE_DEVICE Registers<T, kCount> gather_where(const T* array, Has has, Place place, T filler = {}) {
+  Registers<T, kCount> result;
   if constexpr (kIsComplex<T>) {
     if (is_at_odd_address(array)) {
-      return generate<kCount>([&](int i) {
+      SPARSE_UNROLL
+      for (int i = 0; i < kCount; ++i) {
         const T* p = array + place(i);
-        return has(i) ? T{load<kReuse>(&p->re), load<kReuse>(&p->im)} : filler;
-      });
+        result[i] = has(i) ? T{load<kReuse>(&p->re), load<kReuse>(&p->im)} : filler;
+      }
+      return result;
     }
   }
-  Registers<T, kCount> result;
   SPARSE_UNROLL
   for (int i = 0; i < kCount; ++i) result[i] = has(i) ? load_whole<kReuse>(array + place(i)) : filler;
   return result;

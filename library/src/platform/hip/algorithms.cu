@@ -1,7 +1,5 @@
 #include "platform/algorithms.hpp"
 
-#include <iostream>  // rocPRIM 5.3 uses it without including it.
-
 #include <rocprim/rocprim.hpp>
 
 #include "platform/gpu_runtime.cuh"

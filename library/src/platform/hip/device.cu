@@ -19,7 +19,6 @@ Device describe_device(int id) {
           .cache_bytes = attribute(hipDeviceAttributeL2CacheSize)};
 }
 
-#if HIP_VERSION >= 50300000
 void give_to_graph(Stream stream, void* object, void (*destroy)(void*)) {
   hipStreamCaptureStatus status{};
   hipGraph_t graph{};
@@ -28,9 +27,5 @@ void give_to_graph(Stream stream, void* object, void (*destroy)(void*)) {
   check(hipUserObjectCreate(&owner, object, destroy, 1, hipUserObjectNoDestructorSync));
   check(hipGraphRetainUserObject(graph, owner, 1, hipGraphUserObjectMove));
 }
-#else
-/// Before HIP 5.3 a graph cannot say when it is gone, so the object stays for good.
-void give_to_graph(Stream, void*, void (*)(void*)) {}
-#endif
 
 }  // namespace sparse

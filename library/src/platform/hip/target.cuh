@@ -1,4 +1,4 @@
-// kernel.cuh's layer for HIP. It uses only what every version from 5.2 on provides.
+// kernel.cuh's layer for HIP.
 #pragma once
 
 #include <cmath>
@@ -83,14 +83,19 @@ SPARSE_DEVICE void spin_pause() { __builtin_amdgcn_s_sleep(1); }
 SPARSE_DEVICE void wait_for_earlier_kernels() {}
 SPARSE_DEVICE void allow_later_kernels() {}
 
+/// HIP bounds a kernel by its waves on each SIMD, of which CDNA has four to a compute unit, with 64 lanes each.
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::kThreads) run_kernel(const Kernel kernel, int64_t first_block) {
+constexpr int kResidentWavesOf = (blocks_to_fit<Kernel>() * Kernel::kThreads + 255) / 256;
+
+/// The bounds are template arguments so that scripts/check-amd-kernels.py can read them in a kernel's name.
+template <int kThreads, int kWaves, class Kernel>
+__global__ void __launch_bounds__(kThreads, kWaves) run_kernel(const Kernel kernel, int64_t first_block) {
   kernel(first_block + blockIdx.x);
 }
 
 template <class Kernel>
 void launch_blocks(const Queue& queue, int64_t first, int64_t blocks, size_t shared_bytes, const Kernel& kernel) {
-  const auto* entry = reinterpret_cast<const void*>(run_kernel<Kernel>);
+  const auto* entry = reinterpret_cast<const void*>(run_kernel<Kernel::kThreads, kResidentWavesOf<Kernel>, Kernel>);
   if (queue.only_loads()) {
     hipFuncAttributes code{};
     check(hipFuncGetAttributes(&code, entry));

@@ -156,7 +156,7 @@ struct WriteKernel : RowBlocks {
     // A term that is absent or has a zero scalar is not multiplied, so that nothing infinite comes of it.
     const auto term = [&](int side, T scalar) {
       if (is_zero(scalar) || (side != e.side && !e.is_matched)) return T{};
-      return scalar * values[side].current(side == e.side ? e.k : e.other);
+      return scalar * values[side].current(choose(side == e.side, e.k, e.other));
     };
     const auto factors = scalars.get();
     ValueView<Stored>(c).set(place, term(0, factors.first) + term(1, factors.second));
@@ -183,7 +183,7 @@ struct WriteKernel : RowBlocks {
           block_prefix<kThreads>(int{e.side >= 0 && !e.is_matched} << shift, shared().scratch[first / kThreads % 2]);
       if (e.side == 0 || (e.side == 1 && !e.is_matched)) {
         const int64_t place = places.begin + (e.other - shared().starts[1 - e.side][0]) +
-                              (e.side == 0 ? unmatched[0] : unmatched[1]) + (before >> shift & 0xffff);
+                              choose(e.side == 0, unmatched[0], unmatched[1]) + (before >> shift & 0xffff);
         if (place < places.end) write(e, place);
       }
       unmatched[0] += total & 0xffff;

@@ -8,7 +8,7 @@ namespace {
 template <class Index, bool kWrites, int kBlockThreads>
 struct BitmapKernel : Symbolic<Index> {
   static constexpr int kThreads = kBlockThreads;
-  static constexpr int kBlocksPerMultiprocessor = 1536 / kThreads;
+  static constexpr int kBlocksPerMultiprocessor = (sizeof(Index) == 4 ? 1536 : 1024) / kThreads;
   static constexpr int kGroups = kThreads / kWidestGroup;
   using Group = Lanes<kWidestGroup>;
   using Word = std::make_unsigned_t<Index>;

@@ -60,7 +60,7 @@ SPARSE_DEVICE void write_partials(const Product<Types>& product, int64_t member,
   const Operands& o = product.o;
   const bool negated = Partial::kPicks && o.fusion.reduction == SPARSE_REDUCE_MIN;
   product.write(member, row, columns,
-                map(partials, [=](Partial p) { return negated ? Compute{} - p.value : p.value; }));
+                map(partials, [&](Partial p) { return choose(negated, Compute{} - p.value, p.value); }));
   if constexpr (Partial::kPicks) {
     SPARSE_UNROLL
     for (int j = 0; j < kWidth; ++j) {
