@@ -1,20 +1,8 @@
 # cuSPARSE's and hipSPARSE's APIs, implemented on libsparse. They go in lib/compat, so that no program loads them by accident.
 
 function(sparse_add_compat vendor)
-  add_library(sparse_${vendor} SHARED ${ARGN}
-    translate/call.cpp
-    translate/conversions.cpp
-    translate/dense_descriptors.cpp
-    translate/descriptors.cpp
-    translate/handle.cpp
-    translate/preprocessed.cpp
-    translate/products.cpp
-    translate/scalars.cpp
-    translate/solves.cpp
-    translate/sparse_descriptors.cpp
-    translate/spgemm.cpp
-    translate/two_phase.cpp
-    translate/vectors.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS translate/*.cpp ${vendor}/*.cpp)
+  add_library(sparse_${vendor} SHARED ${sources})
   add_library(sparse::${vendor} ALIAS sparse_${vendor})
   target_include_directories(sparse_${vendor} PRIVATE . ${vendor})
   target_link_libraries(sparse_${vendor} PRIVATE sparse sparse_platform)
@@ -27,7 +15,12 @@ function(sparse_add_compat vendor)
   install(TARGETS sparse_${vendor} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/compat)
 endfunction()
 
-sparse_add_compat(hipsparse hipsparse/extras.cpp)
+sparse_add_compat(hipsparse)
+# The soname is that of the hipSPARSE which goes with the HIP runtime: 1 in ROCm 6, and 4 in ROCm 7 or with no HIP.
+set_target_properties(sparse_hipsparse PROPERTIES SOVERSION 4)
+if(SPARSE_TARGET STREQUAL hip AND SPARSE_HIP_MAJOR LESS 7)
+  set_target_properties(sparse_hipsparse PROPERTIES SOVERSION 1)
+endif()
 target_include_directories(sparse_hipsparse PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/hipsparse/include>)
 install(DIRECTORY hipsparse/include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/compat)
 
@@ -38,8 +31,7 @@ if(SPARSE_CUSPARSE_INCLUDE AND NOT SPARSE_TARGET STREQUAL hip)
   string(REGEX MATCHALL "[0-9]+" version "${version_lines}")
   list(JOIN version "." version)
   if(version VERSION_GREATER_EQUAL 12.5 AND version VERSION_LESS 13)
-    sparse_add_compat(cusparse cusparse/about.cpp cusparse/legacy.cpp cusparse/patterns.cpp cusparse/pruning.cpp
-      cusparse/recent/matrices.cpp cusparse/recent/spmv.cpp cusparse/solvers.cpp cusparse/typed.cpp)
+    sparse_add_compat(cusparse)
     target_include_directories(sparse_cusparse SYSTEM PUBLIC ${SPARSE_CUSPARSE_INCLUDE})
     set_target_properties(sparse_cusparse PROPERTIES SOVERSION 12)
   else()

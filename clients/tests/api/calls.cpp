@@ -191,6 +191,7 @@ void Calls::add_descriptors() {
   CALL(sparse_matrix_create_bsr, made, 4, 4, 2, 2, 2, SPARSE_ORDER_ROW, Any{offsets}, Any{indices}, values, kIndex,
        kIndex, kBase, kType);
   CALL(sparse_matrix_create_blocked_ell, made, 4, 4, 2, 2, Any{indices}, values, kIndex, kBase, kType);
+  CALL(sparse_matrix_create_blocked_ell_by_columns, made, 4, 4, 2, 2, Any{indices}, values, kIndex, kBase, kType);
   CALL(sparse_matrix_create_dense, made, b_.get());
 
   sparse_matrix spare = spare_matrix_.descriptor.get();
@@ -263,6 +264,7 @@ void Calls::add_solvers() {
   CALL(sparse_ilu0_device_boost, h, factors, static_cast<const double*>(numbers), numbers, nullptr);
   CALL(sparse_ic0_plan, h, factors, plan);
   CALL(sparse_ic0, h, factors, 0, nullptr);
+  CALL(sparse_ic0_by_magnitude, h, factors, 0, nullptr);
   CALL(sparse_color, h, a_.descriptor.get(), nullptr, Any{indices_.data()}, kIndex, Any{&out_.count});
   CALL(sparse_tridiagonal_plan, h, y, 0, plan);
   CALL(sparse_tridiagonal, h, x, x, x, x, y, 0, nullptr);
@@ -303,6 +305,7 @@ void Calls::add_vectors() {
   CALL(sparse_vector_set_values, x, Any{sparse_.values.data()});
   CALL(sparse_vector_check, h, x);
   CALL(sparse_axpby, h, &kHalf, x, &kHalf, y, kType);
+  CALL(sparse_axpy, h, &kHalf, x, y, kType);
   CALL(sparse_dot, h, kNone, x, y, &out_.sum, kType);
   CALL(sparse_rotate, h, &kHalf, &kHalf, x, y);
   CALL(sparse_gemvi, h, kNone, &kHalf, b_.get(), x, &kHalf, y, kType);

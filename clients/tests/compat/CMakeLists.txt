@@ -1,11 +1,19 @@
-add_executable(hipsparse-test hipsparse_test.c)
+add_executable(hipsparse-test hipsparse/generic_test.c)
 target_include_directories(hipsparse-test PRIVATE ../..)
 target_link_libraries(hipsparse-test PRIVATE sparse::hipsparse sparse::sparse sparse_runtime m)
 target_compile_definitions(hipsparse-test PRIVATE EXAMPLE_$<UPPER_CASE:${SPARSE_TARGET}>)
 add_test(NAME hipsparse COMMAND hipsparse-test)
 set_tests_properties(hipsparse PROPERTIES LABELS "${device_label}")
+add_executable(hipsparse-legacy-test hipsparse/legacy_test.cpp)
+target_link_libraries(hipsparse-legacy-test PRIVATE sparse::hipsparse sparse_clients GTest::gtest_main)
+add_group(hipsparse-legacy hipsparse-legacy-test * ${device_label})
 add_test(NAME hipsparse-exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh $<TARGET_FILE:sparse_hipsparse>
   ${PROJECT_SOURCE_DIR}/library/compat/hipsparse/include/hipsparse/hipsparse.h)
+# ROCm 7 gives a sparse matrix's descriptor a type, where ours is still void.
+if(SPARSE_HIP_MAJOR EQUAL 6 AND EXISTS ${SPARSE_HIP_INCLUDE}/hipsparse/hipsparse.h)
+  add_test(NAME hipsparse-upstream COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hipsparse/upstream_test.sh
+    $<TARGET_FILE:sparse_hipsparse> ${PROJECT_SOURCE_DIR}/library/compat/hipsparse/include ${SPARSE_HIP_INCLUDE})
+endif()
 
 if(NOT TARGET sparse::cusparse)
   return()

@@ -4,8 +4,11 @@
 set -euo pipefail
 lacking='cusparse(Xgebsr2csr|[SDCZ]([bc]sr(ic|ilu)02|bsrs[vm]2|(csr|gebsr)2gebs[rc])_bufferSizeExt)'
 
+# hipsparse.h makes its typed names with macros.
+declarations() { if [[ $1 == *hipsparse.h ]]; then cc -E -P "$1"; else cat "$1"; fi; }
+
 diff <(nm -D --defined-only "$1" | awk '$2 != "A" {print $3}' | sort) \
-  <({ grep -oP '(?<!\w)(cu|hip)sparse[A-Z]\w+(?=\()' "$2"; [[ -z ${4:-} ]] || grep -oP 'EXPORTED_AS\(\K[A-Z]\w+' "$4" | sed s/^/cusparse/; } |
+  <({ declarations "$2" | grep -oP '(?<!\w)(cu|hip)sparse[A-Z]\w+(?=\()'; [[ -z ${4:-} ]] || grep -oP 'EXPORTED_AS\(\K[A-Z]\w+' "$4" | sed s/^/cusparse/; } |
     grep -vxE "$lacking" | sort -u | sed "s/\$/${3:+@@$3}/" | sort)
 if readelf -d "$1" | grep 'NEEDED.*cusparse'; then exit 1; fi
 if [[ -n ${3:-} ]]; then readelf -d "$1" | grep -F "soname: [$3]"; fi

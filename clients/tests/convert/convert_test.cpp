@@ -182,6 +182,17 @@ TEST_F(ConvertKnown, Layouts) {
   EXPECT_EQ(in({Format::dense}, a), "|||1 0 2 0 0 0 0 0 0 3 0 4");
 }
 
+TEST_F(ConvertKnown, BlockedEllByColumnsIsOnlyASource) {
+  const DeviceArray indices(SPARSE_I32, std::vector<int64_t>{0, 1, 1, -1}, 0);
+  const DeviceArray values(SPARSE_F64, values_of(SPARSE_F64, {1, 2, 3, 4, 9, 0, 0, 0, 5, 6, 7, 8, NAN, NAN, NAN, NAN}));
+  const auto blocks = sparse::blocked_ell_by_columns(4, 4, 2, 2, indices.as<int32_t>(), values.as<double>());
+  const DeviceMatrix dense = empty_matrix({Format::dense}, 4, 4, SPARSE_F64);
+  check(sparse_convert(handle.get(), SPARSE_OP_NONE, blocks, dense.descriptor.get(), 0, nullptr));
+  EXPECT_EQ(text(dense), "|||1 3 5 7 2 4 6 8 0 0 9 0 0 0 0 0");
+  EXPECT_TRUE(refused(sparse_convert(handle.get(), SPARSE_OP_NONE, dense.descriptor.get(), blocks, 0, nullptr),
+                      SPARSE_ERROR_NOT_SUPPORTED, "cannot be a result"));
+}
+
 TEST_F(ConvertKnown, EmptyOneBased) {
   const Mode one_based{.format = {.base = SPARSE_BASE_ONE}};
   DeviceMatrix b = empty_matrix({Format::csc}, 3, 4, SPARSE_F64, one_based);

@@ -130,6 +130,19 @@ TEST_F(ConvertNoWait, Sums) {
   }
 }
 
+TEST_F(ConvertNoWait, ASumNeedsItsArrays) {
+  constexpr float kOne = 1;
+  const DeviceMatrix a = on_device(stored_in({}, patterns()[0], SPARSE_F32), SPARSE_F32, 0);
+  const DeviceMatrix c = empty_matrix({}, a.rows, a.cols, SPARSE_F32);
+  const auto add = [&] {
+    return sparse_spgeam(handle.get(), kNone, kNone, &kOne, a.descriptor.get(), &kOne, a.descriptor.get(),
+                         c.descriptor.get(), SPARSE_NO_WAIT, nullptr);
+  };
+  EXPECT_TRUE(refused(add(), SPARSE_ERROR_INVALID_ARGUMENT, "C has no columns or no values"));
+  check(sparse_matrix_set_values(a.descriptor.get(), nullptr));
+  EXPECT_TRUE(refused(add(), SPARSE_ERROR_INVALID_ARGUMENT, "A has no values"));
+}
+
 TEST_F(ConvertNoWait, WhatItDoesNotCoverIsRefused) {
   const DeviceMatrix a = on_device(stored_in({}, patterns()[0], SPARSE_F32), SPARSE_F32, 0);
   EXPECT_TRUE(refused(converting(a)(empty_matrix({Format::ell}, 4, 6, SPARSE_F32).descriptor.get(), SPARSE_NO_WAIT),

@@ -132,7 +132,9 @@ TEST_F(CppObjects, Handles) {
 
   clone.set_workspace(&allocator, SIZE_MAX / 2);
   clone.set_dry_run(true);
-  sparse::axpby(clone, 1, sparse::Vector(2, 1, upload<int>({0}), x.values()), 2, y);
+  sparse::axpy(clone, 1, sparse::Vector(2, 1, upload<int>({0}), x.values()), y);
+  EXPECT_EQ(clone.workspace_needed(), 0U);
+  sparse::check(sparse_convert(clone, kNone, sparse::Matrix<float>(x), matrix(2, 1, {1, 1}), SPARSE_NO_WAIT, nullptr));
   EXPECT_GT(clone.workspace_needed(), 0U);
   EXPECT_EQ(download(y), (Floats{0, 0}));
 }

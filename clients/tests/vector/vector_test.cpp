@@ -57,7 +57,11 @@ TEST(Vector, Axpby) {
       if (beta_value == 0.0) o.y.write(constant_values(types.output, o.y.size(), NAN));
       const Scalar alpha(types.compute, {3, 2}, o.mode);
       const Scalar beta(types.compute, beta_value, o.mode);
-      o.run([&] { return sparse_axpby(o.h, alpha.get(), o.xd, beta.get(), o.yd, types.compute); });
+      const bool as_axpy = beta_value == 1.0 && variant % 2 == 0;
+      o.run([&] {
+        return as_axpy ? sparse_axpy(o.h, alpha.get(), o.xd, o.yd, types.compute)
+                       : sparse_axpby(o.h, alpha.get(), o.xd, beta.get(), o.yd, types.compute);
+      });
       EXPECT_EQ(
           reference::first_mismatch(reference::axpby(alpha.value(), o.host, beta.value(), o.old_y), o.y.read(), types),
           "")

@@ -44,15 +44,15 @@ Status API(DenseToSparse_analysis)(API(Handle_t) handle, API(ConstDnMatDescr_t) 
                                    API(DenseToSparseAlg_t), void* buffer) {
   return guard(__func__, [&] {
     if (deref(b).format == CONSTANT(FORMAT_BLOCKED_ELL)) return;
-    const Call call(handle, {buffer, from_dense_bytes(handle, deref(a))});
     // A plan saves reading the matrix twice, but waits once more.
-    constexpr int64_t kFewElements = 1 << 20;
-    const int64_t elements = a->rows * a->cols;
+    constexpr size_t kFewBytes = 48 << 20;
+    const size_t bytes = deref(a).span_bytes();
     const bool is_compressed = b->format == CONSTANT(FORMAT_CSR) || b->format == CONSTANT(FORMAT_CSC);
-    if (elements == 0 || elements >= kFewElements || !is_compressed || b->offsets == nullptr)
-      return a->analysis.keep(buffer, TwoPhase::converting(*a).count(call, *b));
+    if (bytes == 0 || bytes >= kFewBytes || !is_compressed || b->offsets == nullptr)
+      return a->analysis.keep(buffer,
+                              TwoPhase::converting(*a).count(Call(handle, {buffer, from_dense_bytes(handle, *a)}), *b));
     a->analysis.keep(buffer, {});
-    TwoPhase::converting(*a).count_unchecked(call, *b);
+    TwoPhase::converting(*a).count_unchecked(Call(handle, Buffer::as_measured(buffer)), *b);
   });
 }
 

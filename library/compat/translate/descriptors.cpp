@@ -38,6 +38,8 @@ Matrix SparseMatrix::describe() const {
   void* i = array(indices);
   void* v = array(values);
   Matrix matrix = [&] {
+    if (format == kCooPairs)
+      return Matrix(sparse_matrix_create_coo_pairs, rows, cols, nnz, i, v, index_type, base, type);
     switch (format) {
       case CONSTANT(FORMAT_CSR):
         return Matrix(sparse_matrix_create_csr, rows, cols, nnz, o, i, v, offset_type, index_type, base, type);
@@ -49,8 +51,7 @@ Matrix SparseMatrix::describe() const {
         return Matrix(sparse_matrix_create_bsr, rows, cols, nnz, block.rows, block.cols, block.order, o, i, v,
                       offset_type, index_type, base, type);
       case CONSTANT(FORMAT_BLOCKED_ELL):
-        return Matrix(sparse_matrix_create_blocked_ell, rows, cols, block.rows, width / block.cols, i, v, index_type,
-                      base, type);
+        return Matrix(kCreateBlockedEll, rows, cols, block.rows, width / block.cols, i, v, index_type, base, type);
       default:
         return Matrix(sparse_matrix_create_sliced_ell, rows, cols, width, slots, o, i, v, offset_type, index_type, base,
                       type);

@@ -1,6 +1,6 @@
 // Shared by all the C entry points: error handling, and the mapping of the vendor's enumerations to libsparse's.
 //
-// translate/ implements the generic API that cuSPARSE and hipSPARSE have in common. It is compiled once for each
+// translate/ implements what cuSPARSE and hipSPARSE have in common. It is compiled once for each
 // vendor, whose vendor.hpp defines API(SpMV) as cusparseSpMV or hipsparseSpMV.
 #pragma once
 

@@ -75,7 +75,11 @@ void TwoPhase::fill(const Call& call, SparseMatrix result, const Plan* plan) con
   };
   if (plan != nullptr && *plan && succeeds_unless(SPARSE_ERROR_PLAN_MISMATCH, run_planned(*plan))) return;
   result.nnz = 0;
-  if (succeeds_unless(SPARSE_ERROR_NOT_SUPPORTED, run_(call, result.describe(), SPARSE_NO_WAIT, nullptr))) return;
+  // Null arrays are right only for a result with no entries, which takes a wait to know.
+  const bool has_arrays = result.indices != nullptr && result.values != nullptr;
+  if ((has_arrays || sparse::is_capturing(call.stream())) &&
+      succeeds_unless(SPARSE_ERROR_NOT_SUPPORTED, run_(call, result.describe(), SPARSE_NO_WAIT, nullptr)))
+    return;
   check(run_planned(make_plan_(call, result.emptied().describe())));
 }
 

@@ -35,7 +35,7 @@ Status API(Rot)(API(Handle_t) handle, const void* c, const void* s, API(SpVecDes
 }
 
 Status API(SpVV_bufferSize)(API(Handle_t) handle, API(Operation_t) op, API(ConstSpVecDescr_t) x,
-                            API(ConstDnVecDescr_t) y, const void*, DataType compute, size_t* bytes) {
+                            API(ConstDnVecDescr_t) y, ResultToSize, DataType compute, size_t* bytes) {
   return guard(__func__, [&] {
     Placeholders placeholder;
     const sparse_type type = kValueType(compute);

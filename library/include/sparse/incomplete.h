@@ -61,6 +61,11 @@ SPARSE_API sparse_status sparse_ic0_plan(sparse_handle handle, sparse_matrix a, 
  */
 SPARSE_API sparse_status sparse_ic0(sparse_handle handle, sparse_matrix a, double tolerance, sparse_plan plan);
 
+/** The same, but where it would need the root of a negative number it takes that of its magnitude, as rocSPARSE does.
+ */
+SPARSE_API sparse_status sparse_ic0_by_magnitude(sparse_handle handle, sparse_matrix a, double tolerance,
+                                                 sparse_plan plan);
+
 /**
  * Colours the rows of a square matrix so that no entry off the diagonal joins two of one colour. Reordered by
  * sparse_permute(handle, a, permutation, permutation, ...), its triangles have at most as many levels as there are

@@ -175,6 +175,16 @@ SPARSE_API sparse_status sparse_matrix_create_blocked_ell(sparse_matrix* matrix,
                                                           void* values, sparse_type index_type, sparse_base base,
                                                           sparse_type value_type);
 
+/**
+ * Blocked ELL as rocSPARSE lays it out. Block p of block row i has its column at p * ceil(rows / block_size) + i, and
+ * its values, in column order, at that place times a block's size. base - 1 marks padding, as -1 does. It cannot be the
+ * result of a conversion, and its products are slow with no plan.
+ */
+SPARSE_API sparse_status sparse_matrix_create_blocked_ell_by_columns(sparse_matrix* matrix, int64_t rows, int64_t cols,
+                                                                     int64_t block_size, int64_t width, void* columns,
+                                                                     void* values, sparse_type index_type,
+                                                                     sparse_base base, sparse_type value_type);
+
 /** A dense matrix as it is now described, for use as the source or the result of a conversion. */
 SPARSE_API sparse_status sparse_matrix_create_dense(sparse_matrix* matrix, sparse_dense dense);
 

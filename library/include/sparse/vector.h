@@ -63,6 +63,10 @@ SPARSE_API sparse_status sparse_vector_check(sparse_handle handle, sparse_vector
 SPARSE_API sparse_status sparse_axpby(sparse_handle handle, const void* alpha, sparse_vector x, const void* beta,
                                       sparse_dense y, sparse_type compute_type);
 
+/** y += alpha x, in the same types. It touches y only at x's indices. */
+SPARSE_API sparse_status sparse_axpy(sparse_handle handle, const void* alpha, sparse_vector x, sparse_dense y,
+                                     sparse_type compute_type);
+
 /**
  * result = the sum of x[i] y[i], with x conjugated for SPARSE_OP_CONJUGATE_TRANSPOSE. The result has the compute type,
  * and lives where the handle's scalars do. For a result on the host the call waits, and cannot be captured.

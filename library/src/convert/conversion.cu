@@ -26,6 +26,7 @@ Selection select_for(const sparse_matrix_s& matrix, const Request& request, cons
   const Layout& a = matrix.layout;
   const Layout& b = result.layout;
   if (a.batch.count != 1 || b.batch.count != 1) fail(SPARSE_ERROR_NOT_SUPPORTED, "conversions do not take batches");
+  if (b.has_blocks_by_columns()) fail(SPARSE_ERROR_NOT_SUPPORTED, "Blocked ELL by columns cannot be a result");
   if (matrix.type != result.type)
     fail(SPARSE_ERROR_NOT_SUPPORTED, "A has ", info(matrix.type).name, " values and B ", info(result.type).name);
   require(b.is_coo() || (request.flags & SPARSE_BY_COLUMN) == 0, "SPARSE_BY_COLUMN is for COO, not ",

@@ -107,6 +107,8 @@ struct Layout {
   constexpr bool is_coo() const { return format == Format::coo || format == Format::coo_pairs; }
   constexpr bool is_compressed() const { return format == Format::csr || format == Format::csc; }
   constexpr bool is_blocked() const { return format == Format::bsr || format == Format::blocked_ell; }
+  /// Blocked ELL as rocSPARSE has it, in which a row's blocks lie a whole column of blocks apart.
+  constexpr bool has_blocks_by_columns() const { return format == Format::blocked_ell && order == SPARSE_ORDER_COLUMN; }
   constexpr bool has_offsets() const {
     return is_compressed() || format == Format::bsr || format == Format::sliced_ell;
   }
@@ -118,7 +120,8 @@ struct Layout {
 
   constexpr int64_t slots() const {
     if (format == Format::dense) return rows * cols;
-    return format == Format::blocked_ell ? rows * width * block_cols : stored * block_rows * block_cols;
+    return format == Format::blocked_ell && order == SPARSE_ORDER_ROW ? rows * width * block_cols
+                                                                      : stored * block_rows * block_cols;
   }
 
   /// The number of entries that have a row index: all of COO's, and those of HYB's overflow.
@@ -165,7 +168,7 @@ struct Layout {
 
   /// The matrix or its transpose, if its rows can be walked as they are stored.
   constexpr std::optional<Layout> by_rows(bool transposed) const {
-    if (is_coo() || is_mirrored() || transposed != (format == Format::csc)) return {};
+    if (is_coo() || is_mirrored() || has_blocks_by_columns() || transposed != (format == Format::csc)) return {};
     return transposed ? csc_transposed() : *this;
   }
 

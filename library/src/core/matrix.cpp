@@ -189,6 +189,15 @@ sparse_status sparse_matrix_create_blocked_ell(sparse_matrix* matrix, int64_t ro
                 {nullptr, nullptr, columns, values}, {index_type, index_type, base}, value_type);
 }
 
+sparse_status sparse_matrix_create_blocked_ell_by_columns(sparse_matrix* matrix, int64_t rows, int64_t cols,
+                                                          int64_t block_size, int64_t width, void* columns,
+                                                          void* values, sparse_type index_type, sparse_base base,
+                                                          sparse_type value_type) {
+  return create(__func__, matrix,
+                {Format::blocked_ell, rows, cols, 0, width, block_size, block_size, SPARSE_ORDER_COLUMN},
+                {nullptr, nullptr, columns, values}, {index_type, index_type, base}, value_type);
+}
+
 sparse_status sparse_matrix_create_dense(sparse_matrix* matrix, sparse_dense dense) {
   return guard_creation(__func__, matrix, "matrix", [&] {
     const sparse_dense_s& d = deref(dense, "dense");

@@ -210,7 +210,8 @@ struct Elimination {
   /// Takes IC0's square root or applies ILU0's boost, and gives what is wrong with the pivot, if anything.
   SPARSE_DEVICE sparse_pivot_cause finish(T& pivot, Real squares) const {
     if constexpr (kCholesky) {
-      const Real square = real_part(pivot) - squares;
+      const Real left = real_part(pivot) - squares;
+      const Real square = boost == SPARSE_BOOST_MAGNITUDE ? std::abs(left) : left;
       pivot = from_real(std::sqrt(square));
       if (square < 0) return SPARSE_PIVOT_NEGATIVE;
     } else if (boost != SPARSE_BOOST_NONE) {

@@ -104,3 +104,9 @@ sparse_status sparse_ic0(sparse_handle handle, sparse_matrix a, double tolerance
     factor(context, a, Method::ic0, {tolerance, SPARSE_BOOST_NONE, 0, {}}, plan);
   });
 }
+
+sparse_status sparse_ic0_by_magnitude(sparse_handle handle, sparse_matrix a, double tolerance, sparse_plan plan) {
+  return guard(__func__, handle, plan, [&](Context& context) {
+    factor(context, a, Method::ic0, {tolerance, SPARSE_BOOST_MAGNITUDE, 0, {}}, plan);
+  });
+}

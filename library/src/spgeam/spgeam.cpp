@@ -41,6 +41,12 @@ void add_without_waiting(Context& context, const ResultCall& call) {
   if (!a.is_by_rows() || !b.is_by_rows() || !call.parts.offsets || call.parts.columns != values)
     fail(SPARSE_ERROR_NOT_SUPPORTED,
          "SPARSE_NO_WAIT needs operands that are stored by rows, and goes only with SPARSE_OFFSETS_ONLY");
+  if (values) {
+    for (const Argument& term : call.inputs) term.matrix.require_values(term.name);
+    const sparse_matrix_s& c = call.c.matrix;
+    require((c.values && c.layout.indices.data) || a.matrix.layout.stored + b.matrix.layout.stored == 0,
+            "C has no columns or no values");
+  }
   const auto unite_if = [&](const int32_t* condition) {
     unite_lines(context, {&a.matrix, &b.matrix}, call.scalars, call.c.matrix, values, condition);
   };

@@ -25,14 +25,14 @@ void move_as(const Queue& queue, Move how, const sparse_vector_s& x, void* y) {
 /// Scales y, and then adds x. If y is narrower than the compute type, that would round twice: so, given the memory,
 /// the new elements at x's indices are set aside while y is scaled.
 template <class Types>
-void axpby_as(Context& context, const Scalars& scalars, const sparse_vector_s& x, void* y) {
+void axpby_as(Context& context, const Scalars& scalars, bool scales_y, const sparse_vector_s& x, void* y) {
   using X = typename Types::Input;
   using Y = typename Types::Output;
   using Compute = typename Types::Compute;
   const ScaledOutput<Y, Compute> output(y, scalars);
+  scales_y = scales_y && !output.keeps_old();
   std::optional<Buffer<Y>> aside;
-  if (!std::is_same_v<Y, Compute> && !output.keeps_old())
-    aside = if_memory_allows([&] { return Buffer<Y>(context, x.nnz); });
+  if (!std::is_same_v<Y, Compute> && scales_y) aside = if_memory_allows([&] { return Buffer<Y>(context, x.nnz); });
   Y* results = aside ? aside->data() : nullptr;
   if (aside) {
     for_each_pair<X, Y>(context, x, y, [=] SPARSE_LAMBDA(int64_t k, const X& value, Y& element) {
@@ -40,7 +40,7 @@ void axpby_as(Context& context, const Scalars& scalars, const sparse_vector_s& x
       results[k] = convert<Y>(scaled.scaled_new(convert<Compute>(value)) + scaled.scaled_old(&element - scaled.y));
     });
   }
-  for_each(context, output.keeps_old() ? 0 : x.size, [output] SPARSE_LAMBDA(int64_t i) { output.scale(i); });
+  scale_each(context, scales_y ? x.size : 0, output, Itself{});
   for_each_pair<X, Y>(context, x, y, [=] SPARSE_LAMBDA(int64_t k, const X& value, Y& element) {
     element = results
                   ? results[k]
@@ -65,8 +65,8 @@ void move(const Queue& queue, Move how, const sparse_vector_s& x, void* y) {
   with_types<kStorageTypes>(x.type, [&]<class Types>(Types) { move_as<typename Types::Matrix>(queue, how, x, y); });
 }
 
-void axpby(Context& context, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y) {
-  with_types<kAxpbyTypes>(types, [&]<class Types>(Types) { axpby_as<Types>(context, scalars, x, y); });
+void axpby(Context& context, size_t types, const Scalars& scalars, bool scales_y, const sparse_vector_s& x, void* y) {
+  with_types<kAxpbyTypes>(types, [&]<class Types>(Types) { axpby_as<Types>(context, scalars, scales_y, x, y); });
 }
 
 void rotate(const Queue& queue, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y) {

@@ -9,7 +9,8 @@ namespace sparse::vector {
 enum class Move { gather, gather_and_zero, scatter };
 
 void move(const Queue& queue, Move how, const sparse_vector_s& x, void* y);
-void axpby(Context& context, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y);
+/// Beta counts only if `scales_y`.
+void axpby(Context& context, size_t types, const Scalars& scalars, bool scales_y, const sparse_vector_s& x, void* y);
 /// The scalars are c and s.
 void rotate(const Queue& queue, size_t types, const Scalars& scalars, const sparse_vector_s& x, void* y);
 

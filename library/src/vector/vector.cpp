@@ -36,6 +36,15 @@ void move(Context& context, vector::Move how, sparse_vector x, sparse_dense y) {
   vector::move(context, how, *x, y->values);
 }
 
+void add(Context& context, const void* alpha, sparse_vector x, const void* beta, bool scales_y, sparse_dense y,
+         sparse_type compute_type) {
+  require_vectors(context, x, y, Use::update);
+  require_value_type(compute_type, "compute_type");
+  const Scalars scalars = require_scalars(context, compute_type, alpha, beta);
+  vector::axpby(context, find_types(kAxpbyTypes, {x->type, x->type, y->type, compute_type}), scalars, scales_y, *x,
+                y->values);
+}
+
 }  // namespace
 
 sparse_status sparse_vector_create(sparse_vector* vector, int64_t size, int64_t nnz, void* indices, void* values,
@@ -82,12 +91,12 @@ sparse_status sparse_vector_check(sparse_handle handle, sparse_vector vector) {
 
 sparse_status sparse_axpby(sparse_handle handle, const void* alpha, sparse_vector x, const void* beta, sparse_dense y,
                            sparse_type compute_type) {
-  return guard(__func__, handle, [&](Context& context) {
-    require_vectors(context, x, y, Use::update);
-    require_value_type(compute_type, "compute_type");
-    const Scalars scalars = require_scalars(context, compute_type, alpha, beta);
-    vector::axpby(context, find_types(kAxpbyTypes, {x->type, x->type, y->type, compute_type}), scalars, *x, y->values);
-  });
+  return guard(__func__, handle, [&](Context& context) { add(context, alpha, x, beta, true, y, compute_type); });
+}
+
+sparse_status sparse_axpy(sparse_handle handle, const void* alpha, sparse_vector x, sparse_dense y,
+                          sparse_type compute_type) {
+  return guard(__func__, handle, [&](Context& context) { add(context, alpha, x, alpha, false, y, compute_type); });
 }
 
 sparse_status sparse_dot(sparse_handle handle, sparse_op op, sparse_vector x, sparse_dense y, void* result,

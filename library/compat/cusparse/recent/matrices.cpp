@@ -1,17 +1,14 @@
 // The sizes and arrays of a matrix in any format, conversions, and sums.
 #include "cusparse/recent/api.hpp"
 #include "translate/bounds.hpp"
-#include "translate/scalars.hpp"
-#include "translate/two_phase.hpp"
+#include "translate/sum.hpp"
 
 namespace compat::recent {
 
 /// Empty: a conversion among CSR, CSC and COO keeps nnz, so its analysis has nothing to store.
 struct Conversion {};
 
-struct Sum {
-  Plan plan;
-};
+struct Sum : GenericSum {};
 
 namespace {
 
@@ -89,38 +86,20 @@ Status destroy_sum(Sum* sum) { return destroy("cusparseSpGEAM_destroyDescr", sum
 
 Status size_sum(Handle handle, Op, Op, const void*, Output a, const void*, Output b, Output c, cudaDataType compute,
                 int, Sum*, size_t* bytes) {
-  return guard("cusparseSpGEAM_bufferSize", [&] {
-    deref(bytes) = Scalars::bytes_for(kValueType(compute)) +
-                   sum_buffer(handle, nullptr, deref(c).rows, deref(a).nnz, deref(b).nnz).bytes;
-  });
+  return guard("cusparseSpGEAM_bufferSize",
+               [&] { deref(bytes) = Sum::buffer_bytes(handle, deref(a), deref(b), deref(c), compute); });
 }
 
 Status count_entries(Handle handle, Op op_a, Op op_b, const void*, Output a, const void*, Output b, Output c,
                      cudaDataType, int, Sum* sum, void* buffer) {
-  return guard("cusparseSpGEAM_nnz", [&] {
-    // A plan saves a second merge, but waits once more.
-    constexpr int64_t kFewEntries = 1 << 18;
-    const auto is_by_rows = [](Op op, Output term) {
-      return op == CUSPARSE_OPERATION_NON_TRANSPOSE && term->format == CUSPARSE_FORMAT_CSR;
-    };
-    const bool keeps_plan = deref(a).nnz + deref(b).nnz >= kFewEntries || !is_by_rows(op_a, a) || !is_by_rows(op_b, b);
-    deref(sum).plan = {};
-    count_sum(handle, kOp(op_a), kOp(op_b), *a, *b, deref(c), sum_buffer(handle, buffer, deref(c).rows, a->nnz, b->nnz),
-              keeps_plan ? &sum->plan : nullptr);
-  });
+  return guard("cusparseSpGEAM_nnz",
+               [&] { deref(sum).count(handle, op_a, op_b, deref(a), deref(b), deref(c), buffer); });
 }
 
 Status add(Handle handle, Op op_a, Op op_b, const void* alpha, Output a, const void* beta, Output b, Output c,
            cudaDataType compute, int, Sum* sum, void* buffer) {
   return guard("cusparseSpGEAM", [&] {
-    if (arithmetic_for(kValueType(compute)) != arithmetic_for(deref(c).type))
-      throw Failure("a sum computes in its matrices' type", CUSPARSE_STATUS_NOT_SUPPORTED);
-    Buffer room = Buffer::as_measured(buffer);
-    const Scalars scalars(handle, room, kValueType(compute), alpha, beta);
-    const Call call(handle, sum_buffer(handle, room.memory, c->rows, deref(a).nnz, deref(b).nnz));
-    // A captured call does not use the plan, since the patterns may change between replays.
-    const Plan* plan = sparse::is_capturing(call.stream()) ? nullptr : &deref(sum).plan;
-    TwoPhase::adding(kOp(op_a), kOp(op_b), scalars.alpha, *a, scalars.beta, *b).fill(call, *c, plan);
+    deref(sum).fill(handle, op_a, op_b, alpha, deref(a), beta, deref(b), deref(c), compute, buffer);
   });
 }
 

@@ -210,6 +210,14 @@ Matrix<T> blocked_ell(int64_t rows, int64_t cols, int64_t block_size, int64_t wi
                    detail::address(values), TypeOf<Index>::value, base);
 }
 
+/** As sparse_matrix_create_blocked_ell_by_columns. */
+template <class Index, class T>
+Matrix<T> blocked_ell_by_columns(int64_t rows, int64_t cols, int64_t block_size, int64_t width, Index* columns,
+                                 T* values, sparse_base base = SPARSE_BASE_ZERO) {
+  return Matrix<T>(sparse_matrix_create_blocked_ell_by_columns, rows, cols, block_size, width, detail::address(columns),
+                   detail::address(values), TypeOf<Index>::value, base);
+}
+
 }  // namespace cpp
 }  // namespace sparse
 

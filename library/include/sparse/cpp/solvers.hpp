@@ -47,6 +47,12 @@ inline void ic0(sparse_handle handle, Output<sparse_matrix> a, sparse_plan plan 
   check(sparse_ic0(handle, a, tolerance, plan));
 }
 
+/** As sparse_ic0_by_magnitude. */
+inline void ic0_by_magnitude(sparse_handle handle, Output<sparse_matrix> a, sparse_plan plan = nullptr,
+                             double tolerance = 0) {
+  check(sparse_ic0_by_magnitude(handle, a, tolerance, plan));
+}
+
 /** Colours A's rows, and returns the number of colours. Either array may be nullptr. Waits for the stream. */
 inline int64_t color(sparse_handle handle, sparse_matrix a, OutputIndices colors, OutputIndices permutation = {}) {
   const sparse_type type = colors.type_or(permutation.type_or());

@@ -43,6 +43,12 @@ void axpby(sparse_handle handle, ScalarArgument<T> alpha, sparse_vector x, Scala
   check(sparse_axpby(detail::writing<T>(handle, alpha, beta), alpha.get(), x, beta.get(), y, detail::kComputeType<T>));
 }
 
+/** y += alpha x. */
+template <class T>
+void axpy(sparse_handle handle, ScalarArgument<T> alpha, sparse_vector x, const Dense<T>& y) {
+  check(sparse_axpy(detail::writing<T>(handle, alpha, alpha), alpha.get(), x, y, detail::kComputeType<T>));
+}
+
 /** The type in which dot sums elements of T. */
 template <class T>
 using SumFor = std::conditional_t<sizeof(T) == 1, int32_t, std::remove_const_t<ScalarFor<T>>>;

@@ -1,8 +1,7 @@
 // The type-independent part of ILU0, IC0 and the banded solvers.
-#include <array>
 #include <vector>
 
-#include "cusparse/legacy.hpp"
+#include "translate/legacy/common.hpp"
 
 namespace compat {
 
@@ -17,7 +16,7 @@ void Factorization::factor(Context handle, const SparseMatrix& a) {
   // The caller may pass other arrays with the analysed pattern. Only another type or shape needs a new analysis.
   const sparse_status status = sparse_plan_move_to_copy(call, plan(), matrix);
   status == SPARSE_ERROR_PLAN_MISMATCH ? analyse(handle, a) : check(status);
-  check(cholesky_       ? sparse_ic0(call, matrix, 0, plan())
+  check(cholesky_       ? kIc0(call, matrix, 0, plan())
         : device_value_ ? sparse_ilu0_device_boost(call, matrix, device_tolerance_, device_value_, plan())
                         : sparse_ilu0(call, matrix, &options_, plan()));
 }
@@ -50,10 +49,9 @@ Banded Banded::strided(sparse_type type, int rows, int count, int stride) {
 }
 
 Banded Banded::interleaved(sparse_type type, int rows, int count, int algorithm) {
-  constexpr std::array<uint32_t, 3> kMethods{SPARSE_BANDED_NO_PIVOTING, 0, SPARSE_BANDED_QR};
-  require(algorithm >= 0 && algorithm < std::ssize(kMethods), "unknown algorithm");
+  require(algorithm >= 0 && algorithm < std::ssize(kInterleavedMethods), "unknown algorithm");
   const DenseMatrix each{type, nullptr, rows, count, count, SPARSE_ORDER_ROW};
-  return {each, each, kMethods[algorithm]};
+  return {each, each, kInterleavedMethods[algorithm]};
 }
 
 namespace {
@@ -83,32 +81,3 @@ void Banded::solve(Context handle, std::initializer_list<const void*> diagonals,
 }
 
 }  // namespace compat
-
-using namespace compat;
-
-namespace {
-
-template <class Info>
-Status zero_pivot(const char* function, Context handle, const Info* info, int* position) {
-  int64_t row = -1;
-  const Status status = guard(function, [&] {
-    const Call call(handle);
-    if (deref(info).plan() != nullptr) check(sparse_plan_get_pivot(call, info->plan(), &row, nullptr));
-    call.write_scalar(position, static_cast<int>(row));
-  });
-  return status == CUSPARSE_STATUS_SUCCESS && row >= 0 ? CUSPARSE_STATUS_ZERO_PIVOT : status;
-}
-
-}  // namespace
-
-#define ZERO_PIVOT(name)                                                                 \
-  Status cusparseX##name##_zeroPivot(Context handle, name##Info_t info, int* position) { \
-    return zero_pivot(__func__, handle, info, position);                                 \
-  }
-
-ZERO_PIVOT(bsrsv2)
-ZERO_PIVOT(bsrsm2)
-ZERO_PIVOT(csrilu02)
-ZERO_PIVOT(bsrilu02)
-ZERO_PIVOT(csric02)
-ZERO_PIVOT(bsric02)

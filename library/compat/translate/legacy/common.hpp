@@ -1,13 +1,13 @@
-// Shared by cuSPARSE's legacy routines, which have S, D, C and Z variants: cusparseMatDescr, the info objects, and
-// functions that gather a routine's separate sizes and arrays into a SparseMatrix.
+// Shared by the vendors' legacy routines, which have S, D, C and Z variants: the matrix descriptor, the info objects,
+// and functions that gather a routine's separate sizes and arrays into a SparseMatrix.
 #pragma once
 
 #include "translate/pooled.hpp"
 #include "translate/solves.hpp"
 #include "translate/two_phase.hpp"
 
-struct cusparseMatDescr {
-  cusparseMatrixType_t type = CUSPARSE_MATRIX_TYPE_GENERAL;
+struct API(MatDescr) {
+  API(MatrixType_t) type = CONSTANT(MATRIX_TYPE_GENERAL);
   sparse_fill fill = SPARSE_LOWER;
   sparse_structure diagonal = SPARSE_TRIANGULAR;
   sparse_base base = SPARSE_BASE_ZERO;
@@ -15,14 +15,23 @@ struct cusparseMatDescr {
 
 namespace compat {
 
-using Descriptor = const cusparseMatDescr*;
-using Direction = cusparseDirection_t;
-using Op = cusparseOperation_t;
-using Policy = cusparseSolvePolicy_t;
+using Action = API(Action_t);
+using Base = API(IndexBase_t);
+using MatDescr = API(MatDescr_t);
+using Descriptor = const API(MatDescr) *;
+using Direction = API(Direction_t);
+using Op = API(Operation_t);
+using Policy = API(SolvePolicy_t);
 
 inline constexpr EnumMap<Direction, sparse_order, 2> kDirection{
-    {{CUSPARSE_DIRECTION_ROW, SPARSE_ORDER_ROW}, {CUSPARSE_DIRECTION_COLUMN, SPARSE_ORDER_COLUMN}},
+    {{CONSTANT(DIRECTION_ROW), SPARSE_ORDER_ROW}, {CONSTANT(DIRECTION_COLUMN), SPARSE_ORDER_COLUMN}},
     "unknown direction"};
+
+inline double real_part(double value) { return value; }
+template <class Complex>
+auto real_part(const Complex& value) -> decltype(double{value.x}) {
+  return value.x;
+}
 
 /// The arrays of a matrix.
 struct Arrays {
@@ -31,6 +40,11 @@ struct Arrays {
   const int* offsets;
   const int* indices;
 };
+
+/// The *Nnz routines have no value type, so any will do.
+inline Arrays pattern(const int* offsets, const int* columns = nullptr) {
+  return {SPARSE_F64, nullptr, offsets, columns};
+}
 
 SparseMatrix csr(int rows, int cols, int nnz, Descriptor descriptor, const Arrays& arrays);
 /// `rows` and `cols` count blocks.
@@ -43,6 +57,19 @@ SparseMatrix csr_like(const SparseMatrix& other, Descriptor descriptor, const Ar
 
 /// Returns `a`, or throws unless the matrix type is general, as products and sums require.
 SparseMatrix general(const SparseMatrix& a, Descriptor descriptor);
+
+/// y = alpha op(A) x + beta y
+void multiply_vector(Context handle, Op op, const void* alpha, const SparseMatrix& a, const void* x, const void* beta,
+                     void* y);
+/// C = alpha op(A) op(B) + beta C, where B and C are in column order, and C has n columns.
+void multiply_matrix(Context handle, Op op_a, Op op_b, int n, const void* alpha, const SparseMatrix& a, const void* b,
+                     int ldb, const void* beta, void* c, int ldc);
+
+/// The entries, or blocks, of a matrix whose routine is not given their number. Waits for the stream.
+int read_nnz(const Call& call, const SparseMatrix& a);
+
+/// Returns such a matrix, or throws if it has entries but a null array. Only that case waits, to read their number.
+SparseMatrix with_arrays_checked(Context handle, SparseMatrix a);
 
 /// The count phase of a conversion to BSR. With a total on the host it waits, and so also validates A. a.nnz is 0 where
 /// the routine is not given it.
@@ -111,7 +138,30 @@ struct Banded {
   uint32_t flags;
 };
 
+/// The body of a zeroPivot routine.
+template <class Info>
+Status zero_pivot(const char* function, Context handle, const Info* info, int* position) {
+  int64_t row = -1;
+  const Status status = guard(function, [&] {
+    const Call call(handle);
+    if (deref(info).plan() != nullptr) check(sparse_plan_get_pivot(call, info->plan(), &row, nullptr));
+    call.write_scalar(position, static_cast<int>(row));
+  });
+  return status == CONSTANT(STATUS_SUCCESS) && row >= 0 ? CONSTANT(STATUS_ZERO_PIVOT) : status;
+}
+
 }  // namespace compat
+
+// These define the entry points of an info object.
+
+#define INFO_OBJECT(Name, Pointer)                                                                    \
+  Status API(Create##Name##Info)(std::add_pointer_t<Pointer> info) { return create(__func__, info); } \
+  Status API(Destroy##Name##Info)(Pointer info) { return destroy(__func__, info); }
+
+#define ZERO_PIVOT(name)                                                              \
+  Status API(X##name##_zeroPivot)(Context handle, name##Info_t info, int* position) { \
+    return zero_pivot(__func__, handle, info, position);                              \
+  }
 
 struct bsrsv2Info : compat::Solver {};
 struct bsrsm2Info : compat::Solver {};
@@ -119,7 +169,7 @@ struct csrilu02Info : compat::Ilu0 {};
 struct bsrilu02Info : compat::Ilu0 {};
 struct csric02Info : compat::Ic0 {};
 struct bsric02Info : compat::Ic0 {};
-struct cusparseColorInfo {};
+struct API(ColorInfo) {};
 struct pruneInfo {
   double threshold = -1;  ///< Refused as negative until a counting call sets it.
 };

@@ -5,8 +5,7 @@ Status TYPED(gemvi_bufferSize)(Context handle, Op op, int m, int n, int nnz, int
 }
 
 Status TYPED(gemvi)(Context handle, Op op, int m, int n, const VALUE* alpha, const VALUE* a, int lda, int nnz,
-                    const VALUE* values, const int* indices, const VALUE* beta, VALUE* y, cusparseIndexBase_t base,
-                    void* buffer) {
+                    const VALUE* values, const int* indices, const VALUE* beta, VALUE* y, Base base, void* buffer) {
   return guard(__func__, [&] {
     const DenseMatrix matrix{VALUE_TYPE, a, m, n, lda};
     const Call call(handle, {buffer, static_cast<size_t>(gemvi_bytes(handle, op, matrix, nnz))});
@@ -15,25 +14,20 @@ Status TYPED(gemvi)(Context handle, Op op, int m, int n, const VALUE* alpha, con
 }
 
 Status TYPED(bsrmv)(Context handle, Direction direction, Op op, int mb, int nb, int blocks, const VALUE* alpha,
-                    cusparseMatDescr_t descriptor, const VALUE* values, const int* offsets, const int* columns,
-                    int side, const VALUE* x, const VALUE* beta, VALUE* y) {
+                    MatDescr descriptor, const VALUE* values, const int* offsets, const int* columns, int side,
+                    const VALUE* x, const VALUE* beta, VALUE* y) {
   return guard(__func__, [&] {
     const SparseMatrix a = general(
         bsr(direction, mb, nb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side), descriptor);
-    const bool plain = kOp(op) == SPARSE_OP_NONE;
-    const DenseMatrix in{VALUE_TYPE, x, plain ? a.cols : a.rows};
-    const DenseMatrix out{VALUE_TYPE, y, plain ? a.rows : a.cols};
-    Product{Operation::spmv, kOp(op), SPARSE_OP_NONE, alpha, beta, a, in, out, VALUE_TYPE}.run(handle, Buffer::empty(),
-                                                                                               nullptr);
+    multiply_vector(handle, op, alpha, a, x, beta, y);
   });
 }
 
 Status TYPED(bsrxmv)(Context handle, Direction direction, Op op, int mask_size, int mb, int nb, int blocks,
-                     const VALUE* alpha, cusparseMatDescr_t descriptor, const VALUE* values, const int* mask,
-                     const int* offsets, const int* ends, const int* columns, int side, const VALUE* x,
-                     const VALUE* beta, VALUE* y) {
+                     const VALUE* alpha, MatDescr descriptor, const VALUE* values, const int* mask, const int* offsets,
+                     const int* ends, const int* columns, int side, const VALUE* x, const VALUE* beta, VALUE* y) {
   return guard(__func__, [&] {
-    if (kOp(op) != SPARSE_OP_NONE) throw Failure("a masked product is not transposed", CUSPARSE_STATUS_NOT_SUPPORTED);
+    if (kOp(op) != SPARSE_OP_NONE) throw Failure("a masked product is not transposed", CONSTANT(STATUS_NOT_SUPPORTED));
     const SparseMatrix a = general(
         bsr(direction, mb, nb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side), descriptor);
     check(sparse_spmv_masked(Call(handle, Buffer::empty()), alpha, a.describe(), mask_size, mask, ends,
@@ -43,32 +37,26 @@ Status TYPED(bsrxmv)(Context handle, Direction direction, Op op, int mask_size, 
 }
 
 Status TYPED(bsrmm)(Context handle, Direction direction, Op op_a, Op op_b, int mb, int n, int kb, int blocks,
-                    const VALUE* alpha, cusparseMatDescr_t descriptor, const VALUE* values, const int* offsets,
+                    const VALUE* alpha, MatDescr descriptor, const VALUE* values, const int* offsets,
                     const int* columns, int side, const VALUE* b, int ldb, const VALUE* beta, VALUE* c, int ldc) {
   return guard(__func__, [&] {
     const SparseMatrix a = general(
         bsr(direction, mb, kb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side), descriptor);
-    const bool plain = kOp(op_a) == SPARSE_OP_NONE;
-    DenseMatrix in{VALUE_TYPE, b, plain ? a.cols : a.rows, n, ldb};
-    if (kOp(op_b) != SPARSE_OP_NONE) std::swap(in.rows, in.cols);
-    const DenseMatrix out{VALUE_TYPE, c, plain ? a.rows : a.cols, n, ldc};
-    Product{Operation::spmm, kOp(op_a), kOp(op_b), alpha, beta, a, in, out, VALUE_TYPE}.run(handle, Buffer::empty(),
-                                                                                            nullptr);
+    multiply_matrix(handle, op_a, op_b, n, alpha, a, b, ldb, beta, c, ldc);
   });
 }
 
-Status TYPED(csrgeam2_bufferSizeExt)(Context handle, int m, int, const VALUE*, cusparseMatDescr_t, int nnz_a,
-                                     const VALUE*, const int*, const int*, const VALUE*, cusparseMatDescr_t, int nnz_b,
-                                     const VALUE*, const int*, const int*, cusparseMatDescr_t, const VALUE*, const int*,
-                                     const int*, size_t* bytes) {
+Status TYPED(csrgeam2_bufferSizeExt)(Context handle, int m, int, const VALUE*, MatDescr, int nnz_a, const VALUE*,
+                                     const int*, const int*, const VALUE*, MatDescr, int nnz_b, const VALUE*,
+                                     const int*, const int*, MatDescr, const VALUE*, const int*, const int*,
+                                     size_t* bytes) {
   return guard(__func__, [&] { deref(bytes) = sum_buffer(handle, nullptr, m, nnz_a, nnz_b).bytes; });
 }
 
-Status TYPED(csrgeam2)(Context handle, int m, int n, const VALUE* alpha, cusparseMatDescr_t of_a, int nnz_a,
+Status TYPED(csrgeam2)(Context handle, int m, int n, const VALUE* alpha, MatDescr of_a, int nnz_a,
                        const VALUE* values_a, const int* offsets_a, const int* columns_a, const VALUE* beta,
-                       cusparseMatDescr_t of_b, int nnz_b, const VALUE* values_b, const int* offsets_b,
-                       const int* columns_b, cusparseMatDescr_t of_c, VALUE* values_c, int* offsets_c, int* columns_c,
-                       void* buffer) {
+                       MatDescr of_b, int nnz_b, const VALUE* values_b, const int* offsets_b, const int* columns_b,
+                       MatDescr of_c, VALUE* values_c, int* offsets_c, int* columns_c, void* buffer) {
   return guard(__func__, [&] {
     const SparseMatrix a = general(csr(m, n, nnz_a, of_a, {VALUE_TYPE, values_a, offsets_a, columns_a}), of_a);
     const SparseMatrix b = general(csr(m, n, nnz_b, of_b, {VALUE_TYPE, values_b, offsets_b, columns_b}), of_b);

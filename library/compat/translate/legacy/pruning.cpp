@@ -3,14 +3,14 @@
 #include <bit>
 #include <cmath>
 
-#include "cusparse/legacy.hpp"
+#include "translate/legacy/common.hpp"
 
 namespace compat {
 
 Pruning::Pruning(Context handle, const DenseMatrix& a, void* buffer)
     : handle_(handle),
       dense_(a),
-      a_{CUSPARSE_FORMAT_CSR, a.type, a.rows, a.cols, 0, nullptr, nullptr, a.values},
+      a_{CONSTANT(FORMAT_CSR), a.type, a.rows, a.cols, 0, nullptr, nullptr, a.values},
       buffer_(buffer) {}
 
 Pruning::Pruning(Context handle, const SparseMatrix& a, void* buffer) : handle_(handle), a_(a), buffer_(buffer) {}

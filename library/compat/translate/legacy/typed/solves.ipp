@@ -1,13 +1,13 @@
 // Triangular solves on BSR.
 
-Status TYPED(bsrsv2_bufferSize)(Context, Direction, Op, int, int, cusparseMatDescr_t, VALUE*, const int*, const int*,
-                                int, bsrsv2Info_t, int* bytes) {
+Status TYPED(bsrsv2_bufferSize)(Context, Direction, Op, int, int, MatDescr, VALUE*, const int*, const int*, int,
+                                bsrsv2Info_t, int* bytes) {
   return min_buffer_size(__func__, bytes);
 }
 
-Status TYPED(bsrsv2_analysis)(Context handle, Direction direction, Op op, int mb, int blocks,
-                              cusparseMatDescr_t descriptor, const VALUE* values, const int* offsets,
-                              const int* columns, int side, bsrsv2Info_t info, Policy, void*) {
+Status TYPED(bsrsv2_analysis)(Context handle, Direction direction, Op op, int mb, int blocks, MatDescr descriptor,
+                              const VALUE* values, const int* offsets, const int* columns, int side, bsrsv2Info_t info,
+                              Policy, void*) {
   return guard(__func__, [&] {
     deref(info).analyse(handle, kOp(op),
                         bsr(direction, mb, mb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side));
@@ -15,8 +15,8 @@ Status TYPED(bsrsv2_analysis)(Context handle, Direction direction, Op op, int mb
 }
 
 Status TYPED(bsrsv2_solve)(Context handle, Direction direction, Op op, int mb, int blocks, const VALUE* alpha,
-                           cusparseMatDescr_t descriptor, const VALUE* values, const int* offsets, const int* columns,
-                           int side, bsrsv2Info_t info, const VALUE* b, VALUE* x, Policy, void*) {
+                           MatDescr descriptor, const VALUE* values, const int* offsets, const int* columns, int side,
+                           bsrsv2Info_t info, const VALUE* b, VALUE* x, Policy, void*) {
   return guard(__func__, [&] {
     const SparseMatrix a =
         bsr(direction, mb, mb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side);
@@ -24,14 +24,14 @@ Status TYPED(bsrsv2_solve)(Context handle, Direction direction, Op op, int mb, i
   });
 }
 
-Status TYPED(bsrsm2_bufferSize)(Context, Direction, Op, Op, int, int, int, cusparseMatDescr_t, VALUE*, const int*,
-                                const int*, int, bsrsm2Info_t, int* bytes) {
+Status TYPED(bsrsm2_bufferSize)(Context, Direction, Op, Op, int, int, int, MatDescr, VALUE*, const int*, const int*,
+                                int, bsrsm2Info_t, int* bytes) {
   return min_buffer_size(__func__, bytes);
 }
 
 Status TYPED(bsrsm2_analysis)(Context handle, Direction direction, Op op, Op, int mb, int, int blocks,
-                              cusparseMatDescr_t descriptor, const VALUE* values, const int* offsets,
-                              const int* columns, int side, bsrsm2Info_t info, Policy, void*) {
+                              MatDescr descriptor, const VALUE* values, const int* offsets, const int* columns,
+                              int side, bsrsm2Info_t info, Policy, void*) {
   return guard(__func__, [&] {
     deref(info).analyse(handle, kOp(op),
                         bsr(direction, mb, mb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side));
@@ -40,12 +40,12 @@ Status TYPED(bsrsm2_analysis)(Context handle, Direction direction, Op op, Op, in
 
 /// `dense_op` applies to both B and X.
 Status TYPED(bsrsm2_solve)(Context handle, Direction direction, Op op, Op dense_op, int mb, int n, int blocks,
-                           const VALUE* alpha, cusparseMatDescr_t descriptor, const VALUE* values, const int* offsets,
+                           const VALUE* alpha, MatDescr descriptor, const VALUE* values, const int* offsets,
                            const int* columns, int side, bsrsm2Info_t info, const VALUE* b, int ldb, VALUE* x, int ldx,
                            Policy, void*) {
   return guard(__func__, [&] {
     if (kOp(dense_op) == SPARSE_OP_CONJUGATE_TRANSPOSE)
-      throw Failure("X is not conjugated", CUSPARSE_STATUS_NOT_SUPPORTED);
+      throw Failure("X is not conjugated", CONSTANT(STATUS_NOT_SUPPORTED));
     const SparseMatrix a =
         bsr(direction, mb, mb, blocks, descriptor, {VALUE_TYPE, values, offsets, columns}, side, side);
     const sparse_order order = kOp(dense_op) == SPARSE_OP_NONE ? SPARSE_ORDER_COLUMN : SPARSE_ORDER_ROW;
