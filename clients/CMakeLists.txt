@@ -42,7 +42,7 @@ target_link_libraries(sparse_clients PUBLIC sparse::sparse sparse_files sparse_r
 # Only for the operations' type tables and the host target's streams.
 target_include_directories(sparse_clients PUBLIC ${PROJECT_SOURCE_DIR}/library/src)
 
-add_executable(sparse-bench
+add_library(sparse_bench OBJECT
   bench/baselines/library.cpp
   bench/driver/functions.cpp
   bench/driver/groups.cpp
@@ -67,31 +67,43 @@ add_executable(sparse-bench
   bench/report/page.cpp
   bench/report/report.cpp
   bench/report/summary.cpp)
-target_link_libraries(sparse-bench PRIVATE sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-# The baselines load cuSPARSE at run time, so they need only its header, and on the host target can run the drop-in.
-if(TARGET sparse_cusparse)
-  add_library(sparse_cusparse_wrap OBJECT bench/baselines/cusparse/wrap.cpp)
-  target_include_directories(sparse_cusparse_wrap SYSTEM PUBLIC ${SPARSE_CUSPARSE_INCLUDE})
-  target_include_directories(sparse_cusparse_wrap PUBLIC ${PROJECT_SOURCE_DIR}/library/compat)
-  target_link_libraries(sparse_cusparse_wrap PUBLIC sparse_clients ${CMAKE_DL_LIBS})
-  target_sources(sparse-bench PRIVATE
-    bench/baselines/cusparse/banded.cpp
-    bench/baselines/cusparse/conversions.cpp
-    bench/baselines/cusparse/products.cpp
-    bench/baselines/cusparse/solvers.cpp
-    bench/baselines/cusparse/spgemm.cpp
-    bench/baselines/cusparse/spmm.cpp
-    bench/baselines/cusparse/spmv_op.cpp)
-  target_link_libraries(sparse-bench PRIVATE sparse_cusparse_wrap)
-  add_dependencies(sparse-bench sparse_cusparse)
-  if(SPARSE_TARGET STREQUAL cuda)
-    add_executable(cusparse-host-time
-      bench/baselines/cusparse/host_time.cpp bench/baselines/library.cpp bench/driver/timing.cpp)
-    target_link_libraries(cusparse-host-time PRIVATE sparse_cusparse_wrap)
-    set_target_properties(sparse-bench cusparse-host-time PROPERTIES BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+target_link_libraries(sparse_bench PUBLIC sparse_clients CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+# The baselines load the vendor's library at run time, so they need only its header, and can always run the drop-in.
+function(add_bench name vendor)
+  set(folder bench/baselines/cusparse)
+  add_executable(${name} ${folder}/banded.cpp ${folder}/conversions.cpp ${folder}/products.cpp ${folder}/solvers.cpp
+    ${folder}/spgemm.cpp ${folder}/spmm.cpp ${folder}/wrap.cpp)
+  target_link_libraries(${name} PRIVATE sparse_bench)
+  add_dependencies(${name} sparse_${vendor})
+  if(vendor STREQUAL cusparse)
+    target_sources(${name} PRIVATE ${folder}/nvidia.cpp ${folder}/spmv_op.cpp)
+    target_include_directories(${name} SYSTEM PRIVATE ${SPARSE_CUSPARSE_INCLUDE})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/library/compat)
+  else()
+    include(${folder}/as_hipsparse.cmake)
+    write_cusparse_as_hipsparse(${CMAKE_CURRENT_BINARY_DIR}/as_hipsparse/cusparse.h)
+    target_sources(${name} PRIVATE ${folder}/amd.cpp)
+    target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/as_hipsparse)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/library/compat/hipsparse/include)
+    target_compile_definitions(${name} PRIVATE
+      BASELINE_IS_HIPSPARSE BASELINE_SONAME="$<TARGET_SONAME_FILE_NAME:sparse_hipsparse>")
   endif()
+endfunction()
+
+if(TARGET sparse_cusparse)
+  add_bench(sparse-bench cusparse)
 else()
-  target_sources(sparse-bench PRIVATE bench/baselines/no_cusparse.cpp)
+  add_bench(sparse-bench hipsparse)
+endif()
+if(SPARSE_TARGET STREQUAL host AND SPARSE_TESTS AND NOT SPARSE_SANITIZE)
+  add_bench(sparse-bench-hipsparse hipsparse)  # So that the baselines for AMD are tested with no card.
+elseif(SPARSE_TARGET STREQUAL cuda AND TARGET sparse_cusparse)
+  add_executable(cusparse-host-time bench/baselines/cusparse/host_time.cpp bench/baselines/cusparse/nvidia.cpp
+    bench/baselines/cusparse/wrap.cpp bench/baselines/library.cpp bench/driver/timing.cpp)
+  target_include_directories(cusparse-host-time SYSTEM PRIVATE ${SPARSE_CUSPARSE_INCLUDE})
+  target_link_libraries(cusparse-host-time PRIVATE sparse_clients ${CMAKE_DL_LIBS})
+  set_target_properties(sparse-bench cusparse-host-time PROPERTIES BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 endif()
 
 add_executable(sparse-scaling bench/driver/pool.cpp bench/scaling.cpp bench/driver/timing.cpp)
@@ -103,17 +115,17 @@ if(SPARSE_TARGET STREQUAL cuda)
   find_library(SPARSE_CUSPARSELT_LIBRARY NAMES cusparseLt libcusparseLt.so.0 HINTS ${CUDAToolkit_LIBRARY_DIR})
 endif()
 if(SPARSE_CUSPARSELT_INCLUDE AND SPARSE_CUSPARSELT_LIBRARY)
-  target_sources(sparse-bench PRIVATE bench/baselines/cusparselt.cpp)
-  target_include_directories(sparse-bench SYSTEM PRIVATE ${SPARSE_CUSPARSELT_INCLUDE})
-  target_link_libraries(sparse-bench PRIVATE ${SPARSE_CUSPARSELT_LIBRARY})
+  target_sources(sparse_bench PRIVATE bench/baselines/cusparselt.cpp)
+  target_include_directories(sparse_bench SYSTEM PRIVATE ${SPARSE_CUSPARSELT_INCLUDE})
+  target_link_libraries(sparse_bench PUBLIC ${SPARSE_CUSPARSELT_LIBRARY})
 else()
-  target_sources(sparse-bench PRIVATE bench/baselines/no_cusparselt.cpp)
+  target_sources(sparse_bench PRIVATE bench/baselines/no_cusparselt.cpp)
 endif()
 if(TARGET CUDA::cublasLt AND TARGET sparse_cusparse)
-  target_sources(sparse-bench PRIVATE bench/baselines/cublas.cpp)
-  target_link_libraries(sparse-bench PRIVATE CUDA::cublasLt)
+  target_sources(sparse_bench PRIVATE bench/baselines/cublas.cpp)
+  target_link_libraries(sparse_bench PUBLIC CUDA::cublasLt)
 else()
-  target_sources(sparse-bench PRIVATE bench/baselines/no_cublas.cpp)
+  target_sources(sparse_bench PRIVATE bench/baselines/no_cublas.cpp)
 endif()
 
 add_subdirectory(examples)

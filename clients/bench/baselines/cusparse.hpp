@@ -50,9 +50,6 @@ struct Iteration {
   Action restore;  ///< Puts back the values that a factorisation overwrites.
 };
 
-/// False if the bench was built without cuSPARSE's header, and none of these gives a contender.
-bool has_cusparse_baselines();
-
 /// Each algorithm, preprocessed, or with no plan the default one alone.
 std::vector<Contender> cusparse_spmv(const SpmvOperands& operands, const Settings& settings);
 std::vector<Contender> cusparse_spmm(const ProductOperands& operands, const Settings& settings);

@@ -1,4 +1,4 @@
-// Copies of cuSPARSE, loaded side by side. The baselines call whichever one is in use.
+// Copies of cuSPARSE, or of hipSPARSE, loaded side by side. The baselines call whichever one is in use.
 #pragma once
 
 #include <stdexcept>
@@ -15,7 +15,18 @@ struct BaselineError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A cuSPARSE, or libsparse's drop-in for it. It stays loaded until the program ends.
+/// Whose library this build's baselines call.
+struct Vendor {
+  const char* name;
+  const char* soname;
+  const char* target;  ///< The one that it runs beside.
+};
+
+const Vendor& vendor();
+/// That of the LibraryInUse.
+std::string version_in_use();
+
+/// The vendor's library, or libsparse's drop-in for it. It stays loaded until the program ends.
 class Library {
  public:
   /// The one that the dynamic loader finds: the toolkit's, unless another is preloaded.

@@ -157,7 +157,7 @@ Case measure(const device::Stream& stream, const Problem& problem, const Setting
   if (!settings.compare) return result;
 
   const Measurement& best = result.baseline =
-      (job.baseline == kCusparse ? best_cusparse : best_of)(stream, settings, job);
+      (job.baseline == vendor().name ? best_cusparse : best_of)(stream, settings, job);
   if (!best.failed() && !result.libsparse.failed()) result.speedup = best.seconds / result.libsparse.seconds;
   return result;
 }

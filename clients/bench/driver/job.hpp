@@ -29,7 +29,7 @@ struct Job {
   std::function<std::string()> mismatch{};           ///< What is wrong with the result, or "".
   Action output = [] {};                             ///< Runs after our checked call.
   bool waits = false;                                ///< Calls wait for the device, so the host's clock times them.
-  std::string baseline = kCusparse;                  ///< The library that `theirs` calls.
+  std::string baseline = vendor().name;              ///< The library that `theirs` calls.
 };
 
 /// Whether this is how the library says that a forced kernel cannot take a call.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "bench/baselines/cusparse.hpp"
+#include "bench/driver/job.hpp"
 #include "bench/driver/progress.hpp"
 #include "bench/driver/suite.hpp"
 #include "bench/report/page.hpp"
@@ -71,24 +71,23 @@ void run_one(const device::Stream& stream, const Options& options, Report& repor
 void load_baselines(Options& options) {
   Settings& settings = options.settings;
   if (!settings.compare) return;
-  if (!has_cusparse_baselines()) throw std::runtime_error("this build has no cuSPARSE to compare with");
   if (options.drop_in) return settings.baselines.push_back(Library::drop_in());
-  if (options.baseline_paths.empty() && device::info().target != "cuda")
-    throw std::runtime_error("cuSPARSE runs only beside the cuda target");
+  if (options.baseline_paths.empty() && device::info().target != vendor().target)
+    throw std::runtime_error(fmt::format("{} runs only beside the {} target", vendor().name, vendor().target));
   if (options.baseline_paths.empty()) settings.baselines.push_back(Library::installed());
   for (const std::string& path : options.baseline_paths) settings.baselines.push_back(Library::at(path));
 }
 
 /// Returns whether every check passed.
 bool measure(Options options) {
+  device::select(options.device);
   load_baselines(options);
   std::string baseline;
   for (const Library& library : options.settings.baselines)
     baseline += (baseline.empty() ? "" : " and ") + library.name();
-  device::select(options.device);
   const device::Info info = device::info();
   const device::Stream stream;
-  Report report{info.target, info.name, baseline, copy_bandwidth(stream), {}, {}};
+  Report report{info.target, info.name, baseline, copy_bandwidth(stream), {}, {}, vendor().name};
   print_device(report);
   if (options.suite) {
     print_row_heading();

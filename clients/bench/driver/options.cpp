@@ -180,7 +180,8 @@ void add_measurement(CLI::App& app, Options& options) {
     std::ranges::copy_if(paths, std::back_inserter(options.baseline_paths), [](auto& path) { return !path.empty(); });
   };
   app.add_option_function<std::vector<std::string>>(
-         "--compare", compare, "Also check and time cuSPARSE: the installed one, or the best of these libraries")
+         "--compare", compare,
+         "Also check and time cuSPARSE, or on hip rocSPARSE: the installed one, or the best of these libraries")
       ->expected(0, -1)
       ->type_name("[LIBRARY ...]");
   app.add_flag("--drop-in", options.drop_in, "Like --compare, with libsparse's drop-in in the place of cuSPARSE")

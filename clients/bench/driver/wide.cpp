@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bench/baselines/cusparse.hpp"
 #include "bench/driver/groups.hpp"
+#include "bench/driver/job.hpp"
 #include "bench/report/report.hpp"
 #include "common/random.hpp"
 
@@ -178,8 +178,6 @@ class Draw {
 }  // namespace
 
 void run_wide(const device::Stream& stream, const Options& options, Report& report) {
-  if (!has_cusparse_baselines())
-    throw std::runtime_error("the wide group needs a build that has the drop-in for cuSPARSE");
   const Library drop_in = Library::drop_in();
   int done = 0;
   for (int64_t number = options.first_draw; done < options.cases; ++number) {

@@ -201,7 +201,7 @@ Case bench_spmm(const device::Stream& stream, const Problem& problem, const Sett
                             types);
                       },
                   .output = [&] { write_dense(output, c); },
-                  .baseline = settings.dense_baseline ? kCublas : kCusparse});
+                  .baseline = settings.dense_baseline ? kCublas : vendor().name});
 }
 
 Case bench_sddmm(const device::Stream& stream, const Problem& problem, const Settings& settings,

@@ -119,17 +119,17 @@ std::string row(const Report& report, const Case& c) {
 }
 
 std::string page(const Report& report) {
-  std::string html =
-      fmt::format(R"(<!doctype html>
+  std::string html = fmt::format(
+      R"(<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>libsparse on {0}</title><style>{1}</style>
 <h1>libsparse on {0}</h1>
-<p>A speed-up is the time of NVIDIA's library over ours. The floor is the time that the inputs and outputs would take at
+<p>A speed-up is the time of the vendor's library over ours. The floor is the time that the inputs and outputs would take at
 the speed of a copy, {2:.0f} GB/s. {3}
 <svg width="0" height="0"><defs>)",
-                  text_of(report.device), kStyle, report.copy_bytes_per_second / 1e9,
-                  report.target == "host" ? "The kernels are simulated on the CPU: these times are not a GPU's."
-                  : report.cusparse_version.empty() ? ""
-                                                    : "cuSPARSE is " + text_of(report.cusparse_version) + ".");
+      text_of(report.device), kStyle, report.copy_bytes_per_second / 1e9,
+      report.target == "host"           ? "The kernels are simulated on the CPU: these times are not a GPU's."
+      : report.cusparse_version.empty() ? ""
+                                        : text_of(report.vendor) + " is " + text_of(report.cusparse_version) + ".");
   int number = 0;
   for (const auto& [name, picture] : report.pictures)
     html += fmt::format("<g id=\"m{}\">{}</g>\n", number++, drawing(picture));

@@ -77,7 +77,7 @@ void print_choice_table(const GroupSummary& group) {
 
 void print_device(const Report& report) {
   fmt::print("{}, copying at {:.0f} GB/s", report.device, report.copy_bytes_per_second / 1e9);
-  fmt::print("{}\n", report.cusparse_version.empty() ? "" : ", with cuSPARSE " + report.cusparse_version);
+  fmt::print("{}\n", report.cusparse_version.empty() ? "" : ", with " + report.vendor + " " + report.cusparse_version);
   if (report.target == "host") fmt::print("The kernels are simulated on the CPU: these times are not a GPU's.\n");
   fmt::print("\n");
 }
@@ -92,9 +92,10 @@ void print_case(const Report& report, const Case& result) {
   if (!result.candidates.empty()) fmt::print("\n");
   print_candidates(result);
   if (result.result_bytes > 0) {
-    fmt::print("\nPeak memory beyond the inputs and the result of {} MB: libsparse {} MB{}.\n",
-               megabytes(result.result_bytes), peak_text(result.libsparse),
-               result.baseline.seconds > 0 ? ", cuSPARSE " + peak_text(result.baseline) + " MB" : "");
+    fmt::print(
+        "\nPeak memory beyond the inputs and the result of {} MB: libsparse {} MB{}.\n", megabytes(result.result_bytes),
+        peak_text(result.libsparse),
+        result.baseline.seconds > 0 ? ", " + result.baseline_name + " " + peak_text(result.baseline) + " MB" : "");
   }
   if (result.speedup > 0)
     fmt::print("\nlibsparse runs at {:.2f} times {}'s speed.\n", result.speedup, result.baseline_name);
@@ -112,10 +113,9 @@ void print_row(const Report& report, const Case& result) {
              percent_of_floor(report, result, m), time_text(result.baseline, 2), speedup_text(result),
              m.plan_seconds * 1e3, m.plan_bytes, m.kernel, m.check,
              result.baseline.failed() ? "; " + result.baseline_name + " " + result.baseline.check : "",
-             result.result_bytes > 0
-                 ? fmt::format("; MB: result {}, peak {}, cuSPARSE {}", megabytes(result.result_bytes), peak_text(m),
-                               peak_text(result.baseline))
-                 : "");
+             result.result_bytes > 0 ? fmt::format("; MB: result {}, peak {}, {} {}", megabytes(result.result_bytes),
+                                                   peak_text(m), result.baseline_name, peak_text(result.baseline))
+                                     : "");
   print_candidates(result);
   std::fflush(stdout);
 }
@@ -136,7 +136,7 @@ void print_tables(const Report& report) {
     const bool has_peaks = group.cases[0].result_bytes > 0;
     fmt::print("| Matrix | µs | {} µs | Speed-up | Floor | Kernel | {} |\n",
                markdown_text(group.cases[0].baseline_name),
-               has_peaks ? "Result, MB | Peak beyond it | cuSPARSE's" : "Plan, in calls | Plan, bytes an entry");
+               has_peaks ? "Result, MB | Peak beyond it | The baseline's" : "Plan, in calls | Plan, bytes an entry");
     fmt::print("|---|---:|---:|---:|---:|---|---:|---:|{}\n", has_peaks ? "---:|" : "");
     for (const Case& c : group.cases) {
       const Measurement& m = c.libsparse;
@@ -154,6 +154,7 @@ void print_tables(const Report& report) {
 
 void write_json(const std::string& path, const Report& report) {
   nlohmann::json json = report;
+  json["vendor"] = report.vendor;
   for (const GroupSummary& group : summarize(report))
     json["groups"].push_back({{"name", group.name}, {"speedup", group.speedup}, {"chooser_loss", group.chooser_loss}});
   std::ofstream file(path);
@@ -165,7 +166,10 @@ Report read_json(const std::string& path) {
   std::ifstream file(path);
   if (!file) throw std::runtime_error("cannot read " + path);
   try {
-    return nlohmann::json::parse(file).get<Report>();
+    const nlohmann::json json = nlohmann::json::parse(file);
+    auto report = json.get<Report>();
+    report.vendor = json.value("vendor", report.vendor);
+    return report;
   } catch (const nlohmann::json::exception& error) {
     throw std::runtime_error(fmt::format("{} is not a file from --json: {}", path, error.what()));
   }

@@ -80,6 +80,7 @@ struct Report {
   double copy_bytes_per_second = 0;
   std::vector<Case> cases;
   std::map<std::string, std::string> pictures;  ///< Of the matrices' patterns, by name; see page.hpp.
+  std::string vendor = kCusparse;               ///< Whose version that is. A file need not have it.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, target, device, cusparse_version, copy_bytes_per_second, cases, pictures)
 

@@ -49,6 +49,21 @@ TEST_F(BenchCompare, ChecksBatchesOnBothSides) {
   expect_refused("-f gemmi --batch_count 3", "a batch");
 }
 
+TEST_F(Bench, ComparesWithHipsparse) {
+  constexpr const char* kProgram = "sparse-bench-hipsparse";
+  if (!std::filesystem::exists(bin / kProgram)) GTEST_SKIP() << "only the host target builds it";
+  for (const std::string function :
+       {"csrmv", "csrmm", "csrddmm", "csrsv", "csrsm", "csric0", "csrgemm", "csrgeam --beta 1", "csr2bsr",
+        "gebsr2gebsc", "prune_csr2csr_by_percentage", "gtsv_interleaved_batch"}) {
+    ASSERT_EQ(run_program(kProgram, "-m 36 -n 36 -k 36 --drop-in --json out.json -f " + function), 0) << printed;
+    const nlohmann::json result = nlohmann::json::parse(contents(path("out.json")))["cases"][0];
+    EXPECT_EQ(result["baseline_name"], "rocSPARSE");
+    EXPECT_EQ(result["baseline"]["check"], "passed") << function;
+  }
+  EXPECT_EQ(run("--table out.json"), 0);
+  EXPECT_TRUE(says("with rocSPARSE under hipSPARSE 4.2.0")) << printed;
+}
+
 TEST_F(BenchCompare, TheWideGroupFollowsItsSeed) {
   const int count = device::info().is_gpu() ? 4 : 60;
   const std::vector<std::string> cases = wide_cases(fmt::format("--seed 7 --cases {}", count));

@@ -28,7 +28,8 @@ Contender solver(const device::Stream& stream, const DeviceBanded& system, Syste
   if (systems == Systems::strided && (pivots || !tridiagonal)) throw Unsupported();
   if (systems == Systems::strided) return ROUTINE(gtsv2StridedBatch, m, d(0), d(1), d(2), x, count, m);
   if (!tridiagonal) return ROUTINE(gpsvInterleavedBatch, 0, m, d(0), d(1), d(2), d(3), d(4), x, count);
-  const int algorithm = (system.flags & SPARSE_BANDED_QR) != 0 ? 2 : pivots ? 1 : 0;
+  // hipSPARSE hands the number to rocSPARSE, whose 0 is its default.
+  const int algorithm = ((system.flags & SPARSE_BANDED_QR) != 0 ? 2 : pivots ? 1 : 0) + (kIsHipsparse ? 1 : 0);
   return ROUTINE(gtsvInterleavedBatch, algorithm, m, d(0), d(1), d(2), x, count);
 #undef ROUTINE
 }

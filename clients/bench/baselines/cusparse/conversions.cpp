@@ -6,6 +6,7 @@ namespace cusparse {
 namespace {
 
 using Pointer = Legacy::Pointer;
+using BlockBytes = std::conditional_t<kIsHipsparse, size_t, int>;
 using SharedHandle = std::shared_ptr<cusparseContext>;
 
 struct Conversion {
@@ -65,7 +66,7 @@ struct Conversion {
     const Legacy a(from);
     const Legacy b(to);
     const auto order = direction(to.storage);
-    int bytes = 0;
+    BlockBytes bytes = 0;
     ALL_FORMS(a.type, csr2gebsr_bufferSize)
     (h, order, a.rows, a.cols, a.descriptor, a.values, a.offsets, a.indices, b.block_rows, b.block_cols, &bytes);
     return with_buffer("csr2gebsr", bytes, [=, *this](void* buffer) {
@@ -83,7 +84,6 @@ struct Conversion {
     const Legacy b(to);
     if (a.rows % a.block_rows != 0 || a.cols % a.block_cols != 0) throw Unsupported();
     const auto order = direction(from.storage);
-    int bytes = 0;
     if (to.storage.format == Format::csr) {
       return {"gebsr2csr", [=, *this] {
                 ALL_FORMS(a.type, gebsr2csr)
@@ -92,6 +92,7 @@ struct Conversion {
               }};
     }
     if (settings.function.to_bsc) {
+      BlockBytes bytes = 0;
       ALL_FORMS(a.type, gebsr2gebsc_bufferSize)
       (h, a.mb, a.nb, a.nnz, a.values, a.offsets, a.indices, a.block_rows, a.block_cols, &bytes);
       return with_buffer("gebsr2gebsc", bytes, [=, *this](void* buffer) {
@@ -100,6 +101,7 @@ struct Conversion {
          b.offsets, CUSPARSE_ACTION_NUMERIC, base, buffer);
       });
     }
+    int bytes = 0;
     ALL_FORMS(a.type, gebsr2gebsr_bufferSize)
     (h, order, a.mb, a.nb, a.nnz, a.descriptor, a.values, a.offsets, a.indices, a.block_rows, a.block_cols,
      b.block_rows, b.block_cols, &bytes);

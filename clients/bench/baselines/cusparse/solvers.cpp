@@ -89,7 +89,14 @@ Routine generic_solve(const ProductOperands& o, const Settings& s, int spsv_algo
     check(function(handle.get(), operation(s.op, o.compute), operation(s.op_b, o.compute), o.alpha, a.get(), b.get(),
                    x.get(), data_type(o.compute), CUSPARSE_SPSM_ALG_DEFAULT, state.get(), last...));
   };
-  return generic_routine(invoke, CUSPARSE(SpSM_bufferSize), CUSPARSE(SpSM_analysis), CUSPARSE(SpSM_solve));
+  const auto solve = [function = CUSPARSE(SpSM_solve)](auto... arguments) {
+    if constexpr (std::is_invocable_v<decltype(function), decltype(arguments)...>) {
+      return function(arguments...);
+    } else {
+      return function(arguments..., nullptr);  // hipSPARSE's takes a buffer, which it does not use.
+    }
+  };
+  return generic_routine(invoke, CUSPARSE(SpSM_bufferSize), CUSPARSE(SpSM_analysis), solve);
 }
 
 /// From a typed routine's three functions, with all but their last arguments bound.

@@ -5,7 +5,9 @@
 #include <array>
 
 #include "bench/baselines/cusparse/wrap.hpp"
+#ifndef BASELINE_IS_HIPSPARSE
 #include "cusparse/recent/api.hpp"
+#endif
 
 namespace client::bench {
 namespace cusparse {
@@ -147,6 +149,7 @@ Action prepare_sum(const SharedHandle& handle, const SparseOperands& o, const Po
   return [=] { invoke(ALL_FORMS(c.type, csrgeam2), c, buffer.get()); };
 }
 
+#ifndef BASELINE_IS_HIPSPARSE
 /// The same by the generic SpGEAM of the newer versions.
 Action prepare_generic_sum(const SharedHandle& handle, const SparseOperands& o, const PooledMatrix& a,
                            const PooledMatrix& b, PooledMatrix& c) {
@@ -168,6 +171,7 @@ Action prepare_generic_sum(const SharedHandle& handle, const SparseOperands& o, 
   attach(o.pool, sum.get(), c);
   return [=] { invoke(RECENT(SpGEAM, add), buffer.get()); };
 }
+#endif
 
 bool takes(const SparseOperands& o, const Settings& settings) {
   return o.matrices[0].storage.format == Format::csr && settings.op == SPARSE_OP_NONE &&
@@ -230,7 +234,9 @@ std::vector<Contender> cusparse_spgeam(const SparseOperands& o, const Settings& 
                      [&] { return settings.function.repeats ? o.repeated(name, repeated) : o.whole(name, whole); });
   };
   add(prepare_sum, "csrgeam2");
+#ifndef BASELINE_IS_HIPSPARSE
   if (is_recent()) add(prepare_generic_sum, "SpGEAM");
+#endif
   return contenders;
 }
 

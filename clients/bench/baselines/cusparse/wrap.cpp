@@ -38,7 +38,7 @@ void check(cusparseStatus_t status) {
   if (status == CUSPARSE_STATUS_NOT_SUPPORTED) throw Unsupported();
   if (status != CUSPARSE_STATUS_SUCCESS)
     throw BaselineError(
-        fmt::format("cuSPARSE {}: {}", LibraryInUse::get().library.name(), CUSPARSE(GetErrorString)(status)));
+        fmt::format("{} {}: {}", vendor().name, LibraryInUse::get().library.name(), CUSPARSE(GetErrorString)(status)));
 }
 
 void offer_untried(std::vector<Contender>& contenders, const std::function<Contender()>& make) {
@@ -72,7 +72,8 @@ Contender analysed(std::string name, const std::function<Routine()>& make) {
 cudaDataType data_type(sparse_type type) {
   static constexpr cudaDataType kTypes[] = {CUDA_R_32F, CUDA_R_64F,  CUDA_C_32F, CUDA_C_64F,
                                             CUDA_R_16F, CUDA_R_16BF, CUDA_R_8I,  CUDA_R_32I};
-  return type == SPARSE_E4M3 ? CUDA_R_8F_E4M3 : kTypes[type];
+  if (static_cast<size_t>(type) >= std::size(kTypes)) throw Unsupported();
+  return kTypes[type];
 }
 
 cusparseIndexBase_t base_of(sparse_base base) {
@@ -93,7 +94,7 @@ cusparseDirection_t direction(const Storage& storage) {
 std::shared_ptr<cusparseContext> make_handle(const device::Stream& stream) {
   cusparseHandle_t raw = nullptr;
   if (const cusparseStatus_t status = CUSPARSE(Create)(&raw); status != CUSPARSE_STATUS_SUCCESS) {
-    throw std::runtime_error(fmt::format("cuSPARSE {} cannot start: {}", LibraryInUse::get().library.name(),
+    throw std::runtime_error(fmt::format("{} {} cannot start: {}", vendor().name, LibraryInUse::get().library.name(),
                                          CUSPARSE(GetErrorString)(status)));
   }
   std::shared_ptr<cusparseContext> handle(raw, CUSPARSE(Destroy));
@@ -127,6 +128,7 @@ std::shared_ptr<cusparseSpMatDescr> describe(const DeviceMatrix& a) {
                                 v, offsets, indices, base, type, order_of(s.order)));
       break;
     case Format::blocked_ell:
+      if (kIsHipsparse) throw Unsupported();  // It lays the blocks out in another way.
       if (a.rows == 0 || a.rows % s.block_rows != 0 || a.cols % s.block_cols != 0) throw Unsupported();
       check(CUSPARSE(CreateBlockedEll)(&m, a.rows, a.cols, s.block_rows, a.values.size() / a.rows, i, v, indices, base,
                                        type));
@@ -213,7 +215,4 @@ Contender with_buffer(const char* name, size_t bytes, std::function<void(void*)>
 }
 
 }  // namespace cusparse
-
-bool has_cusparse_baselines() { return true; }
-
 }  // namespace client::bench

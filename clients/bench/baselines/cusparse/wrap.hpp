@@ -1,4 +1,4 @@
-// cuSPARSE's objects and statuses in C++.
+// cuSPARSE's objects and statuses in C++. With BASELINE_IS_HIPSPARSE, these names stand for hipSPARSE's.
 #pragma once
 
 #define DISABLE_CUSPARSE_DEPRECATED  // Several baselines have no successor.
@@ -9,7 +9,13 @@
 namespace client::bench::cusparse {
 
 /// A function of the library in use, by its name without the prefix. Throws Unsupported if it is missing.
+#ifdef BASELINE_IS_HIPSPARSE
+inline constexpr bool kIsHipsparse = true;
+#define CUSPARSE(name) client::bench::cusparse::find<decltype(hipsparse##name)>("hipsparse" #name)
+#else
+inline constexpr bool kIsHipsparse = false;
 #define CUSPARSE(name) client::bench::cusparse::find<decltype(cusparse##name)>("cusparse" #name)
+#endif
 /// The same for one that the toolkit's header may lack, with its name in cusparse/recent/api.hpp.
 #define RECENT(name, declaration) client::bench::cusparse::find<decltype(compat::recent::declaration)>("cusparse" #name)
 
