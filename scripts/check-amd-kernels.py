@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Checks what the compiler says of libsparse's kernels for gfx942, and lists each fault. Exits with 1 if there is one.
 
-No kernel may use scratch memory, for spills or otherwise, but for those of complex doubles. Each must keep to its launch bounds. Those
-that add floats atomically must use the hardware's instruction, not a loop of compare-and-swap.
+No kernel may use scratch memory, for spills or otherwise, but for those of complex doubles. Each must keep to its
+launch bounds. Those that add floats atomically must use the hardware's instruction, not a loop of compare-and-swap.
 """
 
 import argparse
@@ -18,7 +18,9 @@ BUNDLE = b"__CLANG_OFFLOAD_BUNDLE__"
 REGISTERS = 512  # For each lane of a SIMD, which its waves share in units of 8.
 SHARED_BYTES = 64 << 10
 COMPLEX_DOUBLES = re.compile(r"Complex<double>|\(sparse_type\)3")
-ADDS_FLOATS = re.compile(r"spmv::\(anonymous namespace\)::(Entry|Run|List)Kernel<sparse::ElementTypes<\(sparse_type\)[0-3],")
+ADDS_FLOATS = re.compile(
+    r"spmv::\(anonymous namespace\)::(Entry|Run|List)Kernel<sparse::ElementTypes<\(sparse_type\)[0-3],"
+)
 
 
 class Tools:
@@ -35,7 +37,14 @@ def code_objects(run: Tools, library: Path, scratch: Path) -> Iterator[Path]:
     run("llvm-objcopy", f"--dump-section=.hip_fatbin={section}", library, "/dev/null")
     for rest in section.read_bytes().split(BUNDLE)[1:]:
         bundle.write_bytes(BUNDLE + rest)
-        run("clang-offload-bundler", "--unbundle", "--type=o", f"--targets={TARGET}", f"--input={bundle}", f"--output={code}")
+        run(
+            "clang-offload-bundler",
+            "--unbundle",
+            "--type=o",
+            f"--targets={TARGET}",
+            f"--input={bundle}",
+            f"--output={code}",
+        )
         yield code
 
 

@@ -65,7 +65,7 @@ install_for_target() {
         "Install the CUDA Toolkit, 12.8 or later (NVIDIA's package cuda-toolkit), or set SPARSE_TARGET=host."
       ;;
     hip)
-      is_present hip/hip_runtime.h && is_present rocprim/rocprim.hpp || die "The hip target needs ROCm 6 or later." \
+      { is_present hip/hip_runtime.h && is_present rocprim/rocprim.hpp; } || die "The hip target needs ROCm 6 or later." \
         "Install AMD's packages rocm-hip-runtime-dev and rocprim-dev, or set ROCM_PATH, or SPARSE_TARGET=host."
       ;;
     *) needs+=(libboost-context-dev=boost/context/fiber.hpp) ;;

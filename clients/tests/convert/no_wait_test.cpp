@@ -134,13 +134,15 @@ TEST_F(ConvertNoWait, ASumNeedsItsArrays) {
   constexpr float kOne = 1;
   const DeviceMatrix a = on_device(stored_in({}, patterns()[0], SPARSE_F32), SPARSE_F32, 0);
   const DeviceMatrix c = empty_matrix({}, a.rows, a.cols, SPARSE_F32);
-  const auto add = [&] {
-    return sparse_spgeam(handle.get(), kNone, kNone, &kOne, a.descriptor.get(), &kOne, a.descriptor.get(),
-                         c.descriptor.get(), SPARSE_NO_WAIT, nullptr);
+  const auto add_to = [&](sparse_matrix b) {
+    return sparse_spgeam(handle.get(), kNone, kNone, &kOne, a.descriptor.get(), &kOne, b, c.descriptor.get(),
+                         SPARSE_NO_WAIT, nullptr);
   };
-  EXPECT_TRUE(refused(add(), SPARSE_ERROR_INVALID_ARGUMENT, "C has no columns or no values"));
-  check(sparse_matrix_set_values(a.descriptor.get(), nullptr));
-  EXPECT_TRUE(refused(add(), SPARSE_ERROR_INVALID_ARGUMENT, "A has no values"));
+  const sparse_matrix_info m = a.descriptor.info();
+  const Matrix pattern(sparse_matrix_create_csr, m.rows, m.cols, m.sizes.indices, m.offsets, m.indices, nullptr,
+                       m.offset_type, m.index_type, m.base, SPARSE_F32);
+  EXPECT_TRUE(refused(add_to(a.descriptor), SPARSE_ERROR_INVALID_ARGUMENT, "C has no columns or no values"));
+  EXPECT_TRUE(refused(add_to(pattern), SPARSE_ERROR_INVALID_ARGUMENT, "B has no values"));
 }
 
 TEST_F(ConvertNoWait, WhatItDoesNotCoverIsRefused) {

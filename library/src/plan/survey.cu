@@ -81,6 +81,7 @@ struct IndexRule {
   int32_t* counts = nullptr;
 
   constexpr int64_t limit(int64_t i) const { return (i & 1) == 0 ? even_limit : odd_limit; }
+  constexpr bool is_padding(int64_t i, int64_t index) const { return (index == -1 || index == padding) && i < padded; }
 
   /// Arithmetic in 64 bits would take longer than the loads, so only a range with an index out of bounds has any.
   template <class Index>
@@ -125,9 +126,9 @@ struct IndexRule {
     for (int k = 0; k < kEach; ++k) {
       const int64_t i = range.first + k * range.stride;
       const bool is_dropped = drops && index[k] < 0;
-      const bool is_padding = (index[k] == -1 || index[k] == padding) && i < padded;
       if (range.has(k) && is_dropped) found.has_gaps = 1;
-      if ((is_outside(k) && !is_dropped && !is_padding) || (must_rise && steps.has(k) && index[k] < before[k]))
+      if ((is_outside(k) && !is_dropped && !is_padding(i, index[k])) ||
+          (must_rise && steps.has(k) && index[k] < before[k]))
         arrays.note_fault(found, member, i);
     }
   }

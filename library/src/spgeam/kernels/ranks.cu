@@ -88,7 +88,7 @@ struct RowBlocks {
     return e;
   }
 
-  CsrPattern sides[2];
+  CsrPattern sides[2];  // NOLINT(modernize-use-default-member-init): the check takes the arguments for constants.
   int rows_each;
 };
 
