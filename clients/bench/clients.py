@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import math
 import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 import cupy
 import cupyx.scipy.sparse
@@ -15,6 +17,7 @@ import cupyx.scipy.sparse.linalg
 import torch
 
 Cases = dict[str, Callable[[], object]]
+Results = dict[str, dict[str, float]]
 
 
 def seconds(step: Callable[[], object]) -> float:
@@ -33,6 +36,14 @@ def seconds(step: Callable[[], object]) -> float:
     return statistics.median(batch(calls) for _ in range(5))
 
 
+def magnitude(result: Any) -> float:
+    """The sum of the magnitudes of a result's values, to show that both libraries did the same work."""
+    if isinstance(result, torch.Tensor):
+        values = result if result.layout == torch.strided else result.values()
+        return float(values.detach().double().abs().sum())
+    return float(abs(result.data if cupyx.scipy.sparse.issparse(result) else result).sum())
+
+
 def communities(nodes: int, degree: int) -> torch.Tensor:
     """A graph in COO, with nine edges in ten inside groups of 256 nodes."""
     torch.manual_seed(1)
@@ -44,18 +55,20 @@ def communities(nodes: int, degree: int) -> torch.Tensor:
     return torch.sparse_coo_tensor(torch.stack([rows, columns]), weights, (nodes, nodes)).coalesce()
 
 
-def training_step(graph: torch.Tensor) -> Callable[[], None]:
+def training_step(graph: torch.Tensor) -> Callable[[], torch.Tensor]:
     """Two graph convolutions, of 128 to 128 to 32 features."""
     features = torch.randn(graph.shape[0], 128, device="cuda")
     labels = torch.randint(32, graph.shape[:1], device="cuda")
     layers = torch.nn.ModuleList([torch.nn.Linear(128, 128), torch.nn.Linear(128, 32)]).cuda()
     optimizer = torch.optim.SGD(layers.parameters(), lr=0.1)
 
-    def step() -> None:
+    def step() -> torch.Tensor:
         optimizer.zero_grad()
         hidden = torch.relu(graph @ layers[0](features))
-        torch.nn.functional.cross_entropy(graph @ layers[1](hidden), labels).backward()
+        loss = torch.nn.functional.cross_entropy(graph @ layers[1](hidden), labels)
+        loss.backward()
         optimizer.step()
+        return loss
 
     return step
 
@@ -101,9 +114,7 @@ def laplacian(side: int) -> cupyx.scipy.sparse.csr_matrix:
         edges = cupy.where(nodes[:-step] // step % side < side - 1, -1.0, 0.0)
         diagonals += [edges, edges]
         offsets += [-step, step]
-    matrix = cupyx.scipy.sparse.diags(diagonals, offsets, format="csr")
-    matrix.eliminate_zeros()
-    return matrix
+    return cupyx.scipy.sparse.diags(diagonals, offsets, format="csr")
 
 
 def cupy_cases(side: int) -> Cases:
@@ -126,20 +137,20 @@ def cupy_cases(side: int) -> Cases:
         "tocsc": a.tocsc,
         "tocoo": a.tocoo,
         "spsolve_triangular": lambda: cupyx.scipy.sparse.linalg.spsolve_triangular(lower, x),
-        "100 iterations of CG": lambda: cupyx.scipy.sparse.linalg.cg(a, x, maxiter=100),
+        "CG, up to 100 iterations": lambda: cupyx.scipy.sparse.linalg.cg(a, x, maxiter=100)[0],
     }
     return {f"CuPy, {side}³ grid: {name}": step for name, step in cases.items()}
 
 
-def measure() -> dict[str, float]:
+def measure() -> Results:
     cases = torch_cases(1 << 11) | torch_cases(1 << 18) | cupy_cases(8) | cupy_cases(128)
-    return {name: seconds(step) for name, step in cases.items()}
+    return {name: {"magnitude": magnitude(step()), "seconds": seconds(step)} for name, step in cases.items()}
 
 
-def run_with(preload: str) -> dict[str, float]:
+def run_with(preload: str) -> Results:
     output = subprocess.check_output([sys.executable, __file__], env={**os.environ, "LD_PRELOAD": preload})
-    times: dict[str, float] = json.loads(output)
-    return times
+    results: Results = json.loads(output)
+    return results
 
 
 def main() -> None:
@@ -153,8 +164,10 @@ def main() -> None:
     rounds = [(run_with(""), run_with(os.path.abspath(arguments.drop_in))) for _ in range(arguments.rounds)]
     print("| Case | cuSPARSE, ms | Drop-in, ms | Speed-up |\n|---|---:|---:|---:|")
     for name in rounds[0][0]:
-        theirs, ours = (statistics.median(pair[side][name] for pair in rounds) for side in range(2))
-        print(f"| {name} | {theirs * 1e3:.3f} | {ours * 1e3:.3f} | {theirs / ours:.2f} |")
+        theirs, ours = (statistics.median(pair[side][name]["seconds"] for pair in rounds) for side in range(2))
+        agree = all(math.isclose(*(side[name]["magnitude"] for side in pair), rel_tol=1e-3) for pair in rounds)
+        speed_up = f"{theirs / ours:.2f}" if agree else "the results differ"
+        print(f"| {name} | {theirs * 1e3:.3f} | {ours * 1e3:.3f} | {speed_up} |")
 
 
 if __name__ == "__main__":
