@@ -72,6 +72,9 @@ Contender analysed(std::string name, const std::function<Routine()>& make) {
 cudaDataType data_type(sparse_type type) {
   static constexpr cudaDataType kTypes[] = {CUDA_R_32F, CUDA_R_64F,  CUDA_C_32F, CUDA_C_64F,
                                             CUDA_R_16F, CUDA_R_16BF, CUDA_R_8I,  CUDA_R_32I};
+#ifndef BASELINE_IS_HIPSPARSE
+  if (type == SPARSE_E4M3) return CUDA_R_8F_E4M3;
+#endif
   if (static_cast<size_t>(type) >= std::size(kTypes)) throw Unsupported();
   return kTypes[type];
 }
