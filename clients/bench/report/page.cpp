@@ -44,7 +44,7 @@ const char* color_of(double speedup) { return speedup < 1 ? kLoss : kGain; }
 
 /// A line for each group, with a dot for each case and a stroke at the mean.
 std::string chart(const Report& report) {
-  constexpr int kLeft = 200;
+  constexpr int kLeft = 240;
   constexpr int kWidth = 500;
   constexpr int kTop = 50;
   constexpr int kLine = 16;
@@ -69,7 +69,10 @@ std::string chart(const Report& report) {
   for (const double tick : {0.5, 1.0, 2.0, 4.0, 8.0, 16.0}) {
     axis += fmt::format(R"(<path d="M{0} {1}V{2}" stroke="{3}"/><text x="{0}" y="{4}" text-anchor="middle">{5}</text>)",
                         x(tick), kTop, y + kLine / 2, tick == 1 ? "#666" : "#ddd", kTop - 6,
-                        fmt::format("{}×{}", tick, tick == 16 ? " or more" : ""));
+                        fmt::format("{}×{}", tick,
+                                    tick == 16 ? " or more"
+                                    : tick < 1 ? " or less"
+                                               : ""));
   }
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12">
