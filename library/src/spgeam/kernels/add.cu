@@ -113,8 +113,9 @@ struct AddKernel : Tiles {
     const NearbyIndices left(a.pattern.columns, tile.start.a, 0);
     const NearbyIndices right(b.pattern.columns, tile.start.b, 0);
     copy([&](Places from) {
-      const uint32_t stored = load<Reuse::never>(choose(from.a >= 0, left.address(from.a), right.address(from.b)));
-      return stored - choose(from.a >= 0, a.pattern.base, b.pattern.base);
+      const bool in_a = from.a >= 0;
+      const int stored = choose(in_a, left, right).template at<Reuse::never>(choose(in_a, from.a, from.b));
+      return static_cast<uint32_t>(stored) - choose(in_a, a.pattern.base, b.pattern.base);
     });
   }
 
