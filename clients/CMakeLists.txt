@@ -5,16 +5,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(ZLIB REQUIRED)
 
-add_library(sparse_files STATIC
-  common/files/assembly.cpp
-  common/files/byte_source.cpp
-  common/files/conversions.cpp
-  common/files/header.cpp
-  common/files/numbers.cpp
-  common/files/read_matrix_market.cpp
-  common/files/read_smtx.cpp
-  common/files/scanner.cpp
-  common/files/write_matrix_market.cpp)
+file(GLOB file_sources CONFIGURE_DEPENDS common/files/*.cpp)
+add_library(sparse_files STATIC ${file_sources})
 target_include_directories(sparse_files PUBLIC .)
 target_link_libraries(sparse_files PUBLIC fmt::fmt LibArchive::LibArchive PRIVATE ZLIB::ZLIB)
 

@@ -212,6 +212,15 @@ Pattern uniform(int64_t rows, int64_t cols, int64_t per_row) {
   }));
 }
 
+Pattern band(int64_t rows, int64_t cols, std::span<const int64_t> offsets) {
+  return sorted_without_duplicates(from_rows(rows, cols, [&](int64_t row, auto emit) {
+    if (row < cols) emit(row);
+    for (const int64_t offset : offsets) {
+      if (row + offset >= 0 && row + offset < cols) emit(row + offset);
+    }
+  }));
+}
+
 Pattern pruned(int64_t rows, int64_t cols, double density) {
   return from_rows(rows, cols, [=](int64_t row, auto emit) {
     Random random(9, row);

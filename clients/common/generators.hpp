@@ -32,6 +32,9 @@ Pattern community(int64_t nodes);
 /// `per_row` random columns in each row, fewer where two coincide.
 Pattern uniform(int64_t rows, int64_t cols, int64_t per_row);
 
+/// The main diagonal, and those whose column minus row is one of `offsets`.
+Pattern band(int64_t rows, int64_t cols, std::span<const int64_t> offsets);
+
 /// A matrix that keeps each entry with the given probability.
 Pattern pruned(int64_t rows, int64_t cols, double density);
 inline Pattern pruned(int64_t side, double density) { return pruned(side, side, density); }

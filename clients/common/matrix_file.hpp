@@ -1,9 +1,10 @@
-// Reading and writing matrix files: Matrix Market, and the .smtx patterns of pruned networks.
+// Reading matrix files of several formats, and writing Matrix Market ones.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <limits>
+#include <span>
 #include <stdexcept>
 #include <string_view>
 
@@ -40,11 +41,22 @@ struct ValueRange {
   bool integers_only = false;
 };
 
-/// Reads a Matrix Market file: plain, compressed, or in a tar or zip archive.
-FileMatrix read_matrix_market(const std::filesystem::path& path, const ValueRange& range = {});
+/// A format that can be read. Its files may be plain, compressed, or in a tar or zip archive.
+struct FileFormat {
+  std::string_view name;
+  std::string_view extensions;  ///< In lower case, separated by spaces.
+  FileMatrix (*read)(const std::filesystem::path& path, const ValueRange& range);
+};
 
-/// Reads a .smtx file as a pattern.
-FileMatrix read_smtx(const std::filesystem::path& path);
+std::span<const FileFormat* const> file_formats();
+
+/// The format of that name, or null.
+const FileFormat* find_file_format(std::string_view name);
+
+/// The format that a file's name tells, or for an archive its members' names; or null.
+const FileFormat* format_of(const std::filesystem::path& path);
+
+FileMatrix read_matrix_market(const std::filesystem::path& path, const ValueRange& range = {});
 
 /// Writes a general coordinate file that reads back to the same bits.
 void write_matrix_market(const std::filesystem::path& path, const FileMatrix& matrix);

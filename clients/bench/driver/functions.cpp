@@ -19,13 +19,15 @@ Function numeric(const char* name, Kind kind, Format format = Format::csr) {
   return {.name = name, .kind = kind, .from = format, .repeats = true};
 }
 
+Function generic(const char* name, Kind kind) { return {.name = name, .kind = kind, .is_generic = true}; }
+
 std::vector<Function> named_functions() {
-  return {{"spmv"},
+  return {generic("spmv", Kind::spmv),
           {"coomv_aos", Kind::spmv, Format::coo_pairs},
           {"bsrxmv", Kind::masked_spmv, Format::bsr},
-          {"spmm", Kind::spmm},
+          generic("spmm", Kind::spmm),
           {"gemmi", Kind::gemmi},
-          {"sddmm", Kind::sddmm},
+          generic("sddmm", Kind::sddmm),
           {"cooaosddmm", Kind::sddmm, Format::coo_pairs},
           {"csrgemm", Kind::spgemm},
           {"bsrgemm", Kind::spgemm, Format::bsr},
@@ -43,8 +45,8 @@ std::vector<Function> named_functions() {
           banded("gtsv_interleaved_batch", Kind::tridiagonal, Systems::interleaved),
           banded("gpsv_strided_batch", Kind::pentadiagonal, Systems::strided),
           banded("gpsv_interleaved_batch", Kind::pentadiagonal, Systems::interleaved),
-          {"spsv", Kind::solve},
-          {"spsm", Kind::solve_many},
+          generic("spsv", Kind::solve),
+          generic("spsm", Kind::solve_many),
           {"csrcolor", Kind::color},
           {"ic0cg", Kind::cg},
           {"spmm24", Kind::spmm24},
@@ -52,6 +54,7 @@ std::vector<Function> named_functions() {
           {"prune24_tiles", Kind::prune24_tiles},
           {"compress24", Kind::compress24},
           {"convert", Kind::rewrite_file},
+          generic("sparse_to_sparse", Kind::convert),
           {"gebsr2gebsc", Kind::convert, Format::bsr, Format::bsr, true, true},
           {"csr2csr_compress", Kind::prune},
           {"prune_csr2csr", Kind::prune},
@@ -66,6 +69,7 @@ std::vector<Function> named_functions() {
           {"nnz", Kind::count, Format::dense},
           {"bsrpad_value", Kind::pad, Format::bsr},
           {"axpby", Kind::axpby},
+          {"axpyi", Kind::axpby},
           {"doti", Kind::dot},
           {"dotci", Kind::conjugate_dot},
           {"gthr", Kind::gather},
@@ -107,6 +111,7 @@ std::optional<Function> find_function(const std::string& name) {
   for (const auto& [ending, kind] : {std::pair<std::string_view, Kind>{"mv", Kind::spmv},
                                      {"ddmm", Kind::sddmm},
                                      {"mm", Kind::spmm},
+                                     {"mm_batched", Kind::spmm},
                                      {"sv", Kind::solve},
                                      {"sm", Kind::solve_many},
                                      {"ilu0", Kind::ilu0},
@@ -114,6 +119,11 @@ std::optional<Function> find_function(const std::string& name) {
     const auto format =
         name.ends_with(ending) ? find_format(name.substr(0, name.size() - ending.size())) : std::nullopt;
     if (format) return Function{name, kind, *format, *format, rectangular};
+  }
+  for (const std::string_view start : {"dense_to_sparse_", "sparse_to_dense_"}) {
+    const auto format = name.starts_with(start) ? find_format(name.substr(start.size())) : std::nullopt;
+    if (format && start[0] == 'd') return Function{name, Kind::convert, Format::dense, *format};
+    if (format) return Function{name, Kind::convert, *format, Format::dense};
   }
   const size_t split = name.find('2');
   const auto from = find_format(name.substr(0, split));
@@ -127,8 +137,9 @@ std::string function_names() {
   std::string text;
   for (const Function& function : named_functions()) text += function.name + ", ";
   return fmt::format(
-      "{}FORMAT2FORMAT, or FORMAT and one of mv, mm, ddmm, sv, sm, ilu0 and ic0, where FORMAT is {} or gebsr", text,
-      fmt::join(kFormatNames, ", "));
+      "{}FORMAT2FORMAT, dense_to_sparse_FORMAT, sparse_to_dense_FORMAT, or FORMAT and one of mv, mm, mm_batched, ddmm, "
+      "sv, sm, ilu0 and ic0, where FORMAT is {} or gebsr",
+      text, fmt::join(kFormatNames, ", "));
 }
 
 }  // namespace client::bench

@@ -61,8 +61,9 @@ struct Function {
   bool rectangular = false;  ///< Its name has gebsr, whose blocks need not be square.
   bool to_bsc = false;
   Systems systems = Systems::shared;
-  uint32_t method = 0;   ///< A flag of sparse_tridiagonal.
-  bool repeats = false;  ///< A sparse product or sum writes only its values.
+  uint32_t method = 0;      ///< A flag of sparse_tridiagonal.
+  bool repeats = false;     ///< A sparse product or sum writes only its values.
+  bool is_generic = false;  ///< Its name has no format, so flags may choose them.
 
   /// The row of the summary by operation that it counts in.
   const char* family() const;

@@ -14,7 +14,7 @@ namespace client::bench {
 namespace {
 
 bool has_grid(const Options& options) { return options.grid[0] > 0 && options.grid[1] > 0; }
-bool has_file(const Options& options) { return !has_grid(options) && !(options.mtx.empty() && options.smtx.empty()); }
+bool has_file(const Options& options) { return !has_grid(options) && !options.file.empty(); }
 
 /// Refuses at once a problem that this machine's memory cannot hold, rather than filling it first.
 void require_room(double rows, double cols, double nnz, double bytes_each = 16) {
@@ -39,10 +39,10 @@ ValueRange range_of(sparse_type type) {
 }
 
 /// Reads a file for a type, or as it stands if there is none.
-FileMatrix read_as(const std::string& path, std::optional<sparse_type> type) {
-  if (!type) return read_matrix_market(path);
+FileMatrix read_as(const std::string& path, const FileFormat& format, std::optional<sparse_type> type) {
+  if (!type) return format.read(path, {});
   const ElementInfo& info = element_info(*type);
-  FileMatrix file = read_matrix_market(path, range_of(*type));
+  FileMatrix file = format.read(path, range_of(*type));
   if (file.field == Field::complex && !info.is_complex()) {
     throw FileError(
         fmt::format("{} is complex, but {} is real: use -r c or -r z, or leave -r out", path, sparse_type_name(*type)));
@@ -51,8 +51,9 @@ FileMatrix read_as(const std::string& path, std::optional<sparse_type> type) {
 }
 
 FileMatrix read_matrix(const Options& options) {
-  if (!options.smtx.empty()) return read_smtx(options.smtx);
-  return read_as(options.mtx, options.types ? std::optional(options.types->matrix) : std::nullopt);
+  const FileFormat* format = options.file_format != nullptr ? options.file_format : format_of(options.file);
+  if (format == nullptr) throw FileError(options.file + ": the name does not tell the format; give --file-format");
+  return read_as(options.file, *format, options.types ? std::optional(options.types->matrix) : std::nullopt);
 }
 
 Problem laplacian(const int64_t (&grid)[3], const Types& types) {
@@ -75,6 +76,10 @@ Problem generated_problem(const Options& options, const Types& types) {
   if (has_grid(options)) return laplacian(options.grid, types);
   for (const NamedPattern& named : named_patterns()) {
     if (named.name == options.generate) return random_problem(options.generate, named.make(), types);
+  }
+  if (!options.diagonals.empty()) {
+    require_room(options.rows, options.cols, 5 * options.rows);
+    return random_problem("band", band(options.rows, options.cols, options.diagonals), types);
   }
   if (options.settings.function.is_banded()) return {"random", types, {.rows = options.rows, .columns = {}}, {}, {}};
   if (options.settings.function.is_structured())
@@ -135,15 +140,15 @@ Problem load_problem(const Options& options) {
   std::optional<FileMatrix> dense;
   if (has_file(options)) matrix = read_matrix(options);
   if (!options.dense.empty())
-    dense = read_as(options.dense, options.types ? std::optional(options.types->input) : std::nullopt);
+    dense = read_as(options.dense, *find_file_format("mtx"),
+                    options.types ? std::optional(options.types->input) : std::nullopt);
   const bool complex = (matrix && matrix->field == Field::complex) || (dense && dense->field == Field::complex);
   const Types types = options.types.value_or(Types::uniform(complex ? SPARSE_C64 : SPARSE_F64));
 
   if (matrix) require_room(matrix->rows, matrix->cols, matrix->values.size());
-  Problem problem =
-      matrix
-          ? Problem{options.mtx + options.smtx, types, to_pattern(*matrix), round_to(types.matrix, matrix->values), {}}
-          : generated_problem(options, types);
+  Problem problem = matrix
+                        ? Problem{options.file, types, to_pattern(*matrix), round_to(types.matrix, matrix->values), {}}
+                        : generated_problem(options, types);
   if (dense) problem.dense = dense_operand(*dense, options, problem);
   return problem;
 }

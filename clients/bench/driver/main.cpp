@@ -29,7 +29,7 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
 void require_separate_outputs(const Options& options) {
   using Named = std::pair<std::string_view, std::string>;
   std::vector<Named> taken = {
-      {"--mtx", options.mtx}, {"--smtx", options.smtx}, {"--dense", options.dense}, {"--table", options.table}};
+      {options.file_flag, options.file}, {"--dense", options.dense}, {"--table", options.table}};
   if (options.suite) {
     for (const auto& path : real_matrix_files(options)) taken.emplace_back("the suite's matrix", path);
   }

@@ -89,7 +89,7 @@ void add_products_and_solvers(CLI::App& app, Settings& settings) {
   app.add_flag("--bias_relu", settings.bias_relu, "Fuse a random bias and ReLU into SpMM or the 2:4 product");
   app.add_flag("--bias_gelu", settings.bias_gelu, "Fuse a random bias and GELU into the 2:4 product");
   app.add_flag("--dense_baseline", settings.dense_baseline, "Compare SpMM with cuBLAS on the matrix made dense");
-  app.add_option("--batch_count", settings.batch_count,
+  app.add_option("--batch_count,--batch_count_C", settings.batch_count,
                  "The systems of a banded batch, or the products of SpMM, SDDMM or the 2:4 product [1]")
       ->check(kSize);
   app.add_flag("--stored_transpose", settings.stored_transpose, "SpGEMM's B is a stored transpose of A, not A itself");
@@ -112,6 +112,28 @@ void assign_sizes(Options& options) {
   if (options.settings.function.is_solver()) options.cols = options.rows;
 }
 
+/// These must come after -f, whose formats they replace.
+void add_formats(CLI::App& app, Function& function) {
+  const std::map<std::string, Format> formats = {
+      {"0", Format::coo}, {"1", Format::coo_pairs},   {"2", Format::csr}, {"3", Format::csc},
+      {"4", Format::ell}, {"5", Format::blocked_ell}, {"6", Format::bsr}};
+  const auto add = [&](const char* flag, Format Function::*which, const char* help) {
+    const auto take = [&function, formats, which](const std::string& number) {
+      if (function.is_generic) function.*which = formats.at(number);
+    };
+    app.add_option_function<std::string>(flag, take, help)->check(CLI::IsMember(formats));
+  };
+  add("--formatA,--format", &Function::from,
+      "For a function whose name has none: coo, coo_aos, csr, csc, ell, bell or bsr [2]");
+  add("--formatB", &Function::to, "The same for the result of sparse_to_sparse [2]");
+}
+
+/// Flags of rocsparse-bench for choices that libsparse makes by itself.
+void add_unneeded(CLI::App& app) {
+  for (const char* flag : {"--spmv_alg", "--spmm_alg", "--sddmm_alg", "--storage", "--apolicy"})
+    app.add_option(flag)->description("Accepted, and has no effect");
+}
+
 void add_storage(CLI::App& app, Settings& settings) {
   const CLI::Range side(1, 1 << 15);
   app.add_option("--blockdim", settings.square_block, "The side of a block of bsr or bell [2]")->check(side);
@@ -125,6 +147,11 @@ void add_storage(CLI::App& app, Settings& settings) {
   app.add_option("--slice", settings.slice_rows, "The rows of a slice of sell [32]")->check(side);
   app.add_option("--hybellwidth", settings.hyb_width, "The width of hyb; -1 for the mean row, -2 for the longest [-1]")
       ->check(CLI::Range(-2, INT32_MAX));
+  const auto partition = [&settings](int choice) {
+    if (choice != 1) settings.hyb_width = choice == 0 ? SPARSE_HYB_MEAN_WIDTH : SPARSE_HYB_LONGEST_WIDTH;
+  };
+  app.add_option_function<int>("--hybpart", partition, "That width is the mean row, --hybellwidth, or the longest [1]")
+      ->check(CLI::Range(0, 2));
   add_choice<sparse_structure>(app, "--matrix_type", settings.structure,
                                {{"0", SPARSE_GENERAL},
                                 {"1", SPARSE_SYMMETRIC},
@@ -144,13 +171,43 @@ void add_storage(CLI::App& app, Settings& settings) {
   app.add_option("--percentage", settings.percentage, "For pruning by percentage [50]")->check(CLI::Range(0.0, 100.0));
 }
 
+/// Returns the flags that name a file, of which one may be given.
+std::vector<CLI::Option*> add_files(CLI::App& app, Options& options) {
+  std::vector<CLI::Option*> flags;
+  const auto add = [&](const char* flag, const FileFormat* format, const char* help) {
+    const auto take = [&options, flag, format](const std::string& path) {
+      options.file = path;
+      options.file_flag = flag;
+      options.file_format = format;
+    };
+    CLI::Option* added = app.add_option_function<std::string>(flag, take, help);
+    for (CLI::Option* other : flags) added->excludes(other);
+    flags.push_back(added);
+  };
+  add("--file", nullptr, "A matrix file in the format that its name tells. Any of these may be compressed");
+  add("--mtx", find_file_format("mtx"), "A Matrix Market file");
+  add("--smtx", find_file_format("smtx"), "A pattern in .smtx form");
+  add("--bsmtx", find_file_format("bsmtx"), "A pattern of blocks in .bsmtx form");
+  add("--rocalution", find_file_format("csr"), "A .csr file of rocALUTION's");
+  add("--rocsparseio", find_file_format("bin"), "A rocsparseio file");
+  std::map<std::string, const FileFormat*> formats;
+  for (const FileFormat* format : file_formats()) formats[std::string(format->name)] = format;
+  add_choice(app, "--file-format", options.file_format, formats, "That of --file, whatever its name")->needs(flags[0]);
+  return flags;
+}
+
 void add_matrix(CLI::App& app, Options& options) {
   std::vector<std::string> names;
   for (const NamedPattern& pattern : named_patterns()) names.emplace_back(pattern.name);
-  auto* mtx = app.add_option("--mtx", options.mtx, "A Matrix Market file, which may be compressed");
-  auto* smtx = app.add_option("--smtx", options.smtx, "A pattern in .smtx form")->excludes(mtx);
+  const std::vector<CLI::Option*> files = add_files(app, options);
   auto* generate = app.add_option("--generate", options.generate, "One of the benchmark's matrices");
-  generate->check(CLI::IsMember(names))->excludes(mtx)->excludes(smtx);
+  generate->check(CLI::IsMember(names));
+  for (CLI::Option* file : files) generate->excludes(file);
+  for (const std::string side : {"ll", "l", "u", "uu"}) {
+    const auto add = [&options](int64_t offset) { options.diagonals.push_back(offset); };
+    app.add_option_function<int64_t>("--diag_" + side, add, "Column minus row on a further diagonal of a band matrix")
+        ->check(side[0] == 'l' ? CLI::Range(int64_t{INT32_MIN}, int64_t{0}) : kSize);
+  }
   auto* dimx =
       app.add_option("--dimx", options.grid[0], "With --dimy, a 9-point Laplacian; with --dimz too, a 27-point one");
   auto* dimy = app.add_option("--dimy", options.grid[1])->needs(dimx)->check(kSize);
@@ -203,8 +260,10 @@ void add_measurement(CLI::App& app, Options& options) {
   app.add_option("--first-draw", options.first_draw, "The number of the draw that it starts with [0]")
       ->needs(suite)
       ->check(kSize);
-  for (const char* fixed : {"-f", "-r", "--transposeA", "--plan", "--mtx", "--smtx", "--generate", "--dimx", "-m", "-n",
-                            "-z", "--dense", "--output"}) {
+  for (const char* fixed : {"-f",       "-r",        "--transposeA", "--plan",        "--file",     "--mtx",
+                            "--smtx",   "--bsmtx",   "--rocalution", "--rocsparseio", "--diag_ll",  "--diag_l",
+                            "--diag_u", "--diag_uu", "--formatA",    "--formatB",     "--generate", "--dimx",
+                            "-m",       "-n",        "-z",           "--dense",       "--output"}) {
     suite->excludes(fixed);
   }
 }
@@ -250,9 +309,11 @@ Options parse_options(int argc, char** argv) {
   CLI::App app("Runs, checks and times libsparse's operations. Defaults are in brackets.", "sparse-bench");
   add_operation(app, options);
   add_products_and_solvers(app, options.settings);
+  add_formats(app, options.settings.function);
   add_storage(app, options.settings);
   add_matrix(app, options);
   add_measurement(app, options);
+  add_unneeded(app);
   try {
     refuse_empty_values(argc, argv);
     app.parse(argc, argv);
@@ -260,6 +321,7 @@ Options parse_options(int argc, char** argv) {
     std::exit(app.exit(error) == 0 ? 0 : 2);
   }
   options.settings.compare |= options.drop_in;
+  if (options.settings.function.name == "axpyi") options.settings.beta = 1;
   assign_sizes(options);
   if (options.settings.function.is_structured() && !options.types) options.types = type_names().at("f16");
   return options;

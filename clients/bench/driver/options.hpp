@@ -6,6 +6,7 @@
 
 #include "bench/baselines/library.hpp"
 #include "bench/driver/kernels.hpp"
+#include "common/matrix_file.hpp"
 #include "common/operands.hpp"
 
 namespace client::bench {
@@ -14,7 +15,7 @@ enum class PlanMode { live, constant, none };
 
 /// How one operation is run and measured.
 struct Settings {
-  Function function;
+  Function function{.is_generic = true};
   sparse_op op = SPARSE_OP_NONE;
   IndexFormat format;
   PlanMode plan = PlanMode::live;
@@ -68,9 +69,11 @@ struct Options {
 
   // The matrix: the first of these that is given.
   int64_t grid[3] = {};
-  std::string mtx;
-  std::string smtx;
+  std::string file;
+  std::string file_flag;                    ///< The one that gave it.
+  const FileFormat* file_format = nullptr;  ///< Null if the file's name must tell.
   std::string generate;
+  std::vector<int64_t> diagonals;  ///< Those beside the main one, of a band matrix.
   int64_t rows = 128;
   int64_t cols = 128;
   int64_t inner = 128;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -56,7 +57,7 @@ class Builder {
   using Run = std::span<const Entry<Value>>;
 
   Builder(std::filesystem::path path, const Shape& shape, const ValueRange& range, size_t capacity)
-      : path_(std::move(path)), symmetry_(shape.symmetry), range_(range) {
+      : path_(std::move(path)), symmetry_(shape.symmetry), is_binary_(shape.is_binary), range_(range) {
     matrix_.rows = shape.rows;
     matrix_.cols = shape.cols;
     matrix_.field = field;
@@ -116,11 +117,14 @@ class Builder {
 
   [[noreturn]] void fail(Key key, std::string_view subject, std::string_view fault) const {
     const Key stored = key.stored();
-    fail_at(path_, key.line(), fmt::format("the {} ({}, {}) {}", subject, stored.row() + 1, stored.col() + 1, fault));
+    const std::string cause = fmt::format("the {} ({}, {}) {}", subject, stored.row() + 1, stored.col() + 1, fault);
+    if (is_binary_) fail_in(path_, cause);
+    fail_at(path_, key.line(), cause);
   }
 
   std::filesystem::path path_;
   Symmetry symmetry_;
+  bool is_binary_;
   ValueRange range_;
   FileMatrix matrix_;
 };

@@ -4,9 +4,12 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
+
+#include "common/matrix_file.hpp"
 
 struct archive;
 struct archive_entry;
@@ -16,14 +19,19 @@ namespace client::files {
 
 class ByteSource {
  public:
-  /// Opens `path`. Of an archive, the bytes are those of a member with this `extension`: the one named after the
-  /// archive, or else the one named after its folder, or else the only one.
-  ByteSource(std::filesystem::path path, std::string_view extension);
+  /// Opens `path`. Of an archive, the bytes are those of a member with one of the format's extensions: the one named
+  /// after the archive, or else the one named after its folder, or else the only one.
+  ByteSource(std::filesystem::path path, const FileFormat& format);
+  /// Opens an archive, whose members are then taken in turn.
+  explicit ByteSource(std::filesystem::path path);
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
 
   /// Fills the front of `bytes` and returns the count, which is zero only at the end.
   size_t read(std::span<char> bytes);
+
+  /// Moves to an archive's next file, and returns its name.
+  std::optional<std::string> next_member();
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -31,7 +39,7 @@ class ByteSource {
   void open();
   int read_block();
   archive_entry* next_file();
-  void find_member(std::string_view extension);
+  void find_member(const FileFormat& format);
   void check_file() const;
   [[noreturn]] void fail() const;
 
@@ -40,6 +48,7 @@ class ByteSource {
   std::vector<char> block_ = std::vector<char>(size_t{1} << 16);
   std::unique_ptr<archive, int (*)(archive*)> archive_;
   bool empty_ = false;
+  bool one_member_ = false;
 };
 
 }  // namespace client::files

@@ -15,6 +15,7 @@ struct Shape {
   int64_t cols = 0;
   int64_t entries = 0;  ///< How many the file promises to store.
   Symmetry symmetry = Symmetry::general;
+  bool is_binary = false;  ///< The file has no lines, so a key's line is the number of its entry.
 };
 
 /// Where an entry is in the matrix and in its file. Keys compare by row, then column, then line.
@@ -48,6 +49,14 @@ class Key {
 
 /// The value of a pattern's entry. The other fields' values are int64_t, double and Number.
 struct NoValue {};
+
+/// Calls `visit` with a value of the field's type.
+template <class Visit>
+FileMatrix with_value_type(Field field, Visit visit) {
+  if (field == Field::pattern) return visit(NoValue{});
+  if (field == Field::integer) return visit(int64_t{});
+  return field == Field::real ? visit(double{}) : visit(Number{});
+}
 
 template <class Value>
 struct Entry {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 
 #include "common/files/numbers.hpp"
@@ -26,10 +25,6 @@ constexpr Keyword<Symmetry> symmetries[] = {{"general", Symmetry::general},
                                             {"symmetric", Symmetry::symmetric},
                                             {"skew-symmetric", Symmetry::skew},
                                             {"hermitian", Symmetry::hermitian}};
-
-bool matches(std::string_view word, std::string_view lowercase) {
-  return std::ranges::equal(word, lowercase, {}, [](unsigned char c) { return std::tolower(c); });
-}
 
 template <class T, size_t count>
 T read_keyword(Scanner& scanner, std::string_view name, const Keyword<T> (&keywords)[count]) {
@@ -75,15 +70,18 @@ int64_t array_entries(const Scanner& scanner, const Shape& shape) {
 
 }  // namespace
 
+void require_square_for_symmetry(const Scanner& scanner, const Shape& shape) {
+  if (shape.symmetry != Symmetry::general && shape.rows != shape.cols)
+    scanner.fail(fmt::format("a matrix with symmetry must be square, not {} x {}", shape.rows, shape.cols));
+}
+
 Header read_header(Scanner& scanner) {
   Header header = read_banner(scanner);
   if (!scanner.find_word()) scanner.fail("the file ends before the size line");
   Shape& shape = header.shape;
   shape.rows = read_count(scanner, "row count");
   shape.cols = header.is_vector ? 1 : read_count(scanner, "column count");
-  if (shape.symmetry != Symmetry::general && shape.rows != shape.cols) {
-    scanner.fail(fmt::format("a matrix with symmetry must be square, not {} x {}", shape.rows, shape.cols));
-  }
+  require_square_for_symmetry(scanner, shape);
   shape.entries = header.is_array ? array_entries(scanner, shape) : read_count(scanner, "entry count");
   scanner.expect_line_end("the sizes");
   return header;

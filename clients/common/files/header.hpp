@@ -18,6 +18,8 @@ struct Header {
 
 Header read_header(Scanner& scanner);
 
+void require_square_for_symmetry(const Scanner& scanner, const Shape& shape);
+
 /// The banner's word for `field`.
 std::string_view field_name(Field field);
 

@@ -26,10 +26,10 @@ std::errc parse(std::string_view word, T& value) {
   scanner.fail(fmt::format("the {} {} is not {}", name, quote(word), kind));
 }
 
-/// Handles what Scanner::take_number leaves: a plus sign, a separator, and faults.
-[[gnu::noinline]] int64_t read_unusual_integer(Scanner& scanner, std::string_view name, int64_t lowest, int64_t highest,
-                                               char separator) {
-  const std::string_view word = scanner.word(separator);
+}  // namespace
+
+[[gnu::noinline]] int64_t to_integer(const Scanner& scanner, std::string_view word, std::string_view name,
+                                     int64_t lowest, int64_t highest) {
   int64_t value = 0;
   const std::errc error = parse(word, value);
   if (error == std::errc::invalid_argument) fail_malformed(scanner, name, word, "an integer");
@@ -39,9 +39,7 @@ std::errc parse(std::string_view word, T& value) {
   return value;
 }
 
-/// Handles what Scanner::take_number leaves: a plus sign, Fortran's exponent letter D, underflow, and faults.
-double read_unusual_real(Scanner& scanner, std::string_view name) {
-  const std::string_view word = scanner.word();
+double to_real(const Scanner& scanner, std::string_view word, std::string_view name) {
   std::string text(word);
   const size_t exponent = text.find_first_of("DdEe");
   if (exponent != std::string::npos) text[exponent] = 'e';
@@ -57,14 +55,13 @@ double read_unusual_real(Scanner& scanner, std::string_view name) {
   return text.starts_with('-') ? -0.0 : 0.0;
 }
 
-}  // namespace
-
+// Scanner::take_number leaves a plus sign, a separator, Fortran's exponent letter D, underflow, and faults.
 // Flattening lets the compiler specialise std::from_chars for base ten.
 [[gnu::flatten]] int64_t read_integer(Scanner& scanner, std::string_view name, int64_t lowest, int64_t highest,
                                       char separator) {
   int64_t value = 0;
   if (scanner.take_number(value, lowest, highest)) return value;
-  return read_unusual_integer(scanner, name, lowest, highest, separator);
+  return to_integer(scanner, scanner.word(separator), name, lowest, highest);
 }
 
 int64_t read_count(Scanner& scanner, std::string_view name, char separator) {
@@ -74,7 +71,7 @@ int64_t read_count(Scanner& scanner, std::string_view name, char separator) {
 double read_real(Scanner& scanner, std::string_view name) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   double value = 0;
-  return scanner.take_number(value, -infinity, infinity) ? value : read_unusual_real(scanner, name);
+  return scanner.take_number(value, -infinity, infinity) ? value : to_real(scanner, scanner.word(), name);
 }
 
 }  // namespace client::files

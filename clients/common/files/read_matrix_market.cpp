@@ -7,10 +7,10 @@
 #include <type_traits>
 
 #include "common/files/assembly.hpp"
+#include "common/files/formats.hpp"
 #include "common/files/header.hpp"
 #include "common/files/memory.hpp"
 #include "common/files/numbers.hpp"
-#include "common/files/value_range.hpp"
 #include "common/matrix_file.hpp"
 
 namespace client {
@@ -36,12 +36,6 @@ Position column_start(int64_t col, Symmetry symmetry) {
 
 Position next_in_array(Position at, const Shape& shape) {
   return at.row + 1 < shape.rows ? Position{at.row + 1, at.col} : column_start(at.col + 1, shape.symmetry);
-}
-
-template <class T>
-T checked(const Scanner& scanner, T value, const ValueRange& range) {
-  if (!fits(value, range)) scanner.fail(fmt::format("the value {} {}", value, does_not_fit(range)));
-  return value;
 }
 
 template <class Value>
@@ -78,17 +72,17 @@ Array<Entry<Value>> read_entries(Scanner& scanner, const Header& header, const V
 }
 
 }  // namespace
+
+const FileFormat kMatrixMarket{"mtx", ".mtx", read_matrix_market};
+
 }  // namespace files
 
 FileMatrix read_matrix_market(const std::filesystem::path& path, const ValueRange& range) {
-  files::Scanner scanner(path, ".mtx");
+  files::Scanner scanner(path, files::kMatrixMarket);
   const files::Header header = files::read_header(scanner);
-  const auto read_as = [&]<class Value>(Value) {
+  return files::with_value_type(header.field, [&]<class Value>(Value) {
     return files::assemble(path, header.shape, files::read_entries<Value>(scanner, header, range), range);
-  };
-  if (header.field == Field::pattern) return read_as(files::NoValue{});
-  if (header.field == Field::integer) return read_as(int64_t{});
-  return header.field == Field::real ? read_as(double{}) : read_as(Number{});
+  });
 }
 
 }  // namespace client

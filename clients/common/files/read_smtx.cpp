@@ -1,16 +1,21 @@
 // Reads a .smtx file: a line "rows, cols, nnz", a line of CSR offsets and a line of column indices.
+// A .bsmtx file has a further second line with the sides of a block, and its offsets and indices are of blocks.
 #include <fmt/format.h>
 
 #include <cstdint>
 
 #include "common/files/assembly.hpp"
+#include "common/files/formats.hpp"
 #include "common/files/memory.hpp"
 #include "common/files/numbers.hpp"
-#include "common/matrix_file.hpp"
 
-namespace client {
-namespace files {
+namespace client::files {
 namespace {
+
+struct Block {
+  int64_t rows = 1;
+  int64_t cols = 1;
+};
 
 Shape read_shape(Scanner& scanner) {
   if (!scanner.find_word()) scanner.fail("the file is empty");
@@ -20,6 +25,17 @@ Shape read_shape(Scanner& scanner) {
   shape.entries = read_count(scanner, "entry count");
   scanner.expect_line_end("the sizes");
   return shape;
+}
+
+Block read_block(Scanner& scanner, const Shape& shape) {
+  constexpr int64_t longest_side = 256;
+  scanner.find_word();
+  const Block block{read_integer(scanner, "block's row count", 1, longest_side, ','),
+                    read_integer(scanner, "block's column count", 1, longest_side)};
+  scanner.expect_line_end("the block's sizes");
+  if (shape.rows % block.rows != 0 || shape.cols % block.cols != 0 || shape.entries % (block.rows * block.cols) != 0)
+    scanner.fail(fmt::format("the sizes are not those of whole {} x {} blocks", block.rows, block.cols));
+  return block;
 }
 
 Array<int64_t> read_offsets(Scanner& scanner, const Shape& shape) {
@@ -35,27 +51,35 @@ Array<int64_t> read_offsets(Scanner& scanner, const Shape& shape) {
   return offsets;
 }
 
-Array<Entry<NoValue>> read_entries(Scanner& scanner, const Shape& shape) {
-  const Array<int64_t> offsets = read_offsets(scanner, shape);
+Array<Entry<NoValue>> read_entries(Scanner& scanner, const Shape& shape, Block block) {
+  const Shape blocks{shape.rows / block.rows, shape.cols / block.cols, shape.entries / (block.rows * block.cols)};
+  const Array<int64_t> offsets = read_offsets(scanner, blocks);
   if (shape.entries > 0 && !scanner.find_word()) scanner.fail("the file ends before the column indices");
   Array<Entry<NoValue>> entries;
-  for (int64_t row = 0; row < shape.rows; ++row) {
+  for (int64_t row = 0; row < blocks.rows; ++row) {
     for (int64_t k = offsets[row]; k < offsets[row + 1]; ++k) {
-      const int64_t col = read_integer(scanner, "next column index", 0, shape.cols - 1);
-      append(entries, {Key(row, col, scanner.line()), {}}, shape.entries);
+      const int64_t col = read_integer(scanner, "next column index", 0, blocks.cols - 1);
+      for (int64_t i = row * block.rows; i < (row + 1) * block.rows; ++i) {
+        for (int64_t j = col * block.cols; j < (col + 1) * block.cols; ++j)
+          append(entries, {Key(i, j, scanner.line()), {}}, shape.entries);
+      }
     }
   }
-  if (scanner.find_word()) scanner.fail(fmt::format("more column indices than the entry count {}", shape.entries));
+  if (scanner.find_word()) scanner.fail(fmt::format("more column indices than the entry count {}", blocks.entries));
   return entries;
 }
 
-}  // namespace
-}  // namespace files
-
-FileMatrix read_smtx(const std::filesystem::path& path) {
-  files::Scanner scanner(path, ".smtx");
-  const files::Shape shape = files::read_shape(scanner);
-  return files::assemble(path, shape, files::read_entries(scanner, shape), {});
+template <bool has_blocks>
+FileMatrix read(const std::filesystem::path& path, const ValueRange& range) {
+  Scanner scanner(path, has_blocks ? kBsmtx : kSmtx);
+  const Shape shape = read_shape(scanner);
+  const Block block = has_blocks ? read_block(scanner, shape) : Block{};
+  return assemble(path, shape, read_entries(scanner, shape, block), range);
 }
 
-}  // namespace client
+}  // namespace
+
+const FileFormat kSmtx{"smtx", ".smtx", read<false>};
+const FileFormat kBsmtx{"bsmtx", ".bsmtx", read<true>};
+
+}  // namespace client::files

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
+#include <string>
+#include <utility>
 
 #include "common/matrix_file.hpp"
 
@@ -31,8 +34,8 @@ constexpr Signature signatures[] = {{"\xFF\xFE\0\0"sv, "UTF-32 text", save_as_te
                                     {"MATLAB ", "a MATLAB .mat file", use_scipy},
                                     {"\x93NUMPY", "a NumPy .npy array", use_scipy},
                                     {"\x89HDF", "HDF5 data", rewrite},
-                                    {"#rocALUTION", "in rocALUTION's binary format", rewrite},
-                                    {"ROCSPARSEIO", "in rocSPARSE's binary format", rewrite},
+                                    {"#rocALUTION", "in rocALUTION's binary format", "read it as .csr"},
+                                    {"ROCSPARSEIO", "in rocSPARSE's binary format", "read it as .bin"},
                                     {"\0\x12\x7B"sv, "in PETSc's binary format", rewrite},
                                     {"\0\0\0\0\0\x12\x7B"sv, "in PETSc's binary format", rewrite},
                                     {"7z\xBC\xAF", "a 7-Zip archive", "unpack it"},
@@ -49,28 +52,21 @@ std::string foreign_kind(std::string_view start) {
 
 }  // namespace
 
-void fail_at(const std::filesystem::path& path, int64_t line, std::string_view cause) {
-  throw FileError(fmt::format("{}:{}: {}", path.string(), line, cause));
-}
-
-std::string quote(std::string_view word) {
-  constexpr size_t shown = 40;
-  std::string text;
-  for (const char c : word.substr(0, shown)) {
-    text += c >= ' ' && c <= '~' ? std::string(1, c) : fmt::format("\\x{:02X}", static_cast<uint8_t>(c));
-  }
-  return fmt::format("'{}{}'", text, word.size() > shown ? "..." : "");
-}
-
-Scanner::Scanner(const std::filesystem::path& path, std::string_view extension)
-    : source_(path, extension), buffer_(buffer_bytes + 1), next_(buffer_.data()), end_(next_) {
+Scanner::Scanner(const std::filesystem::path& path, const FileFormat& format)
+    : source_(path, format), buffer_(buffer_bytes + 1), next_(buffer_.data()), end_(next_) {
   refill();
   const std::string_view start = std::string_view(next_, end_).substr(0, max_word_length);
-  if (const std::string kind = foreign_kind(start); !kind.empty())
-    throw FileError(fmt::format("{}: the file is {}", path.string(), kind));
+  if (const std::string kind = foreign_kind(start); !kind.empty()) fail_in(path, "the file is " + kind);
   if (start.starts_with(byte_order_mark)) next_ += byte_order_mark.size();
-  if (extension != ".mtx" && std::string_view(next_, end_).starts_with("%%MatrixMarket"))
-    throw FileError(fmt::format("{}: the file is Matrix Market, not {}", path.string(), extension));
+  if (format.name != "mtx" && std::string_view(next_, end_).starts_with("%%MatrixMarket"))
+    fail_in(path, fmt::format("the file is Matrix Market, not .{}", format.name));
+}
+
+std::string_view Scanner::rest_of_line() {
+  if (end_ - next_ <= max_word_length && !exhausted_) refill();
+  const char* const last = std::find_if(next_, end_, is_line_end);
+  if (last - next_ > max_word_length) fail_long_word();
+  return {std::exchange(next_, last), last};
 }
 
 void Scanner::skip_blank_lines() {

@@ -1,23 +1,30 @@
 // Splits a file into lines and words in constant memory, however long its lines are.
 #pragma once
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <string>
 #include <string_view>
 
 #include "common/array.hpp"
 #include "common/files/byte_source.hpp"
+#include "common/files/errors.hpp"
 
 namespace client::files {
 
-/// Throws the FileError "FILE:LINE: cause".
-[[noreturn]] void fail_at(const std::filesystem::path& path, int64_t line, std::string_view cause);
+/// The text without these characters at either end.
+inline std::string_view trimmed(std::string_view text, std::string_view padding = " \t") {
+  text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
+  return text.substr(0, text.find_last_not_of(padding) + 1);
+}
 
-/// A word as a message shows it: in quotes, shortened, with unprintable bytes escaped.
-std::string quote(std::string_view word);
+/// Whether a word is this one in any case.
+inline bool matches(std::string_view word, std::string_view lowercase) {
+  return std::ranges::equal(word, lowercase, {}, [](unsigned char c) { return std::tolower(c); });
+}
 
 /// Lines end in LF, CRLF or CR. Spaces and tabs separate words, and % starts a comment.
 class Scanner {
@@ -25,7 +32,7 @@ class Scanner {
   static constexpr std::ptrdiff_t max_word_length = 300;
 
   /// Opens `path` as ByteSource does, and steps over a byte-order mark.
-  Scanner(const std::filesystem::path& path, std::string_view extension);
+  Scanner(const std::filesystem::path& path, const FileFormat& format);
 
   /// The next word on this line, or an empty one at its end. It is valid until the scanner next moves.
   /// A `separator` also ends the word, and is dropped.
@@ -49,6 +56,25 @@ class Scanner {
     if (value < lowest || value > highest) return false;
     next_ = last;
     return true;
+  }
+
+  /// What comes next, without moving: at least as much as the longest word, unless the file ends.
+  std::string_view ahead() {
+    peek();
+    return {next_, end_};
+  }
+
+  /// The rest of this line with its blanks, up to the limit for a word. It is valid until the scanner next moves.
+  std::string_view rest_of_line();
+
+  /// Steps to the start of the next line. False if the file ends first.
+  bool next_line() {
+    while (!is_line_end(peek())) ++next_;
+    if (next_ == end_) return false;
+    const bool is_crlf = next_[0] == '\r' && next_[1] == '\n' && next_ + 1 != end_;
+    next_ += is_crlf ? 2 : 1;
+    if (next_ != end_) ++line_;  // A fault at the end of the file belongs to its last line.
+    return next_ != end_;
   }
 
   /// Steps over blank lines, but not comments.
@@ -87,14 +113,6 @@ class Scanner {
   bool at_line_end() {
     const char c = peek();
     return is_line_end(c) || c == '%';
-  }
-
-  void next_line() {
-    while (!is_line_end(peek())) ++next_;
-    if (next_ == end_) return;
-    const bool is_crlf = next_[0] == '\r' && next_[1] == '\n' && next_ + 1 != end_;
-    next_ += is_crlf ? 2 : 1;
-    if (next_ != end_) ++line_;  // A fault at the end of the file belongs to its last line.
   }
 
   void refill();

@@ -335,6 +335,32 @@ TEST_F(Bench, TriesKernelsOverASuite) {
   EXPECT_TRUE(says("| spmv-real | 2 | 2.00 | 4.00 | z |") && says("| Chosen |")) << printed;
 }
 
+TEST_F(Bench, ReadsTheFormatThatANameOrAFlagTells) {
+  const std::string product = "4x1 (0,0)=0 (1,0)=0 (2,0)=0 (3,0)=7.5";
+  save("3,2,2.5\n", "a.csv");
+  EXPECT_EQ(output_of("--file a.csv --dense x.mtx"), product);
+  EXPECT_EQ(output_of("--file-format edges --file /dev/stdin --dense x.mtx <a.csv"), product);
+  expect_refused("--file /dev/stdin <a.csv", "give --file-format");
+  expect_refused("--file a.csv -r i8", "a.csv:1: the value 2.5 does not fit i8");
+  expect_refused("--rocalution a.csv", "neither rocALUTION's format nor rocsparseio");
+  expect_refused("--file a.csv --json a.csv", "would overwrite --file a.csv");
+  expect_refused("--file a.csv --mtx a.mtx", "excludes");
+}
+
+TEST_F(Bench, TakesTheNamesAndFlagsOfRocsparseBench) {
+  const auto first_case = [&](const std::string& arguments) { return json_of(arguments)["cases"][0]; };
+  const auto bytes = [&](const std::string& arguments) { return first_case("--mtx a.mtx " + arguments)["bytes"]; };
+  EXPECT_EQ(first_case("-f csrmv -m 6 -n 5 --diag_l -2 --diag_u 1 --spmv_alg 2 --storage 1")["nnz"], 4 + 5 + 4);
+  EXPECT_EQ(bytes("--format 0 -f sddmm"), bytes("-f cooddmm"));
+  EXPECT_NE(bytes("--format 0 -f sddmm"), bytes("-f sddmm"));
+  EXPECT_EQ(bytes("-f sparse_to_sparse --formatA 3 --formatB 4"), bytes("-f csc2ell"));
+  EXPECT_EQ(bytes("-f sparse_to_dense_coo"), bytes("-f coo2dense"));
+  EXPECT_EQ(bytes("-f dense_to_sparse_csc"), bytes("-f dense2csc"));
+  EXPECT_EQ(bytes("-f csrmm_batched --batch_count_C 3"), bytes("-f csrmm --batch_count 3"));
+  EXPECT_EQ(bytes("-f csr2hyb --hybpart 2 --hybellwidth 0"), bytes("-f csr2hyb --hybellwidth -2"));
+  EXPECT_EQ(output_of("-f axpyi --mtx a.mtx --dense x.mtx --alpha 2"), "4x1 (0,0)=3 (1,0)=2 (2,0)=7 (3,0)=4");
+}
+
 TEST_F(Bench, RefusesEmptyValues) {
   for (const std::string flag : {"--mtx", "--smtx", "--dense", "--output", "--json", "--report", "--table",
                                  "--matrices-dir", "--suite", "--sizem", "--alpha"}) {

@@ -1,38 +1,11 @@
 // Compressed files, archives and pipes.
-#include <archive.h>
-#include <archive_entry.h>
 #include <unistd.h>
 
-#include <utility>
-#include <vector>
-
+#include "tests/files/archives.hpp"
 #include "tests/files/fixture.hpp"
 
 namespace client::test {
 namespace {
-
-using Members = std::vector<std::pair<std::string, std::string>>;
-
-std::string pack(int filter, int format, const Members& members) {
-  std::string bytes(size_t{1} << 20, '\0');
-  size_t size = 0;
-  archive* writer = archive_write_new();
-  archive_write_add_filter(writer, filter);
-  archive_write_set_format(writer, format);
-  archive_write_set_bytes_in_last_block(writer, 1);
-  archive_write_open_memory(writer, bytes.data(), bytes.size(), &size);
-  for (const auto& [name, text] : members) {
-    archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name.c_str());
-    archive_entry_set_filetype(entry, AE_IFREG);
-    archive_entry_set_size(entry, std::ssize(text));
-    EXPECT_EQ(archive_write_header(writer, entry), ARCHIVE_OK);
-    archive_write_data(writer, text.data(), text.size());
-    archive_entry_free(entry);
-  }
-  EXPECT_EQ(archive_write_free(writer), ARCHIVE_OK);
-  return bytes.substr(0, size);
-}
 
 std::string compress(int filter, const std::string& text) { return pack(filter, ARCHIVE_FORMAT_RAW, {{"a", text}}); }
 std::string scalar(int value) { return mtx("array real general", fmt::format("1 1\n{}\n", value)); }
@@ -54,8 +27,6 @@ std::string outcome_through_pipe(std::string_view bytes) {
 }
 
 constexpr int filters[] = {ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ};
-
-std::string zip(const Members& members) { return pack(ARCHIVE_FILTER_NONE, ARCHIVE_FORMAT_ZIP, members); }
 
 using Compression = FileTest;
 
@@ -113,7 +84,16 @@ TEST_F(Compression, ArchiveWithNoClearMatrixIsRefusedByWhatItHolds) {
             ": the archive holds 'b/b.mtx', 'c/c.mtx'; unpack the one to read");
   EXPECT_EQ(read(zip({{"b/b.rb", "text"}})), ": the archive has no .mtx file; it holds 'b/b.rb'");
   EXPECT_EQ(read(zip({{"indices.npy", "\x93NUMPY"}, {"data.npy", "\x93NUMPY"}})),
-            ": the file is a NumPy or SciPy .npz archive; write it as Matrix Market with scipy.io.mmwrite");
+            ": the file is a NumPy or SciPy archive; read it as .npz");
+}
+
+TEST_F(Compression, NamesTellTheFormat) {
+  EXPECT_EQ(outcome(save(compress(ARCHIVE_FILTER_XZ, "0 1\n"), "a.TXT.xz")), "2x2 (0,1)=1");
+  EXPECT_EQ(outcome(save(zip({{"readme.txt", "text"}, {"b.edges", "0 1\n"}, {"b.mtx", scalar(4)}}), "a.zip")),
+            "1x1 (0,0)=4");
+  EXPECT_EQ(outcome(save(zip({{"b/readme.txt", "text"}, {"b/b.edges", "0 1\n"}}), "a.zip")), "2x2 (0,1)=1");
+  EXPECT_EQ(format_of(save(zip({{"notes", ""}}), "a.zip")), nullptr);
+  for (const char* name : {"a", "a.gz", "a.dat", "a.", "/dev/stdin"}) EXPECT_EQ(format_of(name), nullptr) << name;
 }
 
 TEST_F(Compression, PipesAreRead) {

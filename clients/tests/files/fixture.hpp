@@ -38,7 +38,8 @@ inline std::string describe(const FileMatrix& matrix) {
 /// The matrix in a file, or the error with the file's name removed, as in ":3: the value is missing".
 inline std::string outcome(const std::filesystem::path& path, const ValueRange& range = {}) {
   try {
-    return describe(path.extension() == ".smtx" ? read_smtx(path) : read_matrix_market(path, range));
+    const FileFormat* format = format_of(path);
+    return describe(format != nullptr ? format->read(path, range) : read_matrix_market(path, range));
   } catch (const FileError& error) {
     const std::string message = error.what();
     EXPECT_TRUE(message.starts_with(path.string())) << message;

@@ -39,7 +39,7 @@ TEST_F(MatrixMarketRefusal, OtherFormatsAreNamedWhateverTheirExtension) {
       {"version https://git-lfs.github.com/spec/v1\n", "a Git LFS pointer"},
       {"\2\0\0\0\2\0\0\0\1\0\0\0"sv, "binary data of no known kind; write it as Matrix Market"}};
   for (const auto& [bytes, kind] : files) {
-    for (const char* name : {"a.mtx", "a.smtx", "a.bin"}) {
+    for (const char* name : {"a.mtx", "a.smtx", "a.rb", "a.edges", "a.dat"}) {
       const std::string message = outcome(save(bytes, name));
       EXPECT_TRUE(message.starts_with(": the file is " + kind)) << message;
     }

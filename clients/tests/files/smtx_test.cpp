@@ -13,7 +13,7 @@ TEST_F(Smtx, ReadsAPattern) {
   for (const char* text : {"3, 4, 3\n0 2 2 3 \n0 2 1 \n", "3,4,3\r\n0 2 2 3\r\n2 0 1", "3 4 3\n\n0 2 2 3\n0 2 1\n\n"}) {
     EXPECT_EQ(smtx(text), "3x4 (0,0)=1 (0,2)=1 (2,1)=1") << text;
   }
-  EXPECT_EQ(read_smtx(path("a.smtx")).field, Field::pattern);
+  EXPECT_EQ(format_of("a.smtx")->read(path("a.smtx"), {}).field, Field::pattern);
   EXPECT_EQ(smtx("2, 2, 0\n0 0 0\n"), "2x2");
 }
 
@@ -21,9 +21,17 @@ TEST_F(Smtx, ReadsLongLines) {
   constexpr int n = 50'000;
   std::string indices;
   for (int i = 0; i < n; ++i) indices += fmt::format("{} ", i);
-  const FileMatrix identity = read_smtx(save(fmt::format("{0}, {0}, {0}\n{1}{0}\n{1}\n", n, indices)));
+  const FileMatrix identity =
+      format_of("a.smtx")->read(save(fmt::format("{0}, {0}, {0}\n{1}{0}\n{1}\n", n, indices)), {});
   EXPECT_EQ(identity.row_indices.size(), n);
   EXPECT_EQ(identity.row_indices, identity.col_indices);
+}
+
+TEST_F(Smtx, ReadsBlocks) {
+  EXPECT_EQ(outcome(save("4 3 4\n2 1\n0 0 2\n2 0\n", "a.bsmtx")), "4x3 (2,0)=1 (2,2)=1 (3,0)=1 (3,2)=1");
+  EXPECT_EQ(outcome(save("4 3 4\n2 2\n0 0 1\n0\n", "a.bsmtx")), ":2: the sizes are not those of whole 2 x 2 blocks");
+  EXPECT_EQ(outcome(save("4 3 4\n2 1\n0 0 2\n3 0\n", "a.bsmtx")),
+            ":4: the next column index '3' is outside the range 0 to 2");
 }
 
 TEST_F(Smtx, RefusesMatrixMarketByName) {

@@ -1,4 +1,4 @@
-// Gives any bytes to both readers. Each must throw a FileError, or return a valid matrix that survives being rewritten.
+// Gives any bytes to every reader. Each must throw a FileError, or return a valid matrix that survives being rewritten.
 #include <fmt/format.h>
 #include <sys/mman.h>
 
@@ -74,8 +74,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace client;
   static const std::string path = memory_file();
   std::ofstream(path, std::ios::binary) << std::string_view(data, size);
-  check_reader(path, {}, read_matrix_market);
-  check_reader(path, {"i8", -128, 127, true}, read_matrix_market);
-  check_reader(path, {}, [](const std::string& file, const ValueRange&) { return read_smtx(file); });
+  for (const FileFormat* format : file_formats()) {
+    check_reader(path, {}, format->read);
+    check_reader(path, {"i8", -128, 127, true}, format->read);
+  }
   return 0;
 }
