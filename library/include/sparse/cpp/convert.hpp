@@ -21,7 +21,7 @@ inline Plan plan_convert(sparse_handle handle, sparse_matrix a, sparse_matrix b,
 /** B = op(A) */
 inline void convert(sparse_handle handle, sparse_matrix a, Output<sparse_matrix> b, sparse_plan plan = nullptr,
                     sparse_op op = SPARSE_OP_NONE, uint32_t flags = 0) {
-  check(sparse_convert(handle, op, a, b, flags, plan));
+  cpp::check(sparse_convert(handle, op, a, b, flags, plan));
 }
 
 /** Returns op(A). The flags may be SPARSE_SUM_DUPLICATES, SPARSE_BY_COLUMN and SPARSE_PATTERN_ONLY. */
@@ -45,7 +45,7 @@ inline Plan plan_prune(sparse_handle handle, sparse_matrix a, sparse_prune_mode 
 /** B = the large entries of A */
 inline void prune(sparse_handle handle, sparse_matrix a, sparse_prune_mode mode, double amount, Output<sparse_matrix> b,
                   sparse_plan plan = nullptr, uint32_t flags = 0) {
-  check(sparse_prune(handle, a, mode, amount, b, flags, plan));
+  cpp::check(sparse_prune(handle, a, mode, amount, b, flags, plan));
 }
 
 /** Returns the large entries of A. */
@@ -66,7 +66,7 @@ inline Plan plan_extract(sparse_handle handle, sparse_matrix a, int64_t lowest, 
 /** B = the entries of A with lowest <= column - row <= highest */
 inline void extract(sparse_handle handle, sparse_matrix a, int64_t lowest, int64_t highest, Output<sparse_matrix> b,
                     sparse_plan plan = nullptr) {
-  check(sparse_extract(handle, a, lowest, highest, b, plan));
+  cpp::check(sparse_extract(handle, a, lowest, highest, b, plan));
 }
 
 /** Returns those entries. */
@@ -81,7 +81,7 @@ ResultFor<T> extract(sparse_handle handle, const Matrix<T>& a, int64_t lowest, i
 
 /** Sets each stored entry (i, j) of B with lowest <= j - i <= highest to A(i, j). */
 inline void sample(sparse_handle handle, sparse_dense a, int64_t lowest, int64_t highest, Output<sparse_matrix> b) {
-  check(sparse_sample(handle, a, lowest, highest, b));
+  cpp::check(sparse_sample(handle, a, lowest, highest, b));
 }
 
 /** A plan for permute. */
@@ -94,7 +94,7 @@ inline Plan plan_permute(sparse_handle handle, sparse_matrix a, InputIndices p, 
 inline void permute(sparse_handle handle, sparse_matrix a, InputIndices p, InputIndices q, Output<sparse_matrix> b,
                     sparse_plan plan = nullptr) {
   const sparse_type type = p.type_or(q.type_or());
-  check(sparse_permute(handle, a, p.get(), q.as(type), type, b, plan));
+  cpp::check(sparse_permute(handle, a, p.get(), q.as(type), type, b, plan));
 }
 
 /** Returns that matrix. */
@@ -110,7 +110,7 @@ ResultFor<T> permute(sparse_handle handle, const Matrix<T>& a, InputIndices p, I
 /** Sorts A's entries in place. `permutation` gets their old positions, and has the width of A's offsets. */
 inline void sort(sparse_handle handle, Output<sparse_matrix> a, uint32_t flags = 0, OutputIndices permutation = {}) {
   const sparse_type type = detail::info<sparse_matrix_s>(sparse_matrix_get_info, a).offset_type;
-  check(sparse_sort(handle, a, flags, permutation.as(type)));
+  cpp::check(sparse_sort(handle, a, flags, permutation.as(type)));
 }
 
 /** The number of entries of op(A) that pruning by `threshold` would keep; by default all. `counts` gets each row's. */
@@ -132,28 +132,28 @@ inline int64_t count_stored(sparse_handle handle, sparse_matrix a, double thresh
 template <class Count>
 void count_stored(sparse_handle handle, sparse_matrix a, double threshold, OutputIndices counts, OnDevice<Count> total,
                   sparse_op op = SPARSE_OP_NONE) {
-  check(sparse_count_stored(detail::InMode(handle, SPARSE_SCALARS_DEVICE), op, a, threshold,
-                            counts.as(TypeOf<Count>::value), TypeOf<Count>::value, total.address));
+  cpp::check(sparse_count_stored(detail::InMode(handle, SPARSE_SCALARS_DEVICE), op, a, threshold,
+                                 counts.as(TypeOf<Count>::value), TypeOf<Count>::value, total.address));
 }
 
 /** Compresses `nnz` rising indices into lines + 1 offsets. */
 inline void indices_to_offsets(sparse_handle handle, int64_t lines, int64_t nnz, InputIndices indices,
                                OutputIndices offsets, sparse_base base = SPARSE_BASE_ZERO) {
-  check(sparse_indices_to_offsets(handle, lines, nnz, indices.get(), offsets.get(), offsets.type_or(),
-                                  indices.type_or(SPARSE_I32), base));
+  cpp::check(sparse_indices_to_offsets(handle, lines, nnz, indices.get(), offsets.get(), offsets.type_or(),
+                                       indices.type_or(SPARSE_I32), base));
 }
 
 /** The reverse. With nullptr for the offsets it gives the identity permutation. */
 inline void offsets_to_indices(sparse_handle handle, int64_t lines, int64_t nnz, InputIndices offsets,
                                OutputIndices indices, sparse_base base = SPARSE_BASE_ZERO) {
-  check(sparse_offsets_to_indices(handle, lines, nnz, offsets.get(), indices.get(), offsets.type_or(),
-                                  indices.type_or(SPARSE_I32), base));
+  cpp::check(sparse_offsets_to_indices(handle, lines, nnz, offsets.get(), indices.get(), offsets.type_or(),
+                                       indices.type_or(SPARSE_I32), base));
 }
 
 /** Sets the diagonal of a square BSR matrix's padding rows to `value`. */
 template <class T>
 void pad_diagonal(sparse_handle handle, const Matrix<T>& a, Scalar<std::remove_const_t<T>> value) {
-  check(sparse_pad_diagonal(detail::writing<T>(handle, value, value), a, value.get()));
+  cpp::check(sparse_pad_diagonal(detail::writing<T>(handle, value, value), a, value.get()));
 }
 
 }  // namespace cpp

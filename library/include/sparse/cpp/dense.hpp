@@ -17,7 +17,7 @@ class AnyDense : public Owner<sparse_dense_s, sparse_dense_destroy> {
   /** All that the descriptor holds. */
   sparse_dense_info info() const { return detail::info(sparse_dense_get_info, get()); }
   /** Makes it stand for `count` arrays, `stride` elements apart. */
-  void set_batch(int64_t count, int64_t stride) const { check(sparse_dense_set_batch(get(), count, stride)); }
+  void set_batch(int64_t count, int64_t stride) const { cpp::check(sparse_dense_set_batch(get(), count, stride)); }
 };
 
 /** A dense vector or matrix of T. If T is const, it cannot be a result. */
@@ -34,7 +34,7 @@ class Dense : public AnyDense {
   /** The first element. */
   T* values() const { return static_cast<T*>(info().values); }
   /** Attaches another array of the same shape. */
-  void set_values(T* values) const { check(sparse_dense_set_values(get(), detail::address(values))); }
+  void set_values(T* values) const { cpp::check(sparse_dense_set_values(get(), detail::address(values))); }
 };
 
 }  // namespace cpp

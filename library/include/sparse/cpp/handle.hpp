@@ -26,9 +26,9 @@ class Owner {
   explicit Owner(sparse_status (*create)(First, Parameters...), const Arguments&... arguments) {
     Object* made = nullptr;
     if constexpr (std::is_same_v<First, Object**>) {
-      check(create(&made, arguments...));
+      cpp::check(create(&made, arguments...));
     } else {
-      check(create(arguments..., &made));
+      cpp::check(create(arguments..., &made));
     }
     object_.reset(made);
   }
@@ -49,7 +49,7 @@ class Owner {
  protected:
   /** Destroys the object by a C function that orders the release on the handle's stream. If that fails, it is kept. */
   void destroy_with(sparse_status (*destroy)(sparse_handle, Object*), sparse_handle handle) {
-    check(destroy(handle, get()));
+    cpp::check(destroy(handle, get()));
     static_cast<void>(release());
   }
 
@@ -77,24 +77,28 @@ class Handle : public Owner<sparse_handle_s, sparse_handle_destroy> {
   /** The stream of later calls. */
   void* stream() const { return detail::answer<void*>(sparse_handle_get_stream, get()); }
   /** Sets it. */
-  void set_stream(void* stream) const { check(sparse_handle_set_stream(get(), stream)); }
+  void set_stream(void* stream) const { cpp::check(sparse_handle_set_stream(get(), stream)); }
   /** Where the C functions find their scalars. The C++ functions go by their arguments, and leave this as it is. */
   sparse_scalar_mode scalar_mode() const {
     return detail::answer<sparse_scalar_mode>(sparse_handle_get_scalar_mode, get());
   }
   /** Sets it. */
-  void set_scalar_mode(sparse_scalar_mode mode) const { check(sparse_handle_set_scalar_mode(get(), mode)); }
+  void set_scalar_mode(sparse_scalar_mode mode) const { cpp::check(sparse_handle_set_scalar_mode(get(), mode)); }
   /** Null restores the device's pool. */
-  void set_allocator(const sparse_allocator* allocator) const { check(sparse_handle_set_allocator(get(), allocator)); }
+  void set_allocator(const sparse_allocator* allocator) const {
+    cpp::check(sparse_handle_set_allocator(get(), allocator));
+  }
   /** Lends memory for scratch and plans, or with null takes it away. */
-  void set_workspace(void* memory, size_t bytes) const { check(sparse_handle_set_workspace(get(), memory, bytes)); }
+  void set_workspace(void* memory, size_t bytes) const {
+    cpp::check(sparse_handle_set_workspace(get(), memory, bytes));
+  }
   /** The size of a workspace that would have held all that the present one has held. */
   size_t workspace_needed() const { return detail::answer<size_t>(sparse_handle_get_workspace_needed, get()); }
   /** In a dry run, calls take their scratch but queue no work. */
-  void set_dry_run(bool on) const { check(sparse_handle_set_dry_run(get(), on ? 1 : 0)); }
+  void set_dry_run(bool on) const { cpp::check(sparse_handle_set_dry_run(get(), on ? 1 : 0)); }
   /** Forces an operation to use one kernel; null for both undoes it. */
   void set_kernel(const char* operation, const char* kernel) const {
-    check(sparse_handle_set_kernel(get(), operation, kernel));
+    cpp::check(sparse_handle_set_kernel(get(), operation, kernel));
   }
 };
 
@@ -138,22 +142,24 @@ class Plan : public Owner<sparse_plan_s, sparse_plan_destroy> {
   /** Of its latest triangular solve or factorisation. Waits for the stream. */
   Pivot pivot(sparse_handle handle) const {
     Pivot found{};
-    check(sparse_plan_get_pivot(handle, get(), &found.row, &found.cause));
+    cpp::check(sparse_plan_get_pivot(handle, get(), &found.row, &found.cause));
     return found;
   }
   /** Of its latest banded solve. Waits for the stream. */
   Singular singular(sparse_handle handle) const {
     Singular found{};
-    check(sparse_plan_get_singular(handle, get(), &found.first, &found.count));
+    cpp::check(sparse_plan_get_singular(handle, get(), &found.first, &found.count));
     return found;
   }
 
   /** Refreshes its copy of A's values, if it keeps one. */
   void update_values(sparse_handle handle, sparse_matrix a) const {
-    check(sparse_plan_update_values(handle, get(), a));
+    cpp::check(sparse_plan_update_values(handle, get(), a));
   }
   /** Moves the plan of a solve or a factorisation to a copy of its pattern. */
-  void move_to_copy(sparse_handle handle, sparse_matrix a) const { check(sparse_plan_move_to_copy(handle, get(), a)); }
+  void move_to_copy(sparse_handle handle, sparse_matrix a) const {
+    cpp::check(sparse_plan_move_to_copy(handle, get(), a));
+  }
   /** Destroys it with no wait. Its remaining work must all be on the handle's stream. */
   void destroy_in_stream(sparse_handle handle) { destroy_with(sparse_plan_destroy_in_stream, handle); }
 };

@@ -44,14 +44,14 @@ class AnyMatrix : public Owner<sparse_matrix_s, sparse_matrix_destroy> {
 
   /** Says what the stored entries stand for. */
   void set_structure(sparse_structure structure, sparse_fill fill = SPARSE_LOWER) const {
-    check(sparse_matrix_set_structure(get(), structure, fill));
+    cpp::check(sparse_matrix_set_structure(get(), structure, fill));
   }
   /** Makes it stand for `count` matrices, whose arrays lie so many elements apart. */
   void set_batch(int64_t count, int64_t offsets_stride, int64_t indices_stride, int64_t values_stride) const {
-    check(sparse_matrix_set_batch(get(), count, offsets_stride, indices_stride, values_stride));
+    cpp::check(sparse_matrix_set_batch(get(), count, offsets_stride, indices_stride, values_stride));
   }
   /** Says what later plans may expect. */
-  void set_hint(sparse_hint which, int64_t value) const { check(sparse_matrix_set_hint(get(), which, value)); }
+  void set_hint(sparse_hint which, int64_t value) const { cpp::check(sparse_matrix_set_hint(get(), which, value)); }
   /** A hint's value. */
   int64_t hint(sparse_hint which) const { return detail::answer<int64_t>(sparse_matrix_get_hint, get(), which); }
 
@@ -71,7 +71,7 @@ class AnyMatrix : public Owner<sparse_matrix_s, sparse_matrix_destroy> {
     Memory memory(handle, starts.back());
     char* const first = static_cast<char*>(memory.data());
     const auto at = [&](size_t i) { return bytes[i] > 0 ? first + starts[i] : nullptr; };
-    check(sparse_matrix_set_arrays(get(), &sizes, at(0), at(1), at(2), at(3)));
+    cpp::check(sparse_matrix_set_arrays(get(), &sizes, at(0), at(1), at(2), at(3)));
     memory_ = std::move(memory);
   }
 
@@ -119,19 +119,19 @@ class Matrix : public AnyMatrix {
   /** The values, or null for a pattern. */
   T* values() const { return static_cast<T*>(info().values); }
   /** Attaches another array of values. The matrix's plans stay valid. */
-  void set_values(T* values) const { check(sparse_matrix_set_values(get(), detail::address(values))); }
+  void set_values(T* values) const { cpp::check(sparse_matrix_set_values(get(), detail::address(values))); }
   /** Attaches the caller's arrays, of the sizes that Plan::sizes gave. Pass nullptr for those of size 0. */
   void set_arrays(const sparse_sizes& sizes, InputIndices offsets, InputIndices row_indices, InputIndices indices,
                   T* values) const {
     const sparse_matrix_info a = info();
-    check(sparse_matrix_set_arrays(get(), &sizes, detail::address(offsets.as(a.offset_type)),
-                                   detail::address(row_indices.as(a.index_type)),
-                                   detail::address(indices.as(a.index_type)), detail::address(values)));
+    cpp::check(sparse_matrix_set_arrays(get(), &sizes, detail::address(offsets.as(a.offset_type)),
+                                        detail::address(row_indices.as(a.index_type)),
+                                        detail::address(indices.as(a.index_type)), detail::address(values)));
   }
 };
 
 /** Throws for the first bad offset or index. Waits for the stream. */
-inline void check_indices(sparse_handle handle, sparse_matrix a) { check(sparse_matrix_check(handle, a)); }
+inline void check_indices(sparse_handle handle, sparse_matrix a) { cpp::check(sparse_matrix_check(handle, a)); }
 
 /** As sparse_matrix_create_csr. */
 template <class Offset, class Index, class T>

@@ -20,8 +20,8 @@ Plan plan_spmv(sparse_handle handle, sparse_matrix a, sparse_dense x, const Dens
 template <class T>
 void spmv(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, sparse_dense x, ScalarArgument<T> beta,
           const Dense<T>& y, sparse_plan plan = nullptr, sparse_op op = SPARSE_OP_NONE) {
-  check(sparse_spmv(detail::writing<T>(handle, alpha, beta), op, alpha.get(), a, x, beta.get(), y,
-                    detail::kComputeType<T>, plan));
+  cpp::check(sparse_spmv(detail::writing<T>(handle, alpha, beta), op, alpha.get(), a, x, beta.get(), y,
+                         detail::kComputeType<T>, plan));
 }
 
 /** y = alpha A x + beta y on the `mask_size` block rows of a BSR matrix that `mask` lists. */
@@ -29,8 +29,9 @@ template <class T>
 void spmv_masked(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, sparse_dense x, ScalarArgument<T> beta,
                  const Dense<T>& y, int64_t mask_size, InputIndices mask, InputIndices row_ends = {}) {
   const sparse_matrix_info held = detail::info(sparse_matrix_get_info, a);
-  check(sparse_spmv_masked(detail::writing<T>(handle, alpha, beta), alpha.get(), a, mask_size, mask.as(held.index_type),
-                           row_ends.as(held.offset_type), x, beta.get(), y, detail::kComputeType<T>));
+  cpp::check(sparse_spmv_masked(detail::writing<T>(handle, alpha, beta), alpha.get(), a, mask_size,
+                                mask.as(held.index_type), row_ends.as(held.offset_type), x, beta.get(), y,
+                                detail::kComputeType<T>));
 }
 
 /** A plan for spmm or spmm_fused. */
@@ -45,8 +46,8 @@ template <class T>
 void spmm(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, sparse_dense b, ScalarArgument<T> beta,
           const Dense<T>& c, sparse_plan plan = nullptr, sparse_op op_a = SPARSE_OP_NONE,
           sparse_op op_b = SPARSE_OP_NONE) {
-  check(sparse_spmm(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
-                    detail::kComputeType<T>, plan));
+  cpp::check(sparse_spmm(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
+                         detail::kComputeType<T>, plan));
 }
 
 /** C = relu(alpha reduction(op(A) op(B)) + beta C + bias) */
@@ -54,8 +55,8 @@ template <class T>
 void spmm_fused(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, sparse_dense b, ScalarArgument<T> beta,
                 const Dense<T>& c, const sparse_fusion& fusion, sparse_plan plan = nullptr,
                 sparse_op op_a = SPARSE_OP_NONE, sparse_op op_b = SPARSE_OP_NONE) {
-  check(sparse_spmm_fused(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
-                          detail::kComputeType<T>, &fusion, plan));
+  cpp::check(sparse_spmm_fused(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
+                               detail::kComputeType<T>, &fusion, plan));
 }
 
 /** A plan for gemmi. */
@@ -70,8 +71,8 @@ template <class T>
 void gemmi(sparse_handle handle, ScalarArgument<T> alpha, sparse_dense a, sparse_matrix b, ScalarArgument<T> beta,
            const Dense<T>& c, sparse_plan plan = nullptr, sparse_op op_a = SPARSE_OP_NONE,
            sparse_op op_b = SPARSE_OP_NONE) {
-  check(sparse_gemmi(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
-                     detail::kComputeType<T>, plan));
+  cpp::check(sparse_gemmi(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
+                          detail::kComputeType<T>, plan));
 }
 
 /** A plan for sddmm. */
@@ -86,8 +87,8 @@ template <class T>
 void sddmm(sparse_handle handle, ScalarArgument<T> alpha, sparse_dense a, sparse_dense b, ScalarArgument<T> beta,
            const Matrix<T>& c, sparse_plan plan = nullptr, sparse_op op_a = SPARSE_OP_NONE,
            sparse_op op_b = SPARSE_OP_NONE) {
-  check(sparse_sddmm(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
-                     detail::kComputeType<T>, plan));
+  cpp::check(sparse_sddmm(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
+                          detail::kComputeType<T>, plan));
 }
 
 }  // namespace cpp

@@ -20,7 +20,7 @@ inline Plan plan_triangular_solve(sparse_handle handle, sparse_matrix a, sparse_
 template <class T>
 void triangular_solve(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, sparse_dense b, const Dense<T>& x,
                       sparse_plan plan = nullptr, sparse_op op_a = SPARSE_OP_NONE, sparse_op op_b = SPARSE_OP_NONE) {
-  check(sparse_triangular_solve(detail::writing<T>(handle, alpha, alpha), op_a, op_b, alpha.get(), a, b, x, plan));
+  cpp::check(sparse_triangular_solve(detail::writing<T>(handle, alpha, alpha), op_a, op_b, alpha.get(), a, b, x, plan));
 }
 
 /** A plan for ilu0 or ilu0_device_boost. */
@@ -29,14 +29,14 @@ inline Plan plan_ilu0(sparse_handle handle, sparse_matrix a) { return Plan(spars
 /** Replaces A by its incomplete factors L and U. */
 inline void ilu0(sparse_handle handle, Output<sparse_matrix> a, sparse_plan plan = nullptr,
                  const sparse_ilu0_options& options = {}) {
-  check(sparse_ilu0(handle, a, &options, plan));
+  cpp::check(sparse_ilu0(handle, a, &options, plan));
 }
 
 /** The same, where pivots up to `tolerance` become `value`. Both point to device memory. */
 template <class T>
 void ilu0_device_boost(sparse_handle handle, const Matrix<T>& a, const double* tolerance, const T* value,
                        sparse_plan plan = nullptr) {
-  check(sparse_ilu0_device_boost(handle, Output<sparse_matrix>(a), tolerance, value, plan));
+  cpp::check(sparse_ilu0_device_boost(handle, Output<sparse_matrix>(a), tolerance, value, plan));
 }
 
 /** A plan for ic0. */
@@ -44,13 +44,13 @@ inline Plan plan_ic0(sparse_handle handle, sparse_matrix a) { return Plan(sparse
 
 /** Replaces A's lower triangle by its incomplete Cholesky factor. A diagonal entry up to `tolerance` is reported. */
 inline void ic0(sparse_handle handle, Output<sparse_matrix> a, sparse_plan plan = nullptr, double tolerance = 0) {
-  check(sparse_ic0(handle, a, tolerance, plan));
+  cpp::check(sparse_ic0(handle, a, tolerance, plan));
 }
 
 /** As sparse_ic0_by_magnitude. */
 inline void ic0_by_magnitude(sparse_handle handle, Output<sparse_matrix> a, sparse_plan plan = nullptr,
                              double tolerance = 0) {
-  check(sparse_ic0_by_magnitude(handle, a, tolerance, plan));
+  cpp::check(sparse_ic0_by_magnitude(handle, a, tolerance, plan));
 }
 
 /** Colours A's rows, and returns the number of colours. Either array may be nullptr. Waits for the stream. */
@@ -67,7 +67,7 @@ inline Plan plan_tridiagonal(sparse_handle handle, sparse_dense x, uint32_t flag
 /** Solves lower[i] x[i - 1] + diagonal[i] x[i] + upper[i] x[i + 1] = b[i] in each column. */
 inline void tridiagonal(sparse_handle handle, sparse_dense lower, sparse_dense diagonal, sparse_dense upper,
                         sparse_dense b, Output<sparse_dense> x, sparse_plan plan = nullptr, uint32_t flags = 0) {
-  check(sparse_tridiagonal(handle, lower, diagonal, upper, b, x, flags, plan));
+  cpp::check(sparse_tridiagonal(handle, lower, diagonal, upper, b, x, flags, plan));
 }
 
 /** A plan for pentadiagonal. */
@@ -79,7 +79,7 @@ inline Plan plan_pentadiagonal(sparse_handle handle, sparse_dense x) {
 inline void pentadiagonal(sparse_handle handle, sparse_dense second_lower, sparse_dense lower, sparse_dense diagonal,
                           sparse_dense upper, sparse_dense second_upper, sparse_dense b, Output<sparse_dense> x,
                           sparse_plan plan = nullptr) {
-  check(sparse_pentadiagonal(handle, second_lower, lower, diagonal, upper, second_upper, b, x, plan));
+  cpp::check(sparse_pentadiagonal(handle, second_lower, lower, diagonal, upper, second_upper, b, x, plan));
 }
 
 }  // namespace cpp

@@ -23,8 +23,8 @@ template <class T>
 void spgemm(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, sparse_matrix b, ScalarArgument<T> beta,
             sparse_matrix d, const Matrix<T>& c, sparse_plan plan = nullptr, sparse_op op_a = SPARSE_OP_NONE,
             sparse_op op_b = SPARSE_OP_NONE, uint32_t flags = 0) {
-  check(sparse_spgemm(detail::writing<T>(handle, a ? alpha : beta, d ? beta : alpha), op_a, op_b, alpha.get(), a, b,
-                      beta.get(), d, c, flags, plan));
+  cpp::check(sparse_spgemm(detail::writing<T>(handle, a ? alpha : beta, d ? beta : alpha), op_a, op_b, alpha.get(), a,
+                           b, beta.get(), d, c, flags, plan));
 }
 
 /** Returns alpha op(A) op(B) + beta D, as CSR or BSR. D may be null. */
@@ -66,8 +66,8 @@ template <class T>
 void spgemm_masked(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, sparse_matrix b,
                    ScalarArgument<T> beta, const Matrix<T>& c, sparse_plan plan = nullptr,
                    sparse_op op_a = SPARSE_OP_NONE, sparse_op op_b = SPARSE_OP_NONE) {
-  check(sparse_spgemm_masked(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
-                             plan));
+  cpp::check(sparse_spgemm_masked(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, b, beta.get(), c,
+                                  plan));
 }
 
 /** A plan for spgeam. */
@@ -87,8 +87,8 @@ template <class T>
 void spgeam(sparse_handle handle, ScalarArgument<T> alpha, sparse_matrix a, ScalarArgument<T> beta, sparse_matrix b,
             const Matrix<T>& c, sparse_plan plan = nullptr, sparse_op op_a = SPARSE_OP_NONE,
             sparse_op op_b = SPARSE_OP_NONE, uint32_t flags = 0) {
-  check(sparse_spgeam(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, beta.get(), b, c, flags,
-                      plan));
+  cpp::check(sparse_spgeam(detail::writing<T>(handle, alpha, beta), op_a, op_b, alpha.get(), a, beta.get(), b, c, flags,
+                           plan));
 }
 
 /** Returns alpha op(A) + beta op(B), as CSR or BSR. */

@@ -21,12 +21,12 @@ class Structured : public Owner<sparse_structured_s, sparse_structured_destroy> 
 /** Copies a matrix, with zeros in place of what the method drops. `pruned` may be `dense` itself. */
 inline void prune24(sparse_handle handle, sparse_prune24_method method, sparse_dense dense,
                     Output<sparse_dense> pruned) {
-  check(sparse_prune24(handle, method, dense, pruned));
+  cpp::check(sparse_prune24(handle, method, dense, pruned));
 }
 
 /** Throws for the first group that has more than two nonzeros. Waits for the stream. */
 inline void check24(sparse_handle handle, sparse_groups groups, sparse_dense dense) {
-  check(sparse_check24(handle, groups, dense));
+  cpp::check(sparse_check24(handle, groups, dense));
 }
 
 /** Compresses a 2:4 matrix. Waits for the stream. */
@@ -36,7 +36,7 @@ inline Structured compress24(sparse_handle handle, sparse_groups groups, sparse_
 
 /** Writes a matrix out in full. */
 inline void decompress24(sparse_handle handle, sparse_structured matrix, Output<sparse_dense> dense) {
-  check(sparse_decompress24(handle, matrix, dense));
+  cpp::check(sparse_decompress24(handle, matrix, dense));
 }
 
 /** A plan for spmm24. */
@@ -49,8 +49,8 @@ inline Plan plan_spmm24(sparse_handle handle, sparse_structured a, sparse_dense 
 inline void spmm24(sparse_handle handle, Scalar<float> alpha, sparse_structured a, sparse_dense b, Scalar<float> beta,
                    sparse_dense c, Output<sparse_dense> d, const sparse_epilogue& epilogue = {},
                    sparse_plan plan = nullptr, sparse_op op_a = SPARSE_OP_NONE, sparse_op op_b = SPARSE_OP_NONE) {
-  check(sparse_spmm24(detail::writing<float>(handle, alpha, c ? beta : alpha), op_a, op_b, alpha.get(), a, b,
-                      c ? beta.get() : nullptr, c, d, &epilogue, plan));
+  cpp::check(sparse_spmm24(detail::writing<float>(handle, alpha, c ? beta : alpha), op_a, op_b, alpha.get(), a, b,
+                           c ? beta.get() : nullptr, c, d, &epilogue, plan));
 }
 
 /** A plan for gemmi24. */
@@ -63,8 +63,8 @@ inline Plan plan_gemmi24(sparse_handle handle, sparse_dense a, sparse_structured
 inline void gemmi24(sparse_handle handle, Scalar<float> alpha, sparse_dense a, sparse_structured b, Scalar<float> beta,
                     sparse_dense c, Output<sparse_dense> d, const sparse_epilogue& epilogue = {},
                     sparse_plan plan = nullptr, sparse_op op_a = SPARSE_OP_NONE, sparse_op op_b = SPARSE_OP_NONE) {
-  check(sparse_gemmi24(detail::writing<float>(handle, alpha, c ? beta : alpha), op_a, op_b, alpha.get(), a, b,
-                       c ? beta.get() : nullptr, c, d, &epilogue, plan));
+  cpp::check(sparse_gemmi24(detail::writing<float>(handle, alpha, c ? beta : alpha), op_a, op_b, alpha.get(), a, b,
+                            c ? beta.get() : nullptr, c, d, &epilogue, plan));
 }
 
 }  // namespace cpp

@@ -28,7 +28,8 @@ class Exception : public std::runtime_error {
   sparse_status status_;
 };
 
-/** Throws an Exception unless the call succeeded. */
+/** Throws an Exception unless the call succeeded. These headers qualify it, since a program may have its own `check`.
+ */
 inline void check(sparse_status status) {
   if (status != SPARSE_SUCCESS) throw Exception(status, sparse_last_error());
 }
@@ -130,7 +131,7 @@ inline constexpr sparse_type kComputeType = TypeOf<ScalarFor<T>>::value;
 template <class Answer, class Function, class... Arguments>
 Answer answer(Function function, const Arguments&... arguments) {
   Answer result{};
-  check(function(arguments..., &result));
+  cpp::check(function(arguments..., &result));
   return result;
 }
 
@@ -139,7 +140,7 @@ template <class Object, class Info>
 Info info(sparse_status (*function)(Object*, Info*), Object* object) {
   Info result{};
   result.size = sizeof result;
-  check(function(object, &result));
+  cpp::check(function(object, &result));
   return result;
 }
 
@@ -148,7 +149,7 @@ class InMode {
  public:
   InMode(sparse_handle handle, sparse_scalar_mode mode)
       : handle_(handle), mode_(mode), before_(answer<sparse_scalar_mode>(sparse_handle_get_scalar_mode, handle)) {
-    if (mode_ != before_) check(sparse_handle_set_scalar_mode(handle_, mode_));
+    if (mode_ != before_) cpp::check(sparse_handle_set_scalar_mode(handle_, mode_));
   }
   InMode(const InMode&) = delete;
   InMode& operator=(const InMode&) = delete;
