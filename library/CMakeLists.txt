@@ -33,6 +33,7 @@ target_link_options(sparse PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURC
 # The soname's number rises whenever a program built against the last one would misbehave.
 set_target_properties(sparse PROPERTIES SOVERSION 1 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+add_subdirectory(fortran)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(compat)
 endif()
