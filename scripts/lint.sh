@@ -13,7 +13,7 @@ files '*.sh' .ci/run | xargs shellcheck --external-sources
 pipx run ruff==0.17.8 format --check
 pipx run ruff==0.17.8 check
 pipx run mypy==2.5.0 --strict --ignore-missing-imports --cache-dir build/mypy clients/bench/clients.py \
-  scripts/check-amd-kernels.py scripts/compare-client.py
+  library/fortran/generate.py scripts/*.py
 
 # Takes a build folder and a source. A pass is remembered under a hash of the rules and of all that the source includes.
 tidy() {
