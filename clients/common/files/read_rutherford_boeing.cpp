@@ -107,7 +107,7 @@ class Fields {
     std::erase(text, ' ');
     const size_t sign = text.find_first_of("+-", 1);
     if (sign != std::string::npos && std::isalpha(static_cast<unsigned char>(text[sign - 1])) == 0)
-      text.insert(sign, "e");
+      text.insert(sign, 1, 'e');
     const bool is_plain = !text.empty() && text.find_first_not_of("+-.0123456789") == std::string::npos;
     if (is_plain && format_.scale != 0) text += fmt::format("e{}", -format_.scale);
     const double value = to_real(scanner_, text, name_);
