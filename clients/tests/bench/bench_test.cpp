@@ -352,7 +352,8 @@ TEST_F(Bench, TakesTheNamesAndFlagsOfRocsparseBench) {
   const auto bytes = [&](const std::string& arguments) { return first_case("--mtx a.mtx " + arguments)["bytes"]; };
   EXPECT_EQ(first_case("-f csrmv -m 6 -n 5 --diag_l -2 --diag_u 1 --spmv_alg 2 --storage 1")["nnz"], 4 + 5 + 4);
   EXPECT_EQ(bytes("--format 0 -f sddmm"), bytes("-f cooddmm"));
-  EXPECT_NE(bytes("--format 0 -f sddmm"), bytes("-f sddmm"));
+  const std::string band = " -m 6 -n 5 --diag_l -2 --diag_u 1";  // Its rows take more room than its offsets.
+  EXPECT_GT(first_case("--format 0 -f sddmm" + band)["bytes"], first_case("-f sddmm" + band)["bytes"]);
   EXPECT_EQ(bytes("-f sparse_to_sparse --formatA 3 --formatB 4"), bytes("-f csc2ell"));
   EXPECT_EQ(bytes("-f sparse_to_dense_coo"), bytes("-f coo2dense"));
   EXPECT_EQ(bytes("-f dense_to_sparse_csc"), bytes("-f dense2csc"));

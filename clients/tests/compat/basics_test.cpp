@@ -128,6 +128,16 @@ TEST_F(CusparseDescriptors, OfVectorsAndDenseMatrices) {
   EXPECT_EQ(std::tuple(n[0], n[1], n[2], order, count, n[3]), std::tuple(2, 3, 3, CUSPARSE_ORDER_ROW, 5, 6));
 }
 
+TEST_F(Cusparse, TheEnvironmentsLogHasTheDropInsOwnRefusals) {
+  if (!is_drop_in()) GTEST_SKIP() << "cuSPARSE has no such log";
+  setenv("SPARSE_LOG", "1", 1);
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(cusparseGetVersion(nullptr, nullptr), CUSPARSE_STATUS_INVALID_VALUE);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(),
+            "libsparse: failed: cusparseGetVersion: a pointer argument is null\n");
+  unsetenv("SPARSE_LOG");
+}
+
 TEST_F(Cusparse, TheLoggerHearsOfFailures) {
   static std::string heard;
   OK(cusparseLoggerSetCallback([](int, const char* function, const char*) { heard += function; }));

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "platform/environment.hpp"
 #include "platform/error.hpp"
 #include "sparse/sparse.hpp"
 #include "vendor.hpp"
@@ -77,12 +78,14 @@ Status guard(const char* function, Body body) noexcept {
     body();
     return CONSTANT(STATUS_SUCCESS);
   } catch (const Failure& failure) {
+    sparse::log_failure(function, failure.what());
     log_call(function, failure.what());
     return failure.status;
-  } catch (const sparse::Exception& error) {
+  } catch (const sparse::Exception& error) {  // libsparse has written these to its own log.
     log_call(function, error.what());
     return status_for(error.status());
   } catch (const sparse::Error& error) {
+    sparse::log_failure(function, error.what());
     log_call(function, error.what());
     return status_for(error.status);
   } catch (...) {

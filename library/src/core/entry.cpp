@@ -1,9 +1,9 @@
 #include "core/entry.hpp"
 
 #include <cstdio>
-#include <cstdlib>
 #include <new>
-#include <string_view>
+
+#include "platform/environment.hpp"
 
 namespace sparse {
 namespace {
@@ -11,20 +11,15 @@ namespace {
 /// An array, so that running out of host memory can be reported too.
 thread_local char last_error[512];
 
-bool is_set(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0' && std::string_view(value) != "0";
-}
-
 }  // namespace
 
 bool logging_enabled() {
-  static const bool kEnabled = is_set("SPARSE_LOG");
+  static const bool kEnabled = is_switched_on("SPARSE_LOG");
   return kEnabled;
 }
 
 bool checking_enabled() {
-  static const bool kEnabled = is_set("SPARSE_CHECK");
+  static const bool kEnabled = is_switched_on("SPARSE_CHECK");
   return kEnabled;
 }
 
@@ -33,7 +28,7 @@ void write_log(const std::string& line) { std::fprintf(stderr, "libsparse: %s\n"
 sparse_status report_exception(const char* function) noexcept {
   const auto report = [function](sparse_status status, const char* message) {
     std::snprintf(last_error, sizeof last_error, "%s: %s", function, message);
-    if (logging_enabled()) std::fprintf(stderr, "libsparse: failed: %s\n", last_error);
+    log_failure(function, message);
     return status;
   };
   try {
