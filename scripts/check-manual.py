@@ -46,7 +46,9 @@ def compile_sample(language: str, source: str, *options: str) -> str:
 def run_sample(language: str, source: str, library: Path) -> str:
     with tempfile.TemporaryDirectory() as folder:
         program = f"{folder}/sample"
-        complaints = compile_sample(language, source, f"-o{program}", f"-L{library}", f"-Wl,-rpath,{library}", "-lsparse")
+        complaints = compile_sample(
+            language, source, f"-o{program}", f"-L{library}", f"-Wl,-rpath,{library}", "-lsparse"
+        )
         return complaints or subprocess.check_output(program, text=True)
 
 

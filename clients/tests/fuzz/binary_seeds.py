@@ -18,7 +18,9 @@ sizes = struct.pack("<4i", 10602, 2, 4, 2)
 (folder / "seed.csr").write_bytes(b"#rocALUTION binary csr file\n" + sizes + offsets + columns + values)
 
 start = b"ROCSPARSEIO.1".ljust(16 + 512, b"\0") + struct.pack("<12q", 3, 0, 0, 2, 4, 2, 1, 1, 0, 0, 3, 0)
-arrays = [struct.pack("<2q", size, len(data) // size) + data for size, data in [(4, offsets), (4, columns), (8, values)]]
+arrays = [
+    struct.pack("<2q", size, len(data) // size) + data for size, data in [(4, offsets), (4, columns), (8, values)]
+]
 (folder / "seed.bin").write_bytes(start + b"".join(arrays))
 
 with zipfile.ZipFile(folder / "seed.npz", "w") as archive:
