@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the formatters and linters. Needs the host and cuda targets configured, for their compile commands.
+# Runs the formatters and linters. Needs the host and cuda targets configured, for their compile commands, and
+# test-python.sh run for host.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -14,6 +15,8 @@ pipx run ruff==0.17.8 format --check
 pipx run ruff==0.17.8 check
 pipx run mypy==2.5.0 --strict --ignore-missing-imports --cache-dir build/mypy clients/bench/clients.py \
   library/fortran/generate.py scripts/*.py
+pipx run mypy==2.5.0 --strict --python-executable build/python/bin/python --cache-dir build/mypy-package \
+  library/python/libsparse
 
 # Takes a build folder and a source. A pass is remembered under a hash of the rules and of all that the source includes.
 tidy() {
@@ -29,6 +32,7 @@ mkdir -p "$cache"
 # Kernels are read as the host target compiles them. clang-tidy cannot parse what only nvcc or HIP's compiler builds.
 {
   jq -r '.[].file' build/host/compile_commands.json | sort -u | sed "s|^$PWD/|build/host |"
+  printf 'build/wheel-host %s\n' library/python/src/*.cpp
   printf 'build/cuda %s\n' clients/common/device_gpu.cpp clients/bench/baselines/cublas.cpp
 } | xargs -P "$(nproc)" -n 2 bash -c 'set -o pipefail; tidy "$@"' _
 clang-tidy-22 --quiet clients/tests/fuzz/*.cpp -- -std=c++20 -Iclients
