@@ -9,6 +9,10 @@ file(GLOB file_sources CONFIGURE_DEPENDS common/files/*.cpp)
 add_library(sparse_files STATIC ${file_sources})
 target_include_directories(sparse_files PUBLIC .)
 target_link_libraries(sparse_files PUBLIC fmt::fmt LibArchive::LibArchive PRIVATE ZLIB::ZLIB)
+if(SPARSE_SANITIZE)
+  # Under the sanitizers, GCC wrongly gives this warning inside <regex>.
+  target_compile_options(sparse_files PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()
 
 add_library(sparse_clients STATIC
   common/device_$<IF:$<STREQUAL:${SPARSE_TARGET},host>,host,gpu>.cpp
