@@ -64,7 +64,7 @@ void require_usual_order(const Scanner& scanner, const Table& header) {
   constexpr std::pair<std::string_view, size_t> places[] = {{"source", 0}, {"src", 0}, {"from", 0},  {"target", 1},
                                                             {"dst", 1},    {"to", 1},  {"weight", 2}};
   for (const auto& [name, place] : places) {
-    const auto found = std::ranges::find_if(header.cells, [&](auto cell) { return matches(cell, name); });
+    const auto found = std::ranges::find_if(header.cells, [name = name](auto cell) { return matches(cell, name); });
     if (found != header.cells.end() && found - header.cells.begin() != static_cast<ptrdiff_t>(place))
       scanner.fail(fmt::format("{} is not column {}; save only the source, target and weight, in that order",
                                quote(*found), place + 1));
