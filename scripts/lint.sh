@@ -31,7 +31,8 @@ mkdir -p "$cache"
 
 # Kernels are read as the host target compiles them. clang-tidy cannot parse what only nvcc or HIP's compiler builds.
 {
-  jq -r '.[].file' build/host/compile_commands.json | sort -u | sed "s|^$PWD/|build/host |"
+  jq -r '.[].file | select(endswith(".f90") | not)' build/host/compile_commands.json |
+    sort -u | sed "s|^$PWD/|build/host |"
   printf 'build/wheel-host %s\n' library/python/src/*.cpp
   printf 'build/cuda %s\n' clients/common/device_gpu.cpp clients/bench/baselines/cublas.cpp
 } | xargs -P "$(nproc)" -n 2 bash -c 'set -o pipefail; tidy "$@"' _
