@@ -22,7 +22,7 @@ auto named_by(const std::filesystem::path& name) {
 }
 
 auto held_by(const std::filesystem::path& archive) {
-  auto earliest = formats.end();
+  const auto* earliest = formats.end();
   ByteSource source(archive);
   while (earliest != formats.begin()) {
     const auto member = source.next_member();
