@@ -22,6 +22,8 @@ class Arrays:
         return self.module.array(array)
 
     def matrix(self, matrix):
+        if matrix.format == "bsr" and not IS_HOST:
+            pytest.skip("CuPy has no BSR")
         return getattr(self.sparse, matrix.format + "_matrix")(matrix.copy())
 
     def numpy(self, array):
@@ -41,6 +43,7 @@ class Tensors:
         if matrix.format == "coo":
             indices = self.array(np.stack([matrix.row, matrix.col]))
             return torch.sparse_coo_tensor(indices, self.array(matrix.data), matrix.shape, check_invariants=True)
+        matrix = matrix.sorted_indices()
         arrays = map(self.array, (matrix.indptr, matrix.indices, matrix.data))
         layout = getattr(torch, "sparse_" + matrix.format)
         return torch.sparse_compressed_tensor(*arrays, matrix.shape, layout=layout, check_invariants=True)

@@ -76,7 +76,7 @@ def test_opcheck(a, leaf):
     operators = torch.ops.libsparse
     for operator, arguments in [
         (operators.product, (leaf(a.nnz), leaf(6, 3), True, 5)),
-        (operators.sample, (leaf(6, 3), leaf(3, 5), a.nnz)),
+        (operators.sample, (leaf(6, 3), leaf(3, 5), [a.nnz])),
         (operators.mean, (leaf(a.nnz), leaf(5, 3), False, offsets)),
         (operators.extreme, (leaf(a.nnz), leaf(5, 3), False, 6, columns, "max")),
     ]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from . import _native
-from ._frameworks import Array, Shape, is_tensor
+from ._frameworks import Array, Shape, framework_of, is_tensor
 from ._native import Error, Plan, Sparse
 from ._pattern import TRANSPOSED_FORMAT, Pattern
 
@@ -22,7 +23,7 @@ def arrays_of(source: Any) -> tuple[str, Array, Array, Array]:
         return _torch.arrays_of(source)
     format = getattr(source, "format", None)
     if format not in TRANSPOSED_FORMAT:
-        raise TypeError(f"libsparse needs a CSR, CSC or COO matrix, not a {type(source).__name__}")
+        raise TypeError(f"libsparse needs a CSR, CSC, COO or BSR matrix, not a {type(source).__name__}")
     source.sum_duplicates()  # Otherwise SciPy or CuPy may later reorder the arrays under the plans.
     first, second = (source.row, source.col) if format == "coo" else (source.indptr, source.indices)
     return format, first, second, source.data
@@ -35,7 +36,7 @@ class Matrix:
     # It must have no __torch_function__: with one, torch.compile traces A @ x as x @ A.
 
     def __init__(self, source: Any, *, constant: bool = False) -> None:
-        """Wraps a CSR, CSC or COO matrix of PyTorch, CuPy or SciPy.
+        """Wraps a CSR, CSC, COO or BSR matrix of PyTorch, CuPy or SciPy.
 
         Each call reads the values as they then are. If they are `constant`, plans may keep a copy instead.
         """
@@ -56,6 +57,11 @@ class Matrix:
         """Likewise for coordinates."""
         return cls.__new__(cls)._wrap("coo", rows, columns, values, shape, constant)
 
+    @classmethod
+    def bsr(cls, offsets: Array, columns: Array, values: Array, shape: Shape, *, constant: bool = False) -> Matrix:
+        """Likewise for compressed rows of blocks. The values' shape is (blocks, rows of a block, its columns)."""
+        return cls.__new__(cls)._wrap("bsr", offsets, columns, values, shape, constant)
+
     @property
     def shape(self) -> Shape:
         return self._pattern.shape_of(self._transposed)
@@ -74,7 +80,7 @@ class Matrix:
 
     @property
     def nnz(self) -> int:
-        return len(self._values)
+        return math.prod(self._values.shape)
 
     @property
     def T(self) -> Matrix:
@@ -167,9 +173,12 @@ class Matrix:
         if constant and getattr(values, "requires_grad", False):
             raise Error("values that require a gradient cannot be constant")
         shape = operator.index(shape[0]), operator.index(shape[1])
-        self._pattern = Pattern(format, shape, first, second, values if constant else None)
+        self._values = framework_of(first).adopt(values)
+        if format == "bsr" and self._values.ndim != 3:
+            raise Error(f"the values of a BSR matrix have 3 dimensions, not {self._values.ndim}")
+        block = tuple(self._values.shape[1:]) if format == "bsr" else ()
+        self._pattern = Pattern(format, shape, first, second, block, self._values if constant else None)
         self._products = self._pattern.framework.products(self._pattern)
-        self._values = self._adopt(values)
         self._transposed = False
         return self
 
@@ -191,12 +200,13 @@ class Matrix:
         index_type = max((a._pattern.first.dtype for a in matrices), key=lambda dtype: dtype.itemsize)
         with framework.current():
             handle = framework.handle()
-            operands = [a._pattern.describe(framework.operand(a._values), a._transposed) for a in matrices]
+            operands = [a._pattern.describe(a._pattern.flat(a._values), a._transposed) for a in matrices]
             offsets = framework.empty((shape[0] + 1,), index_type)
 
             def allocate(entries: int) -> tuple[tuple[Array, Array, Array], Sparse]:
                 arrays = offsets, framework.empty((entries,), index_type), framework.empty((entries,), self.dtype)
-                return arrays, Sparse("csr", *shape, *map(framework.operand, arrays))
+                first, second, values = map(framework.operand, arrays)
+                return arrays, Sparse("csr", *shape, first, second, values)
 
             planned = plan(handle, *operands, allocate(0)[1])
             arrays, result = allocate(planned.entries)

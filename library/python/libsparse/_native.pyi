@@ -13,7 +13,14 @@ class Operand:
 
 class Sparse:
     def __init__(
-        self, format: str, rows: int, cols: int, first: Operand, second: Operand, values: Operand, /
+        self,
+        format: str,
+        rows: int,
+        cols: int,
+        first: Operand,
+        second: Operand,
+        values: Operand,
+        block: tuple[int, int] = (1, 1),
     ) -> None: ...
     def set_constant(self) -> None: ...
     def set_triangle(self, lower: bool, unit: bool, /) -> None: ...

@@ -41,7 +41,7 @@ def product(token: Tensor, values: Tensor, x: Tensor, transposed: bool, rows: in
 
 
 @torch.library.custom_op("libsparse::sample", mutates_args=(), tags=TAGS)
-def sample(token: Tensor, left: Tensor, right: Tensor, entries: int) -> Tensor:
+def sample(token: Tensor, left: Tensor, right: Tensor, shape: list[int]) -> Tensor:
     values: Tensor = _patterns[int(token)].sample(left, right)
     return values
 
@@ -71,8 +71,8 @@ def _(token: Tensor, values: Tensor, x: Tensor, transposed: bool, rows: int) -> 
 
 
 @sample.register_fake
-def _(token: Tensor, left: Tensor, right: Tensor, entries: int) -> Tensor:
-    return left.new_empty(entries)
+def _(token: Tensor, left: Tensor, right: Tensor, shape: list[int]) -> Tensor:
+    return left.new_empty(shape)
 
 
 @mean.register_fake
@@ -98,7 +98,7 @@ def _widened(x: Tensor) -> Tensor:
 
 def _save_product(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
     token, values, x, ctx.transposed, rows_or_offsets = inputs
-    ctx.entries, ctx.columns, ctx.is_complex = values.shape[0], x.shape[0], values.is_complex()
+    ctx.shape, ctx.columns, ctx.is_complex = list(values.shape), x.shape[0], values.is_complex()
     # Each gradient needs only the other factor.
     factors = values if x.requires_grad else None, x if values.requires_grad else None
     ctx.save_for_backward(token, *factors, rows_or_offsets if isinstance(rows_or_offsets, Tensor) else None)
@@ -113,7 +113,7 @@ def _product_gradients(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
     for_values = for_x = None
     if x is not None:
         left, right = (x.conj(), gradient) if ctx.transposed else (gradient, x.conj())
-        for_values = sample(token, _as_matrix(left), _as_matrix(right).T, ctx.entries)
+        for_values = sample(token, _as_matrix(left), _as_matrix(right).T, ctx.shape)
         for_values = for_values if ctx.is_complex else for_values.real
     if values is not None:
         for_x = product(token, values.conj(), gradient, not ctx.transposed, ctx.columns)
@@ -196,5 +196,5 @@ class Operators:
         return y
 
     def sample(self, left: Tensor, right: Tensor) -> Tensor:
-        values: Tensor = sample(self.token, _autocast(left), _autocast(right), self.pattern.second.shape[0])
+        values: Tensor = sample(self.token, _autocast(left), _autocast(right), list(self.pattern.values_shape))
         return values

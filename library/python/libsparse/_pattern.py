@@ -11,7 +11,7 @@ from ._frameworks import Array, Shape, framework_of
 from ._native import Error, Handle, Operand, Plan, Sparse
 from ._plans import Entry, Plans
 
-TRANSPOSED_FORMAT = {"csr": "csc", "csc": "csr", "coo": "coo"}
+TRANSPOSED_FORMAT = {"csr": "csc", "csc": "csr", "coo": "coo", "bsr": "bsc"}
 FACTORISATIONS = {"ILU0": (_native.plan_ilu0, _native.ilu0), "IC0": (_native.plan_ic0, _native.ic0)}
 
 
@@ -26,18 +26,24 @@ class Products(Protocol):
 
 
 class Pattern:
-    def __init__(self, format: str, shape: Shape, first: Array, second: Array, constant: Array | None = None) -> None:
-        """`first` is the offsets or COO's rows, and `second` the other indices. Plans may copy `constant` values."""
+    def __init__(
+        self, format: str, shape: Shape, first: Array, second: Array, block: tuple[int, ...], constant: Array | None
+    ) -> None:
+        """`first` is the offsets or COO's rows, and `second` the other indices.
+
+        `block` is the shape of an entry's values, which is () but for BSR. Plans may copy `constant` values.
+        """
         self.framework = framework_of(first)
         self.format = format
         self.shape = shape
         self.first = self.framework.adopt(first)
         self.second = self.framework.adopt(second)
-        self.constant = None if constant is None else self.framework.adopt(constant)
+        self.block = block
+        self.constant = constant
         self._plans = Plans()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pattern, (self.format, self.shape, self.first, self.second, self.constant)
+        return Pattern, (self.format, self.shape, self.first, self.second, self.block, self.constant)
 
     def shape_of(self, transposed: bool) -> Shape:
         return (self.shape[1], self.shape[0]) if transposed else self.shape
@@ -45,11 +51,25 @@ class Pattern:
     def format_of(self, transposed: bool) -> str:
         return TRANSPOSED_FORMAT[self.format] if transposed else self.format
 
+    @property
+    def values_shape(self) -> tuple[int, ...]:
+        return (self.second.shape[0], *self.block)
+
+    def flat(self, values: Array) -> Operand:
+        """The values as the library reads them."""
+        if not self.block:
+            return self.framework.operand(values)
+        if tuple(values.shape[1:]) != self.block:
+            raise Error(f"the array of values has shape {tuple(values.shape)}, not {self.values_shape}")
+        return self.framework.operand(values.reshape(-1))
+
     def describe(self, values: Operand, transposed: bool) -> Sparse:
         first, second = self._index_operands
         if transposed and self.format == "coo":
             first, second = second, first
-        return Sparse(self.format_of(transposed), *self.shape_of(transposed), first, second, values)
+        rows, cols = self.block or (1, 1)
+        block = (cols, rows) if transposed else (rows, cols)
+        return Sparse(self.format_of(transposed), *self.shape_of(transposed), first, second, values, block)
 
     def product(self, values: Array, transposed: bool, x: Array) -> Array:
         plan, run = (_native.plan_spmv, _native.spmv) if x.ndim == 1 else (_native.plan_spmm, _native.spmm)
@@ -73,7 +93,8 @@ class Pattern:
     def sample(self, left: Array, right: Array) -> Array:
         """The values of left @ right on the pattern."""
         with self.framework.current():
-            values = self.framework.module.zeros_like(self.second, dtype=left.dtype)  # Spare room is not written.
+            values = self.framework.empty(self.values_shape, left.dtype)
+            values[...] = 0  # Spare room is not written.
             operands = self.framework.operand(left), self.framework.operand(right)
             handle, c, planned = self._prepare(_native.plan_sddmm, values, False, operands)
             _native.sddmm(handle, c, *operands, planned)
@@ -95,7 +116,8 @@ class Pattern:
             handle, a, planned = self._prepare(plan, factors, transposed)
             run(handle, a, planned)
             if planned and not self.framework.is_capturing() and (pivot := planned.bad_pivot(handle)):
-                raise Error(f"{name} broke down: the pivot of row {pivot[0]} is {pivot[1]}")
+                row = "block row" if self.block else "row"
+                raise Error(f"{name} broke down: the pivot of {row} {pivot[0]} is {pivot[1]}")
         return factors
 
     def update_values(self) -> None:
@@ -108,7 +130,7 @@ class Pattern:
 
     @cached_property
     def _constant_operand(self) -> Operand | None:
-        return None if self.constant is None else self.framework.operand(self.constant)
+        return None if self.constant is None else self.flat(self.constant)
 
     def _product_for(self, transposed: bool, x: Array) -> Array:
         return self.framework.empty((self.shape_of(transposed)[0], *x.shape[1:]), self.framework.product_type(x))
@@ -123,7 +145,7 @@ class Pattern:
     ) -> tuple[Handle, Sparse, Plan | None]:
         """A handle, the matrix, and the plan that make_plan(handle, matrix, *operands) gave, now or earlier."""
         handle = self.framework.handle()
-        stored = self.framework.operand(values)
+        stored = self.flat(values)
         a = self.describe(stored, transposed)
         is_constant = self._constant_operand is not None and stored.address == self._constant_operand.address
         if is_constant:

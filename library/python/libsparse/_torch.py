@@ -59,12 +59,13 @@ def framework_of(array: Array) -> Framework:
 
 
 def arrays_of(source: Tensor) -> tuple[str, Tensor, Tensor, Tensor]:
-    if source.layout not in (torch.sparse_csr, torch.sparse_csc, torch.sparse_coo):
-        raise TypeError(f"libsparse needs a CSR, CSC or COO matrix, not one of layout {source.layout}")
+    if source.layout not in (torch.sparse_csr, torch.sparse_csc, torch.sparse_coo, torch.sparse_bsr):
+        raise TypeError(f"libsparse needs a CSR, CSC, COO or BSR matrix, not one of layout {source.layout}")
     if source.sparse_dim() != 2 or source.ndim != 2:
         raise Error("a matrix has 2 sparse dimensions and no others")
-    if source.layout == torch.sparse_csr:
-        format, first, second, values = "csr", source.crow_indices(), source.col_indices(), source.values()
+    if source.layout in (torch.sparse_csr, torch.sparse_bsr):
+        format = "csr" if source.layout == torch.sparse_csr else "bsr"
+        first, second, values = source.crow_indices(), source.col_indices(), source.values()
     elif source.layout == torch.sparse_csc:
         format, first, second, values = "csc", source.ccol_indices(), source.row_indices(), source.values()
     elif source.requires_grad:  # Only the values of a coalesced tensor have a gradient.

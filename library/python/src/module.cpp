@@ -15,7 +15,7 @@ using Matrix = const Sparse&;
 using On = const Handle&;
 using MaybePlan = std::optional<const Plan*>;
 
-/// A transposed matrix arrives as the other format over the same arrays, so no call needs another op.
+/// A transposed dense operand arrives in the other order, so none needs another op.
 constexpr sparse_op kAsIs = SPARSE_OP_NONE;
 
 sparse_plan or_null(MaybePlan plan) { return plan ? (*plan)->plan.get() : nullptr; }
@@ -39,11 +39,12 @@ void bind_objects(nb::module_& module) {
       .def_prop_ro("address", [](In self) { return reinterpret_cast<uintptr_t>(self.address()); })
       .def_prop_ro("layout", &Operand::layout);
   nb::class_<Sparse>(module, "Sparse")
-      .def(nb::init<std::string_view, int64_t, int64_t, Operand, Operand, Operand>())
+      .def(nb::init<std::string_view, int64_t, int64_t, Operand, Operand, Operand, std::pair<int64_t, int64_t>>(),
+           "format"_a, "rows"_a, "cols"_a, "first"_a, "second"_a, "values"_a, "block"_a = std::pair(1, 1))
       .def("set_constant", [](Matrix self) { self.descriptor().set_hint(SPARSE_HINT_CONSTANT_VALUES, 1); })
       .def("set_triangle", [](Matrix self, bool lower, bool unit) {
         self.descriptor().set_structure(unit ? SPARSE_UNIT_TRIANGULAR : SPARSE_TRIANGULAR,
-                                        lower ? SPARSE_LOWER : SPARSE_UPPER);
+                                        lower == (self.op() == SPARSE_OP_NONE) ? SPARSE_LOWER : SPARSE_UPPER);
       });
   nb::class_<Handle>(module, "Handle")
       .def(nb::init<nb::callable>())
@@ -68,63 +69,63 @@ void bind_products(nb::module_& module) {
       .value("max", SPARSE_REDUCE_MAX)
       .value("min", SPARSE_REDUCE_MIN);
   module.def("plan_spmv", [](On h, Matrix a, In x, In y) {
-    return Plan(sparse_spmv_plan, h, kAsIs, a, x.dense(), y.dense(), y.compute_type(), 0U);
+    return Plan(sparse_spmv_plan, h, a.op(), a, x.dense(), y.dense(), y.compute_type(), 0U);
   });
   module.def("spmv", [](On h, Matrix a, In x, In y, MaybePlan plan) {
-    check(sparse_spmv(h, kAsIs, one(y), a, x.dense(), zero(y), y.dense(), y.compute_type(), or_null(plan)));
+    check(sparse_spmv(h, a.op(), one(y), a, x.dense(), zero(y), y.dense(), y.compute_type(), or_null(plan)));
   });
   module.def("plan_spmm", [](On h, Matrix a, In b, In c) {
-    return Plan(sparse_spmm_plan, h, kAsIs, kAsIs, a, b.dense(), c.dense(), c.compute_type(), 0U);
+    return Plan(sparse_spmm_plan, h, a.op(), kAsIs, a, b.dense(), c.dense(), c.compute_type(), 0U);
   });
   module.def("spmm", [](On h, Matrix a, In b, In c, MaybePlan plan) {
-    check(sparse_spmm(h, kAsIs, kAsIs, one(c), a, b.dense(), zero(c), c.dense(), c.compute_type(), or_null(plan)));
+    check(sparse_spmm(h, a.op(), kAsIs, one(c), a, b.dense(), zero(c), c.dense(), c.compute_type(), or_null(plan)));
   });
   module.def("reduce", [](On h, Matrix a, In b, In c, sparse_reduction reduction,
                           const std::optional<Operand>& positions, MaybePlan plan) {
     const sparse_fusion fusion{reduction, nullptr, 0,
                                positions ? static_cast<int64_t*>(positions->address()) : nullptr};
-    check(sparse_spmm_fused(h, kAsIs, kAsIs, one(c), a, b.dense(), zero(c), c.dense(), c.compute_type(), &fusion,
+    check(sparse_spmm_fused(h, a.op(), kAsIs, one(c), a, b.dense(), zero(c), c.dense(), c.compute_type(), &fusion,
                             or_null(plan)));
   });
   module.def("plan_sddmm", [](On h, Matrix c, In a, In b) {
-    return Plan(sparse_sddmm_plan, h, kAsIs, kAsIs, a.dense(), b.dense(), c, c.values().compute_type());
+    return Plan(sparse_sddmm_plan, h, kAsIs, kAsIs, a.dense(), b.dense(), c.untransposed(), c.values().compute_type());
   });
   module.def("sddmm", [](On h, Matrix c, In a, In b, MaybePlan plan) {
-    check(sparse_sddmm(h, kAsIs, kAsIs, one(c.values()), a.dense(), b.dense(), zero(c.values()), c,
+    check(sparse_sddmm(h, kAsIs, kAsIs, one(c.values()), a.dense(), b.dense(), zero(c.values()), c.untransposed(),
                        c.values().compute_type(), or_null(plan)));
   });
 }
 
 void bind_solvers(nb::module_& module) {
-  module.def("plan_solve", [](On h, Matrix a) { return Plan(sparse_triangular_solve_plan, h, kAsIs, a, nullptr); });
+  module.def("plan_solve", [](On h, Matrix a) { return Plan(sparse_triangular_solve_plan, h, a.op(), a, nullptr); });
   module.def("solve", [](On h, Matrix a, In b, In x, MaybePlan plan) {
-    check(sparse_triangular_solve(h, kAsIs, kAsIs, one(x), a, b.dense(), x.dense(), or_null(plan)));
+    check(sparse_triangular_solve(h, a.op(), kAsIs, one(x), a, b.dense(), x.dense(), or_null(plan)));
   });
-  module.def("plan_ilu0", [](On h, Matrix a) { return Plan(sparse_ilu0_plan, h, a); });
-  module.def("ilu0", [](On h, Matrix a, MaybePlan plan) { ilu0(h, a.descriptor(), or_null(plan)); });
-  module.def("plan_ic0", [](On h, Matrix a) { return Plan(sparse_ic0_plan, h, a); });
-  module.def("ic0", [](On h, Matrix a, MaybePlan plan) { ic0(h, a.descriptor(), or_null(plan)); });
+  module.def("plan_ilu0", [](On h, Matrix a) { return Plan(sparse_ilu0_plan, h, a.untransposed()); });
+  module.def("ilu0", [](On h, Matrix a, MaybePlan plan) { ilu0(h, a.untransposed(), or_null(plan)); });
+  module.def("plan_ic0", [](On h, Matrix a) { return Plan(sparse_ic0_plan, h, a.untransposed()); });
+  module.def("ic0", [](On h, Matrix a, MaybePlan plan) { ic0(h, a.untransposed(), or_null(plan)); });
 }
 
 void bind_sparse_results(nb::module_& module) {
   module.def("plan_convert", [](On h, Matrix a, Matrix c) {
-    return Plan(sparse_convert_plan, h, kAsIs, a, c, uint32_t{SPARSE_SUM_DUPLICATES});
+    return Plan(sparse_convert_plan, h, a.op(), a, c, uint32_t{SPARSE_SUM_DUPLICATES});
   });
   module.def("convert", [](On h, Matrix a, Matrix c, const Plan& plan) {
-    check(sparse_convert(h, kAsIs, a, c, SPARSE_SUM_DUPLICATES, plan.plan));
+    check(sparse_convert(h, a.op(), a, c, SPARSE_SUM_DUPLICATES, plan.plan));
   });
   module.def("plan_add",
-             [](On h, Matrix a, Matrix b, Matrix c) { return Plan(sparse_spgeam_plan, h, kAsIs, kAsIs, a, b, c); });
+             [](On h, Matrix a, Matrix b, Matrix c) { return Plan(sparse_spgeam_plan, h, a.op(), b.op(), a, b, c); });
   for (const auto& [name, sign] : {std::pair("add", 1), std::pair("subtract", -1)})
     module.def(name, [sign = sign](On h, Matrix a, Matrix b, Matrix c, const Plan& plan) {
-      check(sparse_spgeam(h, kAsIs, kAsIs, one(c.values()), a, Number(sign, c.values().compute_type()), b, c, 0,
+      check(sparse_spgeam(h, a.op(), b.op(), one(c.values()), a, Number(sign, c.values().compute_type()), b, c, 0,
                           plan.plan));
     });
   module.def("plan_multiply", [](On h, Matrix a, Matrix b, Matrix c) {
-    return Plan(sparse_spgemm_plan, h, kAsIs, kAsIs, a, b, nullptr, c);
+    return Plan(sparse_spgemm_plan, h, a.op(), b.op(), a, b, nullptr, c);
   });
   module.def("multiply", [](On h, Matrix a, Matrix b, Matrix c, const Plan& plan) {
-    check(sparse_spgemm(h, kAsIs, kAsIs, one(c.values()), a, b, zero(c.values()), nullptr, c, 0, plan.plan));
+    check(sparse_spgemm(h, a.op(), b.op(), one(c.values()), a, b, zero(c.values()), nullptr, c, 0, plan.plan));
   });
 }
 

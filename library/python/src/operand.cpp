@@ -57,23 +57,39 @@ AnyDense Operand::dense() const {
   return AnyDense(sparse_dense_create_matrix, rows_, cols_, ld_, address(), order_, type_);
 }
 
-Sparse::Sparse(std::string_view format, int64_t rows, int64_t cols, Operand first, Operand second, Operand values)
-    : first_(std::move(first)), second_(std::move(second)), values_(std::move(values)) {
+Sparse::Sparse(std::string_view format, int64_t rows, int64_t cols, Operand first, Operand second, Operand values,
+               std::pair<int64_t, int64_t> block)
+    : first_(std::move(first)),
+      second_(std::move(second)),
+      values_(std::move(values)),
+      op_(format == "bsc" ? SPARSE_OP_TRANSPOSE : SPARSE_OP_NONE) {
   const int64_t entries = second_.size();
   require_size("the array of indices", second_, entries);
-  require_size("the array of values", values_, entries);
-  const auto create = [&](auto function, auto... index_types) {
-    descriptor_ = AnyMatrix(function, rows, cols, entries, first_.address(), second_.address(), values_.address(),
-                            index_types..., SPARSE_BASE_ZERO, values_.type());
-  };
+  require_size("the array of values", values_, entries * block.first * block.second);
+  if (op_ == SPARSE_OP_TRANSPOSE) {
+    std::swap(rows, cols);
+    std::swap(block.first, block.second);
+  }
   if (format == "coo") {
     require_size("the array of rows", first_, entries);
     if (first_.type() != second_.type()) refuse("the arrays of rows and columns have different types");
-    create(sparse_matrix_create_coo, second_.type());
-  } else {
-    create(format == "csr" ? sparse_matrix_create_csr : sparse_matrix_create_csc, first_.type(), second_.type());
-    require_size("the array of offsets", first_, descriptor_.sizes().offsets);
+    descriptor_ = AnyMatrix(sparse_matrix_create_coo, rows, cols, entries, first_.address(), second_.address(),
+                            values_.address(), second_.type(), SPARSE_BASE_ZERO, values_.type());
+    return;
   }
+  const auto compressed = [&](auto create, auto... blocks) {
+    return AnyMatrix(create, rows, cols, entries, blocks..., first_.address(), second_.address(), values_.address(),
+                     first_.type(), second_.type(), SPARSE_BASE_ZERO, values_.type());
+  };
+  descriptor_ = format.starts_with('b')
+                    ? compressed(sparse_matrix_create_bsr, block.first, block.second, SPARSE_ORDER_ROW)
+                    : compressed(format == "csr" ? sparse_matrix_create_csr : sparse_matrix_create_csc);
+  require_size("the array of offsets", first_, descriptor_.sizes().offsets);
+}
+
+const AnyMatrix& Sparse::untransposed() const {
+  if (op_ != SPARSE_OP_NONE) refuse("this operation does not take the transpose of a BSR matrix: call tocsr() first");
+  return descriptor_;
 }
 
 Number::Number(int value, sparse_type type) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 
 namespace sparse::python {
 
@@ -49,10 +50,16 @@ class Operand {
 /// A sparse matrix. It keeps its arrays alive.
 class Sparse {
  public:
-  /// `format` is "csr", "csc" or "coo". `first` is the offsets or COO's rows, and `second` the other indices.
-  Sparse(std::string_view format, int64_t rows, int64_t cols, Operand first, Operand second, Operand values);
+  /// `format` is "csr", "csc", "coo", "bsr" or "bsc". `first` is the offsets or COO's rows, and `second` the other
+  /// indices. `block` has the rows and columns of a block, which BSR stores by rows and BSC by columns.
+  Sparse(std::string_view format, int64_t rows, int64_t cols, Operand first, Operand second, Operand values,
+         std::pair<int64_t, int64_t> block);
 
+  /// The matrix is op(descriptor). The op is a transpose only for BSC, which has no descriptor of its own.
+  sparse_op op() const { return op_; }
   const AnyMatrix& descriptor() const { return descriptor_; }
+  /// The descriptor, for a call that takes no op.
+  const AnyMatrix& untransposed() const;
   operator sparse_matrix() const { return descriptor_; }
   const Operand& values() const { return values_; }
 
@@ -60,6 +67,7 @@ class Sparse {
   Operand first_;
   Operand second_;
   Operand values_;
+  sparse_op op_;
   AnyMatrix descriptor_;
 };
 
