@@ -206,7 +206,7 @@ class Matrix:
             def allocate(entries: int) -> tuple[tuple[Array, Array, Array], Sparse]:
                 arrays = offsets, framework.empty((entries,), index_type), framework.empty((entries,), self.dtype)
                 first, second, values = map(framework.operand, arrays)
-                return arrays, Sparse("csr", *shape, first, second, values)
+                return arrays, Sparse("csr", *shape, first, second, values, (1, 1))
 
             planned = plan(handle, *operands, allocate(0)[1])
             arrays, result = allocate(planned.entries)

@@ -20,7 +20,8 @@ class Sparse:
         first: Operand,
         second: Operand,
         values: Operand,
-        block: tuple[int, int] = (1, 1),
+        block: tuple[int, ...],
+        /,
     ) -> None: ...
     def set_constant(self) -> None: ...
     def set_triangle(self, lower: bool, unit: bool, /) -> None: ...

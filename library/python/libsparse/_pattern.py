@@ -67,8 +67,7 @@ class Pattern:
         first, second = self._index_operands
         if transposed and self.format == "coo":
             first, second = second, first
-        rows, cols = self.block or (1, 1)
-        block = (cols, rows) if transposed else (rows, cols)
+        block = self.block or (1, 1)
         return Sparse(self.format_of(transposed), *self.shape_of(transposed), first, second, values, block)
 
     def product(self, values: Array, transposed: bool, x: Array) -> Array:

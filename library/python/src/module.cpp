@@ -39,8 +39,7 @@ void bind_objects(nb::module_& module) {
       .def_prop_ro("address", [](In self) { return reinterpret_cast<uintptr_t>(self.address()); })
       .def_prop_ro("layout", &Operand::layout);
   nb::class_<Sparse>(module, "Sparse")
-      .def(nb::init<std::string_view, int64_t, int64_t, Operand, Operand, Operand, std::pair<int64_t, int64_t>>(),
-           "format"_a, "rows"_a, "cols"_a, "first"_a, "second"_a, "values"_a, "block"_a = std::pair(1, 1))
+      .def(nb::init<std::string_view, int64_t, int64_t, Operand, Operand, Operand, std::pair<int64_t, int64_t>>())
       .def("set_constant", [](Matrix self) { self.descriptor().set_hint(SPARSE_HINT_CONSTANT_VALUES, 1); })
       .def("set_triangle", [](Matrix self, bool lower, bool unit) {
         self.descriptor().set_structure(unit ? SPARSE_UNIT_TRIANGULAR : SPARSE_TRIANGULAR,

@@ -66,10 +66,7 @@ Sparse::Sparse(std::string_view format, int64_t rows, int64_t cols, Operand firs
   const int64_t entries = second_.size();
   require_size("the array of indices", second_, entries);
   require_size("the array of values", values_, entries * block.first * block.second);
-  if (op_ == SPARSE_OP_TRANSPOSE) {
-    std::swap(rows, cols);
-    std::swap(block.first, block.second);
-  }
+  if (op_ == SPARSE_OP_TRANSPOSE) std::swap(rows, cols);
   if (format == "coo") {
     require_size("the array of rows", first_, entries);
     if (first_.type() != second_.type()) refuse("the arrays of rows and columns have different types");

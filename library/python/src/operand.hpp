@@ -51,7 +51,7 @@ class Operand {
 class Sparse {
  public:
   /// `format` is "csr", "csc", "coo", "bsr" or "bsc". `first` is the offsets or COO's rows, and `second` the other
-  /// indices. `block` has the rows and columns of a block, which BSR stores by rows and BSC by columns.
+  /// indices. `block` has the rows and columns of a block: for BSC, those of the BSR matrix that it transposes.
   Sparse(std::string_view format, int64_t rows, int64_t cols, Operand first, Operand second, Operand values,
          std::pair<int64_t, int64_t> block);
 
