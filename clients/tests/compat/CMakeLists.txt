@@ -24,7 +24,6 @@ target_include_directories(cusparse-test PRIVATE ../.. ${PROJECT_SOURCE_DIR}/lib
 target_link_libraries(cusparse-test PRIVATE sparse::cusparse sparse::sparse sparse_runtime GTest::gtest_main ${CMAKE_DL_LIBS})
 add_group(cusparse cusparse-test * ${device_label})
 set_tests_properties(cusparse PROPERTIES ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:sparse_cusparse>)
-set_tests_properties(cusparse PROPERTIES COST 1000)  # The longest test starts first, so that it does not end alone.
 add_test(NAME cusparse-exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh $<TARGET_FILE:sparse_cusparse>
   ${SPARSE_CUSPARSE_INCLUDE}/cusparse.h libcusparse.so.12 ${PROJECT_SOURCE_DIR}/library/compat/cusparse/recent/api.hpp)
 
